@@ -1,0 +1,3 @@
+//! Benchmarks of anim.
+
+fn main() {}

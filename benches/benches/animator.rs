@@ -1,0 +1,3 @@
+//! Benchmarks of animator.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks of layout.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks of math.
+
+fn main() {}

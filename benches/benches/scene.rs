@@ -1,0 +1,3 @@
+//! Benchmarks of scene.
+
+fn main() {}

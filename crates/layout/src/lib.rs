@@ -1,0 +1,1 @@
+//! bunraku-layout.
