@@ -4,10 +4,14 @@
 //! into the closure of `fearless_simd::dispatch!`.
 
 mod affine;
+mod euler;
+mod nearest;
 mod quat;
 mod vec3;
 
 pub use affine::{AffineX8, multiply_affine, transpose_halves};
+pub use euler::sin_cos;
+pub use nearest::nearest_euler;
 pub use quat::QuatX8;
 pub use vec3::Vec3X8;
 
