@@ -1,0 +1,111 @@
+use std::fmt::Debug;
+use std::ops::{Add, Mul, Sub};
+
+use bunraku_math::glam::{Quat, Vec3};
+
+use crate::pose::unit_rotation;
+
+/// What a [`KeyChain`](crate::KeyChain) can hold: `f32`, `Vec3` or `Quat`. It cannot be implemented elsewhere.
+pub trait KeyValue: Interpolate + Send + Sync + 'static {}
+
+impl KeyValue for f32 {}
+impl KeyValue for Vec3 {}
+impl KeyValue for Quat {}
+
+/// The arithmetic of keys. It is public in a private module, which seals `KeyValue`.
+pub trait Interpolate:
+    Copy + Debug + PartialEq + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Output = Self>
+{
+    const ZERO: Self;
+
+    fn finite(self) -> bool;
+
+    /// Returns the value as a key holds it, or `None` if no key can.
+    fn checked(self) -> Option<Self> {
+        self.finite().then_some(self)
+    }
+
+    #[inline]
+    fn mix(self, next: Self, fraction: f32) -> Self {
+        self + (next - self) * fraction
+    }
+
+    /// Returns the same value in the form that lies nearest to `other`.
+    #[inline]
+    fn aligned(self, _other: Self) -> Self {
+        self
+    }
+
+    /// Returns a spline's slope at a key from the slope and duration of the segment on each side.
+    fn smooth_slope(before: (Self, f32), after: (Self, f32)) -> Self;
+}
+
+impl Interpolate for f32 {
+    const ZERO: Self = 0.0;
+
+    fn finite(self) -> bool {
+        self.is_finite()
+    }
+
+    /// Fritsch and Butland's weighted harmonic mean, with which a curve never passes its keys.
+    #[inline]
+    fn smooth_slope((before, before_span): (Self, f32), (after, after_span): (Self, f32)) -> Self {
+        if before * after <= 0.0 {
+            return 0.0;
+        }
+        let (first, second) = (2.0 * after_span + before_span, after_span + 2.0 * before_span);
+        (first + second) / (first / before + second / after)
+    }
+}
+
+impl Interpolate for Vec3 {
+    const ZERO: Self = Vec3::ZERO;
+
+    fn finite(self) -> bool {
+        self.is_finite()
+    }
+
+    #[inline]
+    fn smooth_slope(before: (Self, f32), after: (Self, f32)) -> Self {
+        let slope = |axis: usize| f32::smooth_slope((before.0[axis], before.1), (after.0[axis], after.1));
+        Vec3::new(slope(0), slope(1), slope(2))
+    }
+}
+
+impl Interpolate for Quat {
+    const ZERO: Self = Quat::from_xyzw(0.0, 0.0, 0.0, 0.0);
+
+    fn finite(self) -> bool {
+        self.is_finite()
+    }
+
+    #[inline]
+    fn checked(self) -> Option<Self> {
+        unit_rotation(self)
+    }
+
+    #[inline]
+    fn mix(self, next: Self, fraction: f32) -> Self {
+        // Above this cosine a straight line is within 1e-6 radians of the arc.
+        const NEARLY_STRAIGHT: f32 = 0.9995;
+        let next = next.aligned(self);
+        let cosine = self.dot(next);
+        if cosine > NEARLY_STRAIGHT {
+            return (self + (next - self) * fraction).normalize();
+        }
+        let angle = cosine.acos();
+        (self * ((1.0 - fraction) * angle).sin() + next * (fraction * angle).sin()).normalize()
+    }
+
+    #[inline]
+    fn aligned(self, other: Self) -> Self {
+        // Keys half a turn apart have a dot product so small that f32 rounding can change its sign.
+        if self.as_dquat().dot(other.as_dquat()) < 0.0 { -self } else { self }
+    }
+
+    /// The slope of the parabola through three keys, which does not depend on the choice of axes.
+    #[inline]
+    fn smooth_slope((before, before_span): (Self, f32), (after, after_span): (Self, f32)) -> Self {
+        (before * after_span + after * before_span) * (before_span + after_span).recip()
+    }
+}

@@ -1,0 +1,222 @@
+mod event;
+mod key_chain;
+mod key_value;
+mod rotation;
+mod sample;
+
+use std::collections::BTreeMap;
+
+use bunraku_math::glam::Vec3;
+pub use event::Event;
+pub(crate) use key_chain::MAX_TIME;
+pub use key_chain::{Interpolation, Key, KeyChain};
+pub use key_value::KeyValue;
+pub use rotation::{EulerChain, RotationChain};
+
+use crate::error::check_finite;
+use crate::{Bone, Error, EulerOrder, Skeleton};
+
+/// What playback does at the end of a motion.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum LoopMode {
+    /// Stops there.
+    Once,
+    /// Starts again.
+    #[default]
+    Loop,
+    /// Turns round.
+    PingPong,
+}
+
+/// The keys of one bone, in its parent's space. Where a chain is empty, that part of the bone rests.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BoneChains {
+    /// The position itself, not an offset from rest.
+    pub translation: KeyChain<Vec3>,
+    /// At first an Euler chain in the default order, in which zero angles are the rest rotation.
+    pub rotation: RotationChain,
+    /// The scale itself, not a factor of rest.
+    pub scale: KeyChain<Vec3>,
+}
+
+impl BoneChains {
+    fn empty(bone: &Bone) -> Self {
+        let euler =
+            EulerChain { pre: bone.rest.rotation, ..EulerChain::new(EulerOrder::default(), KeyChain::default()) };
+        Self { translation: KeyChain::default(), rotation: RotationChain::Euler(euler), scale: KeyChain::default() }
+    }
+}
+
+/// The exact, editable form of an animation: key chains for the bones and channels of one skeleton, and events.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Motion {
+    skeleton: Skeleton,
+    name: String,
+    length: f32,
+    speed: f32,
+    loop_mode: LoopMode,
+    events: Vec<Event>,
+    // Maps, because a file may have thousands of nodes and a motion for each.
+    bones: BTreeMap<usize, BoneChains>,
+    channels: BTreeMap<usize, KeyChain<f32>>,
+}
+
+impl Motion {
+    /// Returns a looping motion, `length` seconds long, with a rest key at time 0 on every bone.
+    ///
+    /// # Errors
+    ///
+    /// If the length is not between 0 and 1e9.
+    pub fn new(name: impl Into<String>, skeleton: &Skeleton, length: f32) -> Result<Self, Error> {
+        let mut motion = Self::empty(name, skeleton, length)?;
+        for (index, bone) in skeleton.bones().iter().enumerate() {
+            let chains = motion.bone_mut(index)?;
+            chains.translation.insert_at(0, Key::new(0.0, bone.rest.translation));
+            chains.scale.insert_at(0, Key::new(0.0, bone.rest.scale));
+            if let RotationChain::Euler(euler) = &mut chains.rotation {
+                euler.degrees.insert_at(0, Key::new(0.0, Vec3::ZERO));
+            }
+        }
+        Ok(motion)
+    }
+
+    /// Returns a looping motion, `length` seconds long, without keys.
+    ///
+    /// # Errors
+    ///
+    /// If the length is not between 0 and 1e9.
+    pub fn empty(name: impl Into<String>, skeleton: &Skeleton, length: f32) -> Result<Self, Error> {
+        let mut motion = Self {
+            skeleton: skeleton.clone(),
+            name: name.into(),
+            length: 0.0,
+            speed: 1.0,
+            loop_mode: LoopMode::default(),
+            events: Vec::new(),
+            bones: BTreeMap::new(),
+            channels: BTreeMap::new(),
+        };
+        motion.set_length(length)?;
+        Ok(motion)
+    }
+
+    /// Returns the skeleton that is animated.
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.skeleton
+    }
+
+    /// Returns the name, which may be empty or the same as another motion's.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Renames the motion.
+    pub fn set_name(&mut self, name: impl Into<String>) {
+        self.name = name.into();
+    }
+
+    /// Returns the length in seconds, at a speed of 1.
+    pub fn length(&self) -> f32 {
+        self.length
+    }
+
+    /// Sets the length in seconds. Keys and events past the end are kept, but not played.
+    ///
+    /// # Errors
+    ///
+    /// If the length is not between 0 and 1e9.
+    pub fn set_length(&mut self, length: f32) -> Result<(), Error> {
+        if !(0.0..=MAX_TIME).contains(&length) {
+            return Err(Error::Invalid("a motion's length must be between 0 and 1e9 seconds"));
+        }
+        self.length = length + 0.0;
+        Ok(())
+    }
+
+    /// Returns the speed at which playback starts. Sampling by time ignores it.
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    /// Sets the speed at which playback starts; a negative one plays backwards.
+    ///
+    /// # Errors
+    ///
+    /// If the speed is not finite.
+    pub fn set_speed(&mut self, speed: f32) -> Result<(), Error> {
+        check_finite("the speed", speed)?;
+        self.speed = speed;
+        Ok(())
+    }
+
+    /// Returns what playback does at the end.
+    pub fn loop_mode(&self) -> LoopMode {
+        self.loop_mode
+    }
+
+    /// Sets what playback does at the end.
+    pub fn set_loop_mode(&mut self, loop_mode: LoopMode) {
+        self.loop_mode = loop_mode;
+    }
+
+    /// Returns the events, earliest first.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Adds an event after any others at its time, and returns its position among the events.
+    ///
+    /// # Errors
+    ///
+    /// If a time is not between 0 and 1e9, or a span ends before it begins.
+    pub fn add_event(&mut self, event: Event) -> Result<usize, Error> {
+        if !(event.time >= 0.0 && (event.time..=MAX_TIME).contains(&event.end.unwrap_or(event.time))) {
+            return Err(Error::Invalid("an event must lie between 0 and 1e9 seconds, and not end before it begins"));
+        }
+        let index = self.events.partition_point(|other| other.time <= event.time);
+        self.events.insert(index, event);
+        Ok(index)
+    }
+
+    /// Returns a bone's chains, or `None` if it has none.
+    pub fn bone(&self, bone: usize) -> Option<&BoneChains> {
+        self.bones.get(&bone)
+    }
+
+    /// Returns a bone's chains to change, making empty ones if it has none.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such bone.
+    pub fn bone_mut(&mut self, bone: usize) -> Result<&mut BoneChains, Error> {
+        let found = self.skeleton.check_bone(bone)?;
+        Ok(self.bones.entry(bone).or_insert_with(|| BoneChains::empty(found)))
+    }
+
+    /// Returns the bones that have chains, lowest index first.
+    pub fn bones(&self) -> impl Iterator<Item = (usize, &BoneChains)> + Clone {
+        self.bones.iter().map(|(&bone, chains)| (bone, chains))
+    }
+
+    /// Returns a float channel's chain, or `None` if it has none.
+    pub fn channel(&self, channel: usize) -> Option<&KeyChain<f32>> {
+        self.channels.get(&channel)
+    }
+
+    /// Returns a float channel's chain to change, making an empty one if it has none.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such channel.
+    pub fn channel_mut(&mut self, channel: usize) -> Result<&mut KeyChain<f32>, Error> {
+        self.skeleton.channels().get(channel).ok_or(Error::NoSuchChannel(channel))?;
+        Ok(self.channels.entry(channel).or_default())
+    }
+
+    /// Returns the float channels that have chains, lowest index first.
+    pub fn channels(&self) -> impl Iterator<Item = (usize, &KeyChain<f32>)> + Clone {
+        self.channels.iter().map(|(&channel, chain)| (channel, chain))
+    }
+}

@@ -1,0 +1,133 @@
+mod blend;
+mod model_space;
+mod rows;
+
+use std::fmt;
+
+use bunraku_math::Transform;
+use bunraku_math::glam::Quat;
+pub(crate) use rows::Rows;
+
+use crate::error::check_finite;
+use crate::{Error, Skeleton};
+
+/// A local transform for each bone of a skeleton, and a value for each float channel.
+///
+/// Keep a pose and fill it again each frame; `clone_from` copies one without allocating.
+///
+/// ```
+/// use bunraku_anim::{Bone, Matrices, Pose, Skeleton, Transform, glam::Vec3};
+///
+/// let skeleton = Skeleton::new([
+///     Bone::new("Arm", None, Transform::IDENTITY),
+///     Bone::new("Hand", Some(0), Transform::from_translation(Vec3::X)),
+/// ])?;
+/// let mut pose = Pose::new(&skeleton);
+/// pose.set_local(0, Transform::from_translation(Vec3::Y))?;
+///
+/// let mut matrices = Matrices::new(2);
+/// pose.write_model_matrices(&mut matrices)?;
+/// assert_eq!(matrices[1].transform_point3(Vec3::ZERO), Vec3::new(1.0, 1.0, 0.0));
+/// # Ok::<(), bunraku_anim::Error>(())
+/// ```
+#[derive(PartialEq)]
+pub struct Pose {
+    skeleton: Skeleton,
+    pub(crate) rows: Rows,
+}
+
+impl Pose {
+    /// Returns the skeleton's rest pose.
+    pub fn new(skeleton: &Skeleton) -> Self {
+        Self { skeleton: skeleton.clone(), rows: skeleton.rest_rows().clone() }
+    }
+
+    /// Goes back to the rest pose.
+    pub fn reset(&mut self) {
+        self.rows.clone_from(self.skeleton.rest_rows());
+    }
+
+    /// Returns the skeleton that is posed.
+    #[inline]
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.skeleton
+    }
+
+    /// Returns a bone's transform in its parent's space, or `None` if there is no such bone.
+    #[inline]
+    pub fn local(&self, bone: usize) -> Option<Transform> {
+        (bone < self.skeleton.bones().len()).then(|| self.rows.local(bone))
+    }
+
+    /// Returns every bone's transform in its parent's space, by index.
+    pub fn locals(&self) -> impl ExactSizeIterator<Item = Transform> + '_ {
+        (0..self.skeleton.bones().len()).map(|bone| self.rows.local(bone))
+    }
+
+    /// Sets a bone's transform in its parent's space. The rotation is normalised.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such bone, or the transform is not finite or has a zero rotation.
+    pub fn set_local(&mut self, bone: usize, local: Transform) -> Result<(), Error> {
+        self.skeleton.check_bone(bone)?;
+        self.rows.set_local(bone, checked_transform(local)?);
+        Ok(())
+    }
+
+    /// Returns the value of each float channel, by index.
+    #[inline]
+    pub fn channels(&self) -> &[f32] {
+        self.rows.channels()
+    }
+
+    /// Sets the value of a float channel.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such channel, or the value is not finite.
+    pub fn set_channel(&mut self, channel: usize, value: f32) -> Result<(), Error> {
+        check_finite("the channel's value", value)?;
+        *self.rows.channels_mut().get_mut(channel).ok_or(Error::NoSuchChannel(channel))? = value;
+        Ok(())
+    }
+}
+
+impl Clone for Pose {
+    fn clone(&self) -> Self {
+        Self { skeleton: self.skeleton.clone(), rows: self.rows.clone() }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        // Threads that share a skeleton would contend for its reference count.
+        if !self.skeleton.shares_storage(&source.skeleton) {
+            self.skeleton = source.skeleton.clone();
+        }
+        self.rows.clone_from(&source.rows);
+    }
+}
+
+impl fmt::Debug for Pose {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let locals: Vec<Transform> = self.locals().collect();
+        f.debug_struct("Pose").field("locals", &locals).field("channels", &self.channels()).finish()
+    }
+}
+
+/// Normalises, but leaves a quaternion that is already of unit length as it is, so that doing it twice is exact.
+pub(crate) fn unit_rotation(rotation: Quat) -> Option<Quat> {
+    if (rotation.length_squared() - 1.0).abs() <= 5e-7 {
+        return Some(rotation);
+    }
+    let wide = rotation.as_dquat();
+    (wide.is_finite() && wide.length_squared() > 0.0).then(|| wide.normalize().as_quat())
+}
+
+pub(crate) fn checked_transform(transform: Transform) -> Result<Transform, Error> {
+    if !transform.is_finite() {
+        return Err(Error::NotFinite("a transform"));
+    }
+    let rotation = unit_rotation(transform.rotation).ok_or(Error::Invalid("a rotation has zero length"))?;
+    Ok(Transform { rotation, ..transform })
+}

@@ -1,0 +1,135 @@
+use bunraku_math::Transform;
+use bunraku_math::glam::{Quat, Vec3};
+use bunraku_math::simd::Lanes;
+
+/// The numbers of a pose, eight bones to a row: all rotations, then translations, scales and float channels.
+///
+/// Bone `b` is lane `b % 8` of group `b / 8`. Lanes past the last bone hold the identity.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Rows {
+    rows: Vec<Lanes>,
+    groups: usize,
+    channel_count: usize,
+}
+
+/// The groups of [`Rows`], by kind.
+pub(crate) struct Parts<'a> {
+    pub(crate) rotations: &'a [[Lanes; 4]],
+    pub(crate) translations: &'a [[Lanes; 3]],
+    pub(crate) scales: &'a [[Lanes; 3]],
+}
+
+impl Rows {
+    /// Returns identity transforms and zero channels.
+    pub(crate) fn new(bone_count: usize, channel_count: usize) -> Self {
+        let groups = bone_count.div_ceil(8);
+        let mut rows = vec![Lanes::default(); 10 * groups + channel_count.div_ceil(8)];
+        rows[..4 * groups].iter_mut().skip(3).step_by(4).for_each(|w| *w = Lanes([1.0; 8]));
+        rows[7 * groups..10 * groups].fill(Lanes([1.0; 8]));
+        Self { rows, groups, channel_count }
+    }
+
+    /// Returns the rotations, and the rows that blend linearly: translations, scales and channels.
+    #[inline(always)]
+    pub(crate) fn split(&self) -> (&[[Lanes; 4]], &[Lanes]) {
+        let (rotations, linear) = self.rows.split_at(4 * self.groups);
+        (rotations.as_chunks().0, linear)
+    }
+
+    #[inline(always)]
+    pub(crate) fn split_mut(&mut self) -> (&mut [[Lanes; 4]], &mut [Lanes]) {
+        let (rotations, linear) = self.rows.split_at_mut(4 * self.groups);
+        (rotations.as_chunks_mut().0, linear)
+    }
+
+    #[inline(always)]
+    pub(crate) fn parts(&self) -> Parts<'_> {
+        let (rotations, linear) = self.split();
+        let (translations, scales) = linear.as_chunks().0[..2 * self.groups].split_at(self.groups);
+        Parts { rotations, translations, scales }
+    }
+
+    #[inline]
+    pub(crate) fn floats(&self) -> &[f32] {
+        bytemuck::cast_slice(&self.rows)
+    }
+
+    #[inline]
+    pub(crate) fn channels(&self) -> &[f32] {
+        &self.floats()[80 * self.groups..][..self.channel_count]
+    }
+
+    #[inline]
+    pub(crate) fn channels_mut(&mut self) -> &mut [f32] {
+        &mut bytemuck::cast_slice_mut(&mut self.rows)[80 * self.groups..][..self.channel_count]
+    }
+
+    #[inline]
+    pub(crate) fn rotation(&self, bone: usize) -> Quat {
+        Quat::from_array(self.read(0, bone))
+    }
+
+    #[inline]
+    pub(crate) fn translation(&self, bone: usize) -> Vec3 {
+        Vec3::from_array(self.read(4, bone))
+    }
+
+    #[inline]
+    pub(crate) fn scale(&self, bone: usize) -> Vec3 {
+        Vec3::from_array(self.read(7, bone))
+    }
+
+    #[inline]
+    pub(crate) fn local(&self, bone: usize) -> Transform {
+        Transform { translation: self.translation(bone), rotation: self.rotation(bone), scale: self.scale(bone) }
+    }
+
+    #[inline]
+    pub(crate) fn set_rotation(&mut self, bone: usize, rotation: Quat) {
+        self.write(0, bone, rotation.to_array());
+    }
+
+    #[inline]
+    pub(crate) fn set_translation(&mut self, bone: usize, translation: Vec3) {
+        self.write(4, bone, translation.to_array());
+    }
+
+    #[inline]
+    pub(crate) fn set_scale(&mut self, bone: usize, scale: Vec3) {
+        self.write(7, bone, scale.to_array());
+    }
+
+    #[inline]
+    pub(crate) fn set_local(&mut self, bone: usize, local: Transform) {
+        self.set_translation(bone, local.translation);
+        self.set_rotation(bone, local.rotation);
+        self.set_scale(bone, local.scale);
+    }
+
+    /// `before` is the number of rows that each group has in earlier kinds.
+    #[inline]
+    fn read<const N: usize>(&self, before: usize, bone: usize) -> [f32; N] {
+        let rows = &self.rows[before * self.groups + bone / 8 * N..][..N];
+        std::array::from_fn(|component| rows[component].0[bone % 8])
+    }
+
+    #[inline]
+    fn write<const N: usize>(&mut self, before: usize, bone: usize, values: [f32; N]) {
+        let rows = &mut self.rows[before * self.groups + bone / 8 * N..][..N];
+        for (row, value) in rows.iter_mut().zip(values) {
+            row.0[bone % 8] = value;
+        }
+    }
+}
+
+impl Clone for Rows {
+    fn clone(&self) -> Self {
+        Self { rows: self.rows.clone(), ..*self }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.rows.clone_from(&source.rows);
+        (self.groups, self.channel_count) = (source.groups, source.channel_count);
+    }
+}

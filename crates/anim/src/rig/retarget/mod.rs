@@ -1,0 +1,1 @@
+//! Motions from other rigs.
