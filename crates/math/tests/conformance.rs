@@ -14,7 +14,7 @@ const DEGREES_TOLERANCE: f32 = 2e-3;
 fn cases(file: &str) -> Vec<Value> {
     let Some(folder) = std::env::var_os("BUNRAKU_CORPUS") else {
         // Written past the test harness, which hides what a passing test prints.
-        writeln!(std::io::stderr(), "skipped {file}: BUNRAKU_CORPUS is not set").unwrap();
+        std::io::stderr().write_all(format!("skipped {file}: BUNRAKU_CORPUS is not set\n").as_bytes()).unwrap();
         return Vec::new();
     };
     // Cargo runs tests in the package's folder; a relative path is meant from the workspace's.

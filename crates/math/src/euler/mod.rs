@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use crate::Error;
 pub use order::EulerOrder;
-use solve::Solution;
+use solve::{ROUNDER, Solution, fits};
 
 /// Three angles and the order in which they apply. Angles keep their windings: 720° stays 720°.
 ///
@@ -18,7 +18,7 @@ use solve::Solution;
 /// let next = previous.nearest(Quat::from_rotation_y(10_f32.to_radians()));
 /// assert!(next.degrees.abs_diff_eq(Vec3::new(0.0, 370.0, 0.0), 1e-4));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::NoUninit)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct Euler {
     /// The angles about x, y and z, whatever the order.
@@ -82,6 +82,10 @@ impl Euler {
     #[must_use]
     pub fn nearest(self, rotation: Quat) -> Self {
         let Some(solution) = Solution::new(rotation, self.order) else { return self };
+        // A locked solution has forgotten how far off the lock the rotation was.
+        if matches!(solution, Solution::Locked { .. }) && fits(self.to_quat(), rotation) {
+            return self;
+        }
         let previous = self.to_sequence().map(|angle| if angle.is_finite() { angle } else { 0.0 });
         Self::from_sequence(solution.nearest(previous), self.order)
     }
@@ -141,8 +145,6 @@ impl From<Euler> for Quat {
 /// Returns the sine and cosine of half of `degrees`, within 1e-9, and exact at multiples of 180°.
 #[inline]
 fn half_angle_sin_cos(degrees: f64) -> (f64, f64) {
-    // Adding this rounds to a whole number, and leaves that number in the low bits.
-    const ROUNDER: f64 = (3_u64 << 51) as f64;
     let degrees = if degrees.abs() < 1e12 { degrees } else { degrees % 720.0 };
     let shifted = degrees * (1.0 / 180.0) + ROUNDER;
     let x = (degrees - (shifted - ROUNDER) * 180.0) * (std::f64::consts::PI / 360.0);

@@ -3,7 +3,7 @@ use std::fmt;
 /// The sequence in which three turns are applied about fixed axes.
 ///
 /// `Zxy` turns about z, then x, then y: `q = qy * qx * qz`, which is glam's intrinsic `EulerRot::YXZ`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::NoUninit)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(u32)]
 pub enum EulerOrder {
     /// `q = qz * qy * qx`

@@ -19,6 +19,9 @@ pub(crate) const LOCK_RADIANS: f64 = 1e-6;
 /// Angles whose rotation is this close to the one asked for already fit it.
 pub(crate) const FIT_DEGREES: f64 = 5e-5;
 
+/// Adding this rounds to a whole number, and leaves that in the low bits. Without SSE4.1, `round` is a call.
+pub(super) const ROUNDER: f64 = (3_u64 << 51) as f64;
+
 /// All the angles that give one rotation: degrees in the sequence applied, as if the order were right-handed.
 pub(super) enum Solution {
     /// The principal angles. The others are `(a + 180, 180 - m, c + 180)`, and whole turns on either.
@@ -78,6 +81,12 @@ impl Solution {
     }
 }
 
+/// Returns whether two quaternions of any length are within [`FIT_DEGREES`] of each other.
+pub(super) fn fits(one: Quat, other: Quat) -> bool {
+    let turn = one.as_dquat().conjugate() * other.as_dquat();
+    2.0 * turn.xyz().length() <= FIT_DEGREES.to_radians() * turn.w.abs()
+}
+
 /// Returns the direction of a complex number in degrees, with a half turn always positive.
 fn argument(number: DVec2) -> f64 {
     (number.y + 0.0).atan2(number.x).to_degrees()
@@ -85,5 +94,5 @@ fn argument(number: DVec2) -> f64 {
 
 /// Adds to `degrees` the whole turns that bring it nearest to `target`.
 fn wind(degrees: f64, target: f64) -> f64 {
-    degrees + 360.0 * ((target - degrees) * (1.0 / 360.0)).round()
+    degrees + 360.0 * ((target - degrees) * (1.0 / 360.0) + ROUNDER - ROUNDER)
 }
