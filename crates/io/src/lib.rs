@@ -1,1 +1,43 @@
-//! bunraku-io.
+//! Reads and writes animated characters: glTF, BVH, DirectX .x and FBX.
+//!
+//! ```no_run
+//! let mut document = bunraku_io::open("hero.glb")?;
+//! for warning in document.warnings() {
+//!     eprintln!("{warning}");
+//! }
+//!
+//! let mut sprint = document.model().motion_named("Run")?.clone();
+//! sprint.set_name("Sprint");
+//! sprint.set_speed(1.5)?;
+//! document.model_mut().add_motion(sprint)?;
+//! document.save("hero.glb")?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Each format is a feature: `gltf`, `bvh` and `x` are on by default, and `fbx`, which needs a C compiler, is not.
+
+// The formats share helpers, and none of them uses all.
+#![cfg_attr(not(all(feature = "gltf", feature = "bvh", feature = "x", feature = "fbx")), allow(unused))]
+
+#[cfg(feature = "bvh")]
+mod bvh;
+mod document;
+mod error;
+#[cfg(feature = "fbx")]
+mod fbx;
+mod files;
+mod format;
+#[cfg(feature = "gltf")]
+mod gltf;
+mod options;
+mod text;
+mod warning;
+#[cfg(feature = "x")]
+mod x;
+
+pub use bunraku_anim as anim;
+pub use document::{Document, open};
+pub use error::{Error, ErrorKind};
+pub use format::Format;
+pub use options::{PositionChannels, ReadOptions, WriteOptions};
+pub use warning::Warning;

@@ -1,0 +1,78 @@
+use std::fmt;
+use std::path::Path;
+
+/// A kind of file.
+///
+/// ```
+/// use bunraku_io::Format;
+///
+/// assert_eq!(Format::from_path("Walk.BVH"), Some(Format::Bvh));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Binary glTF 2.0.
+    Glb,
+    /// glTF 2.0 as JSON.
+    Gltf,
+    /// Biovision motion capture.
+    Bvh,
+    /// DirectX text.
+    X,
+    /// FBX, binary or ASCII. It is read, but not written.
+    Fbx,
+}
+
+impl Format {
+    const ALL: [Self; 5] = [Self::Glb, Self::Gltf, Self::Bvh, Self::X, Self::Fbx];
+
+    /// Tells the format from a file's first bytes. Only formats whose feature is on are recognised.
+    pub fn from_content(bytes: &[u8]) -> Option<Self> {
+        #[cfg(feature = "gltf")]
+        if let Some(format) = crate::gltf::sniff(bytes) {
+            return Some(format);
+        }
+        #[cfg(feature = "x")]
+        if crate::x::sniff(bytes) {
+            return Some(Self::X);
+        }
+        #[cfg(feature = "bvh")]
+        if crate::bvh::sniff(bytes) {
+            return Some(Self::Bvh);
+        }
+        #[cfg(feature = "fbx")]
+        if crate::fbx::sniff(bytes) {
+            return Some(Self::Fbx);
+        }
+        None
+    }
+
+    /// Tells the format from a path's extension, in any letter case.
+    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
+        let extension = path.as_ref().extension()?;
+        Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()))
+    }
+
+    /// Returns the usual extension, without its dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Glb => "glb",
+            Self::Gltf => "gltf",
+            Self::Bvh => "bvh",
+            Self::X => "x",
+            Self::Fbx => "fbx",
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Glb => "binary glTF",
+            Self::Gltf => "glTF",
+            Self::Bvh => "BVH",
+            Self::X => "DirectX .x",
+            Self::Fbx => "FBX",
+        })
+    }
+}

@@ -1,0 +1,91 @@
+//! From bytes to text, and from text to a terminal.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+
+use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::warning::Warnings;
+
+/// Returns a file's text, without its byte order mark. Line ends are left as they are.
+pub(crate) fn decode<'a>(bytes: &'a [u8], warnings: &mut Warnings) -> Cow<'a, str> {
+    if let Some(encoding) = evident_encoding(bytes) {
+        let (text, damaged) = encoding.decode_with_bom_removal(bytes);
+        if damaged {
+            warnings.add(format_args!("some bytes are not {}, and were replaced", encoding.name()));
+        }
+        return text;
+    }
+    let exactly = |encoding: &'static Encoding| {
+        Some((encoding.decode_without_bom_handling_and_without_replacement(bytes)?, encoding))
+    };
+    let (text, encoding) = exactly(UTF_8)
+        .or_else(|| exactly(SHIFT_JIS))
+        .unwrap_or_else(|| (WINDOWS_1252.decode_without_bom_handling(bytes).0, WINDOWS_1252));
+    if encoding != UTF_8 {
+        warnings.add(format_args!("the text is not UTF-8, and was read as {}", encoding.name()));
+    }
+    text
+}
+
+/// Returns the start of a file as text, without leading white space, for telling its format.
+pub(crate) fn head(bytes: &[u8]) -> String {
+    const HEAD_BYTES: usize = 4096;
+    let encoding = evident_encoding(bytes).unwrap_or(UTF_8);
+    encoding.decode_with_bom_removal(&bytes[..bytes.len().min(HEAD_BYTES)]).0.trim_start().to_owned()
+}
+
+/// Every format starts with ASCII, so a zero byte at the start is UTF-16 without its mark.
+fn evident_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    match bytes {
+        [1..=127, 0, ..] => Some(UTF_16LE),
+        [0, 1..=127, ..] => Some(UTF_16BE),
+        _ => Encoding::for_bom(bytes).map(|(encoding, _)| encoding),
+    }
+}
+
+/// Prints text from a file with its control characters escaped, and cut short if it is very long.
+pub(crate) struct Printable<'a>(pub(crate) &'a str);
+
+impl fmt::Display for Printable<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MAX_CHARACTERS: usize = 1000;
+        for (index, character) in self.0.chars().enumerate() {
+            let reorders_text = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            if index == MAX_CHARACTERS {
+                return f.write_str("...");
+            } else if character.is_control() || reorders_text {
+                character.escape_default().fmt(f)?;
+            } else {
+                f.write_char(character)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        let text = "ROOT 左腕";
+        let marked = format!("\u{feff}{text}");
+        let mut files = vec![text.into(), marked.clone().into(), SHIFT_JIS.encode(text).0.into_owned()];
+        for text in [text, &marked] {
+            files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+            files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        }
+        for file in files {
+            assert_eq!(decode(&file, &mut Warnings::default()), text);
+            assert!(head(&file).starts_with("ROOT"));
+        }
+        assert_eq!(decode(b"ROOT caf\xe9\n", &mut Warnings::default()), "ROOT café\n");
+    }
+
+    #[test]
+    fn control_characters_are_escaped() {
+        assert_eq!(Printable("a\x1b[2J\n左").to_string(), "a\\u{1b}[2J\\n左");
+    }
+}

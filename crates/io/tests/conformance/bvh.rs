@@ -1,0 +1,1 @@
+//! The corpus's BVH files.

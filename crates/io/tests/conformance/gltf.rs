@@ -1,0 +1,1 @@
+//! The corpus's glTF files.

@@ -1,0 +1,14 @@
+//! Real files against the answers of other programs, from the folder that `BUNRAKU_CORPUS` names.
+
+// The formats share the harness, and none of them uses all of it.
+#![allow(dead_code)]
+
+#[cfg(feature = "bvh")]
+mod bvh;
+#[cfg(feature = "fbx")]
+mod fbx;
+#[cfg(feature = "gltf")]
+mod gltf;
+mod harness;
+#[cfg(feature = "x")]
+mod x;
