@@ -1,5 +1,6 @@
 //! Skeletal animation: exact, editable [`Motion`]s, and the [`Pose`]s and matrices that they give.
 
+mod clip;
 mod error;
 mod ik;
 mod mesh;
@@ -9,8 +10,11 @@ mod play;
 mod pose;
 mod rig;
 mod skeleton;
+#[cfg(test)]
+mod testing;
 
 pub use bunraku_math::{Ease, Euler, EulerOrder, Matrices, Mirror, Transform, glam};
+pub use clip::{BakeOptions, Clip};
 pub use error::Error;
 #[allow(unused_imports, unreachable_pub)]
 pub use ik::*;

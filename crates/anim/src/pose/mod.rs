@@ -1,6 +1,8 @@
 mod blend;
 mod model_space;
 mod rows;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 

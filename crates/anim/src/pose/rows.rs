@@ -49,6 +49,16 @@ impl Rows {
         Parts { rotations, translations, scales }
     }
 
+    #[inline(always)]
+    pub(crate) fn all(&self) -> &[Lanes] {
+        &self.rows
+    }
+
+    #[inline(always)]
+    pub(crate) fn all_mut(&mut self) -> &mut [Lanes] {
+        &mut self.rows
+    }
+
     #[inline]
     pub(crate) fn floats(&self) -> &[f32] {
         bytemuck::cast_slice(&self.rows)
