@@ -16,11 +16,15 @@ pub(crate) fn chain_of(count: usize) -> Skeleton {
         .unwrap()
 }
 
+pub(crate) fn keys<T: KeyValue>(interpolation: Interpolation, keys: impl IntoIterator<Item = (f32, T)>) -> KeyChain<T> {
+    KeyChain::from_keys(interpolation, keys.into_iter().map(|(time, value)| Key::new(time, value))).unwrap()
+}
+
 fn vector(low: f32, high: f32) -> impl Strategy<Value = Vec3> + Clone {
     [low..high, low..high, low..high].prop_map(Vec3::from_array)
 }
 
-fn rotation() -> impl Strategy<Value = Quat> + Clone {
+pub(crate) fn rotation() -> impl Strategy<Value = Quat> + Clone {
     vector(-4.0, 4.0).prop_map(Quat::from_scaled_axis)
 }
 

@@ -5,14 +5,10 @@ use proptest::prelude::*;
 
 use super::timeline::Timeline;
 use super::tracks::Precision;
-use crate::Interpolation::{self, Cubic, Linear, Step};
-use crate::testing::{assert_near, chain_of, motion, seeded, skeleton};
-use crate::{BakeOptions, Clip, Error, EulerChain, EulerOrder, Key, KeyChain, KeyValue};
+use crate::Interpolation::{Cubic, Linear, Step};
+use crate::testing::{assert_near, chain_of, keys, motion, seeded, skeleton};
+use crate::{BakeOptions, Clip, Error, EulerChain, EulerOrder};
 use crate::{Motion, Pose, RotationChain, Transform};
-
-fn keys<T: KeyValue>(interpolation: Interpolation, keys: impl IntoIterator<Item = (f32, T)>) -> KeyChain<T> {
-    KeyChain::from_keys(interpolation, keys.into_iter().map(|(time, value)| Key::new(time, value))).unwrap()
-}
 
 fn turning(degrees: f32) -> Motion {
     let mut motion = Motion::empty("", &chain_of(2), 1.0).unwrap();

@@ -1,5 +1,7 @@
 mod deform;
 mod skin;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

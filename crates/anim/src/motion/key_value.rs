@@ -1,7 +1,7 @@
 use std::fmt::Debug;
 use std::ops::{Add, Mul, Sub};
 
-use bunraku_math::glam::{Quat, Vec3};
+use bunraku_math::glam::{Quat, Vec3, Vec4};
 
 use crate::pose::unit_rotation;
 
@@ -86,12 +86,10 @@ impl Interpolate for Quat {
 
     #[inline]
     fn mix(self, next: Self, fraction: f32) -> Self {
-        // Above this cosine a straight line is within 1e-6 radians of the arc.
-        const NEARLY_STRAIGHT: f32 = 0.9995;
         let next = next.aligned(self);
         let cosine = self.dot(next);
-        if cosine > NEARLY_STRAIGHT {
-            return (self + (next - self) * fraction).normalize();
+        if cosine > 0.9 {
+            return self * arc_weight(1.0 - fraction, cosine) + next * arc_weight(fraction, cosine);
         }
         let angle = cosine.acos();
         (self * ((1.0 - fraction) * angle).sin() + next * (fraction * angle).sin()).normalize()
@@ -100,7 +98,9 @@ impl Interpolate for Quat {
     #[inline]
     fn aligned(self, other: Self) -> Self {
         // Keys half a turn apart have a dot product so small that f32 rounding can change its sign.
-        if self.as_dquat().dot(other.as_dquat()) < 0.0 { -self } else { self }
+        let dot = self.dot(other);
+        let opposite = if dot.abs() > 1e-5 { dot < 0.0 } else { self.as_dquat().dot(other.as_dquat()) < 0.0 };
+        if opposite { -self } else { self }
     }
 
     /// The slope of the parabola through three keys, which does not depend on the choice of axes.
@@ -108,4 +108,13 @@ impl Interpolate for Quat {
     fn smooth_slope((before, before_span): (Self, f32), (after, after_span): (Self, f32)) -> Self {
         (before * after_span + after * before_span) * (before_span + after_span).recip()
     }
+}
+
+/// Returns `sin(fraction * angle) / sin(angle)` from its power series in `cos(angle) - 1`, whose terms have the
+/// ratios `(fraction² - n²) / (n (2n + 1))`. Four give 2e-7 for cosines above 0.9.
+#[inline]
+fn arc_weight(fraction: f32, cosine: f32) -> f32 {
+    let counts = Vec4::new(1.0, 2.0, 3.0, 4.0);
+    let ratios = (fraction * fraction - counts * counts) * (counts * (2.0 * counts + 1.0)).recip() * (cosine - 1.0);
+    fraction * (1.0 + ratios.x * (1.0 + ratios.y * (1.0 + ratios.z * (1.0 + ratios.w))))
 }

@@ -1,7 +1,12 @@
 //! The value of a chain, and the pose of a motion, at a time.
 
-use super::{Interpolation, KeyChain, KeyValue, Motion};
-use crate::{Error, Pose};
+use bunraku_math::glam::{Quat, Vec3};
+use bunraku_math::simd::{Lanes, QuatX8, Vec3X8};
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::{EulerChain, Interpolation, KeyChain, KeyValue, Motion, RotationChain};
+use crate::pose::Rows;
+use crate::{Error, EulerOrder, Pose};
 
 impl<T: KeyValue> KeyChain<T> {
     /// Returns the value at a time, or `None` if there are no keys or the time is NaN.
@@ -13,8 +18,22 @@ impl<T: KeyValue> KeyChain<T> {
         self.sample_before_key(self.times.partition_point(|&key| key <= time), time)
     }
 
+    /// Tries the segment that ends at key `next` before searching, and leaves the one found there. The chains of a
+    /// motion mostly have the same times.
+    #[inline(always)]
+    fn sample_near(&self, next: &mut usize, time: f32) -> Option<T> {
+        if self.times.len() < 2 {
+            return self.values.first().copied();
+        }
+        let around = self.times.get(next.wrapping_sub(1)..*next + 1);
+        if !matches!(around, Some(&[start, end]) if start <= time && time < end) {
+            *next = self.times.partition_point(|&key| key <= time);
+        }
+        self.sample_before_key(*next, time)
+    }
+
     /// Samples the segment that ends at key `next`.
-    #[inline]
+    #[inline(always)]
     fn sample_before_key(&self, next: usize, time: f32) -> Option<T> {
         let Some(previous) = next.checked_sub(1) else { return self.values.first().copied() };
         let (start, from) = (self.times[previous], self.values[previous]);
@@ -26,15 +45,17 @@ impl<T: KeyValue> KeyChain<T> {
         Some(match self.interpolation {
             Interpolation::Step => from,
             Interpolation::Linear => from.mix(to, fraction),
-            Interpolation::Spline | Interpolation::Cubic => {
-                let [from, leaving, arriving, to] = self.hermite_segment(previous);
-                // The Hermite basis, arranged so that a level segment gives its value exactly.
-                let rest = 1.0 - fraction;
-                let bend = (leaving * rest - arriving * fraction) * (span * fraction * rest);
-                let value = from + (to - from) * (fraction * fraction * (3.0 - 2.0 * fraction)) + bend;
-                value.checked().unwrap_or(from)
-            }
+            Interpolation::Spline | Interpolation::Cubic => self.sample_curve(previous, span, fraction),
         })
+    }
+
+    fn sample_curve(&self, index: usize, span: f32, fraction: f32) -> T {
+        let [from, leaving, arriving, to] = self.hermite_segment(index);
+        // The Hermite basis, arranged so that a level segment gives its value exactly.
+        let rest = 1.0 - fraction;
+        let bend = (leaving * rest - arriving * fraction) * (span * fraction * rest);
+        let value = from + (to - from) * (fraction * fraction * (3.0 - 2.0 * fraction)) + bend;
+        value.checked().unwrap_or(from)
     }
 
     /// Returns the start, the slope on leaving it, the slope on arriving, and the end of the curve after key `index`.
@@ -75,22 +96,87 @@ impl Motion {
         }
         let time = time.clamp(0.0, self.length());
         pose.reset();
-        for (bone, chains) in self.bones() {
-            if let Some(translation) = chains.translation.sample(time) {
-                pose.rows.set_translation(bone, translation);
-            }
-            if let Some(rotation) = chains.rotation.sample(time) {
-                pose.rows.set_rotation(bone, rotation);
-            }
-            if let Some(scale) = chains.scale.sample(time) {
-                pose.rows.set_scale(bone, scale);
-            }
-        }
+        dispatch!(Level::new(), simd => self.sample_bones(simd, time, &mut pose.rows));
+        let mut next = 0;
         for (channel, chain) in self.channels() {
-            if let Some(value) = chain.sample(time) {
+            if let Some(value) = chain.sample_near(&mut next, time) {
                 pose.rows.channels_mut()[channel] = value;
             }
         }
         Ok(())
     }
+
+    #[inline(always)]
+    fn sample_bones<S: Simd>(&self, simd: S, time: f32, rows: &mut Rows) {
+        let mut next = 0;
+        let mut batch = EulerBatch::default();
+        for (bone, chains) in self.bones() {
+            if let Some(translation) = chains.translation.sample_near(&mut next, time) {
+                rows.set_translation(bone, translation);
+            }
+            if let Some(scale) = chains.scale.sample_near(&mut next, time) {
+                rows.set_scale(bone, scale);
+            }
+            match &chains.rotation {
+                RotationChain::Quaternion(chain) => {
+                    if let Some(rotation) = chain.sample_near(&mut next, time) {
+                        rows.set_rotation(bone, rotation);
+                    }
+                }
+                RotationChain::Euler(chain) => {
+                    if let Some(degrees) = chain.degrees.sample_near(&mut next, time) {
+                        if batch.len == 8 || batch.order != chain.order {
+                            batch.flush(simd, rows);
+                        }
+                        batch.push(bone, chain, degrees);
+                    }
+                }
+            }
+        }
+        batch.flush(simd, rows);
+    }
 }
+
+/// Up to eight bones' angles in one order, waiting to become rotations together.
+#[derive(Default)]
+struct EulerBatch {
+    len: usize,
+    order: EulerOrder,
+    bones: [usize; 8],
+    degrees: [Lanes; 3],
+    pre: [Quat; 8],
+    post: [Quat; 8],
+}
+
+impl EulerBatch {
+    #[inline(always)]
+    fn push(&mut self, bone: usize, chain: &EulerChain, degrees: Vec3) {
+        let lane = self.len % 8;
+        (self.bones[lane], self.pre[lane], self.post[lane]) = (bone, chain.pre, chain.post);
+        (self.degrees[0].0[lane], self.degrees[1].0[lane], self.degrees[2].0[lane]) = degrees.into();
+        (self.len, self.order) = (lane + 1, chain.order);
+    }
+
+    #[inline(always)]
+    fn flush<S: Simd>(&mut self, simd: S, rows: &mut Rows) {
+        if self.len == 0 {
+            return;
+        }
+        let euler = QuatX8::from_euler(Vec3X8::load(simd, &self.degrees), self.order);
+        let mut rotations = [Lanes::default(); 4];
+        (QuatX8::gather(simd, &self.pre) * euler * QuatX8::gather(simd, &self.post)).store(&mut rotations);
+        let first = self.bones[0];
+        // Bones come in ascending order, so this means a whole group.
+        if self.len == 8 && first.is_multiple_of(8) && self.bones[7] == first + 7 {
+            rows.split_mut().0[first / 8] = rotations;
+        } else {
+            for (lane, &bone) in self.bones.iter().enumerate().take(self.len) {
+                rows.set_rotation(bone, Quat::from_array(rotations.map(|component| component.0[lane])));
+            }
+        }
+        self.len = 0;
+    }
+}
+
+#[cfg(test)]
+mod tests;

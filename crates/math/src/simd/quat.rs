@@ -1,9 +1,9 @@
 use std::ops::{Add, Mul};
 
-use fearless_simd::{f32x8, prelude::*, u32x8};
+use fearless_simd::{f32x4, f32x8, prelude::*, u32x8};
 use glam::Quat;
 
-use super::Lanes;
+use super::{Lanes, transpose_halves};
 
 /// Eight quaternions, one to a lane.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +24,16 @@ impl<S: Simd> QuatX8<S> {
     #[inline(always)]
     pub fn load(simd: S, [x, y, z, w]: &[Lanes; 4]) -> Self {
         Self { x: x.load(simd), y: y.load(simd), z: z.load(simd), w: w.load(simd) }
+    }
+
+    /// Puts each quaternion in the lane of its index.
+    #[inline(always)]
+    pub fn gather(simd: S, quats: &[Quat; 8]) -> Self {
+        let [x, y, z, w] = transpose_halves(
+            simd,
+            [pair(simd, quats, 0), pair(simd, quats, 1), pair(simd, quats, 2), pair(simd, quats, 3)],
+        );
+        Self { x, y, z, w }
     }
 
     #[inline(always)]
@@ -73,6 +83,11 @@ impl<S: Simd> QuatX8<S> {
     pub fn nlerp(self, other: Self, weight: f32x8<S>) -> Self {
         other.mul_add(self.toward(other, weight), self * (1.0 - weight)).normalize()
     }
+}
+
+#[inline(always)]
+fn pair<S: Simd>(simd: S, quats: &[Quat; 8], index: usize) -> f32x8<S> {
+    f32x4::load_array(simd, quats[index].to_array()).combine(f32x4::load_array(simd, quats[index + 4].to_array()))
 }
 
 impl<S: Simd> Add for QuatX8<S> {
