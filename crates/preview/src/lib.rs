@@ -1,1 +1,32 @@
-//! bunraku-preview.
+//! A built-in puppet, and pictures of poses and HUDs without a GPU.
+//!
+//! ```
+//! use bunraku_preview::{Film, FilmOptions, puppet};
+//!
+//! let puppet = puppet();
+//! let mut options = FilmOptions::default();
+//! options.size = 64;
+//! let film = Film::new(&puppet, Some(puppet.motion_named("walk")?), &options)?;
+//! let gif: Vec<u8> = film.to_gif(|_frames_done| {})?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Film`] draws one motion with a camera fitted to it. For scenes of your own, put things on a [`Stage`], render it
+//! through a [`Camera`] into a [`Picture`], and add that to a [`Gif`].
+
+mod camera;
+mod error;
+mod film;
+mod gif;
+mod picture;
+mod puppet;
+mod stage;
+
+pub use camera::Camera;
+pub use error::Error;
+pub use film::{Film, FilmOptions};
+pub use picture::Picture;
+pub use puppet::puppet;
+pub use stage::Stage;
+
+pub use self::gif::Gif;

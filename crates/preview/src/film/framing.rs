@@ -1,0 +1,119 @@
+//! Where the camera goes, given the box round the figure at each moment.
+
+use bunraku_math::glam::{BVec3, Vec3};
+
+use crate::Camera;
+
+const PITCH_DEGREES: f32 = 14.0;
+
+/// The camera follows the figure's centre averaged over this long to either side, so that it does not sway with steps.
+const SMOOTHING_SECONDS: f32 = 0.5;
+
+/// The share of the picture that the boxes may fill.
+const FILL: f32 = 0.96;
+
+/// A box along the axes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bounds {
+    pub(super) low: Vec3,
+    pub(super) high: Vec3,
+}
+
+impl Bounds {
+    /// Leaves out points whose squares are not finite. Returns `None` if that leaves none.
+    pub(crate) fn of(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
+        let boxes = points.into_iter().filter(|point| point.length().is_finite()).map(|low| Self { low, high: low });
+        boxes.reduce(|one, other| Self { low: one.low.min(other.low), high: one.high.max(other.high) })
+    }
+
+    /// Returns the longest side, or 1 for a point.
+    pub(crate) fn size(self) -> f32 {
+        Some(self.extent().max_element()).filter(|size| size.is_normal()).unwrap_or(1.0)
+    }
+
+    fn extent(self) -> Vec3 {
+        self.high - self.low
+    }
+
+    fn center(self) -> Vec3 {
+        self.low.midpoint(self.high)
+    }
+
+    fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|bits| {
+            Vec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), self.high, self.low)
+        })
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Framing {
+    /// The figure's longest side.
+    pub(super) size: f32,
+    pub(super) floor: f32,
+    pub(super) grid_spacing: f32,
+    /// What the camera moves with, at even steps from the start to the end.
+    path: Vec<Vec3>,
+    /// Relative to the path.
+    camera: Camera,
+}
+
+impl Framing {
+    /// Takes at least two boxes, at even steps over `seconds`.
+    pub(super) fn new(bounds: &[Option<Bounds>], seconds: f32, yaw_degrees: f32) -> Self {
+        let fallback = bounds.iter().flatten().next().copied().unwrap_or(Bounds { low: Vec3::ZERO, high: Vec3::ZERO });
+        let bounds: Vec<Bounds> = bounds.iter().map(|bounds| bounds.unwrap_or(fallback)).collect();
+        let around = |points: Vec<Vec3>| Bounds::of(points).unwrap_or(fallback);
+        let whole = around(bounds.iter().flat_map(|bounds| [bounds.low, bounds.high]).collect());
+        let size = bounds.iter().map(|bounds| bounds.extent().max_element()).fold(0.0, f32::max);
+        // A lone joint has no size but that of its path.
+        let size = if size.is_normal() { size } else { whole.size() };
+
+        let centers: Vec<Vec3> = bounds.iter().map(|bounds| bounds.center()).collect();
+        let range = around(centers.clone()).extent() / size;
+        let (across, up) = (range.x.max(range.z) > 0.4, range.y > 1.5);
+        let followed = Vec3::from(BVec3::new(across, up, across));
+        let reach = (SMOOTHING_SECONDS / seconds * (centers.len() - 1) as f32) as usize;
+        let path: Vec<Vec3> = smooth(&centers, reach).into_iter().map(|center| center * followed).collect();
+
+        let pad = Vec3::splat(size * 0.02);
+        let padded =
+            bounds.iter().zip(&path).map(|(all, &at)| Bounds { low: all.low - at - pad, high: all.high - at + pad });
+        let corners: Vec<Vec3> = padded.flat_map(Bounds::corners).collect();
+        let camera = fit(&corners, around(corners.clone()).center(), yaw_degrees);
+
+        // A whole number of cells to a lap lets a travelling loop repeat without a jump.
+        let travel = (path[path.len() - 1] - path[0]).abs().max_element();
+        let cells = (travel / (size / 4.0)).round();
+        let grid_spacing = if cells >= 1.0 { travel / cells } else { size / 4.0 };
+        Self { size, floor: whole.low.y, grid_spacing, path, camera }
+    }
+
+    pub(super) fn camera(&self, fraction: f32) -> Camera {
+        let step = fraction * (self.path.len() - 1) as f32;
+        let before = (step as usize).min(self.path.len() - 2);
+        let offset = self.path[before].lerp(self.path[before + 1], step - before as f32);
+        Camera::new(self.camera.eye + offset, self.camera.target + offset)
+    }
+}
+
+/// Averages each point with `reach` to either side. Beyond an end the path is taken to go on as it began or ended,
+/// turned half round, so that the ends stay and steady travel is unchanged.
+fn smooth(points: &[Vec3], reach: usize) -> Vec<Vec3> {
+    let last = points.len() as isize - 1;
+    let reach = reach.min(last as usize) as isize;
+    let point = |index: isize| {
+        let end = index.clamp(0, last);
+        2.0 * points[end as usize] - points[(2 * end - index) as usize]
+    };
+    (0..=last).map(|index| (index - reach..=index + reach).map(point).sum::<Vec3>() / (2 * reach + 1) as f32).collect()
+}
+
+/// Returns the nearest camera that has every point in a square picture.
+fn fit(points: &[Vec3], target: Vec3, yaw_degrees: f32) -> Camera {
+    let probe = Camera::orbit(Vec3::ZERO, 1.0, yaw_degrees, PITCH_DEGREES);
+    let (to_view, slope) = (probe.axes().transpose(), probe.half_height() * FILL);
+    let needed = |point: Vec3| point.x.abs().max(point.y.abs()) / slope - point.z;
+    let distance = points.iter().map(|&point| needed(to_view * (point - target))).fold(0.0, f32::max);
+    Camera::orbit(target, distance, yaw_degrees, PITCH_DEGREES)
+}

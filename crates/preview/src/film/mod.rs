@@ -1,0 +1,203 @@
+mod framing;
+
+use bunraku_anim::{LoopMode, Model, Motion, Pose, Vertices};
+use bunraku_math::Matrices;
+use bunraku_math::glam::{Mat4, Vec3};
+pub(crate) use framing::Bounds;
+use framing::Framing;
+
+use crate::gif::check_frame_rate;
+use crate::stage::{has_triangles, links};
+use crate::{Error, Gif, Picture, Stage};
+
+/// A longer motion is played faster, to fit.
+const MAX_FRAMES: usize = 750;
+
+const SHEET_COLUMNS: u32 = 4;
+const SHEET_ROWS: u32 = 3;
+
+/// How a [`Film`] is drawn.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FilmOptions {
+    /// The width and height of a frame in pixels, from 16 to 2048; 400 by default.
+    pub size: u32,
+    /// Frames a second, from 1 to 50; 25 by default.
+    pub frame_rate: f32,
+    /// Where the camera stands: 0 is at +z and 90 at +x; 50 by default.
+    pub yaw_degrees: f32,
+    /// Draws the bones even when the model has meshes.
+    pub bones: bool,
+}
+
+impl Default for FilmOptions {
+    fn default() -> Self {
+        Self { size: 400, frame_rate: 25.0, yaw_degrees: 50.0, bones: false }
+    }
+}
+
+/// One motion of a model over a ground grid, with a camera that fits the figure and follows its travel.
+///
+/// The [crate's front page](crate) has an example.
+#[derive(Debug)]
+pub struct Film<'a> {
+    subject: Subject<'a>,
+    options: FilmOptions,
+    framing: Framing,
+    frame_count: usize,
+    speed_up: f32,
+}
+
+impl<'a> Film<'a> {
+    /// Fits a camera to a motion, or with `None` to the rest pose.
+    ///
+    /// # Errors
+    ///
+    /// If an option is out of range, or the motion is of another skeleton.
+    pub fn new(model: &'a Model, motion: Option<&'a Motion>, options: &FilmOptions) -> Result<Self, Error> {
+        check_frame_rate(options.frame_rate)?;
+        if !(16..=2048).contains(&options.size) {
+            return Err(Error::Invalid("the size must be from 16 to 2048 pixels"));
+        }
+        if !options.yaw_degrees.is_finite() {
+            return Err(Error::Invalid("the yaw must be finite"));
+        }
+        let playing = motion.filter(|motion| motion.speed() != 0.0);
+        let frames = playing.map_or(0.0, |motion| motion.length() / motion.speed().abs() * options.frame_rate).round();
+        let frame_count = (frames as usize).clamp(1, MAX_FRAMES);
+
+        let mut subject = Subject { model, motion, links: None };
+        // More samples than a sheet has cells, however short the motion.
+        let steps = if motion.is_some() { frame_count.max(48) } else { 1 };
+        let fractions = (0..=steps).map(|step| step as f32 / steps as f32);
+        if options.bones || !has_triangles(model) {
+            subject.links = Some(subject.body_links(fractions.clone())?);
+        }
+        let bounds = fractions.map(|fraction| subject.bounds(fraction)).collect::<Result<Vec<_>, _>>()?;
+        let framing = Framing::new(&bounds, motion.map_or(0.0, Motion::length), options.yaw_degrees);
+        let speed_up = (frames / frame_count as f32).max(1.0);
+        Ok(Self { subject, options: options.clone(), framing, frame_count, speed_up })
+    }
+
+    /// Returns the number of frames in the GIF, at most 750.
+    pub fn frame_count(&self) -> usize {
+        self.frame_count
+    }
+
+    /// Returns how many times faster than its own speed the GIF has to play the motion: 1 unless that is long.
+    pub fn speed_up(&self) -> f32 {
+        self.speed_up
+    }
+
+    /// Returns the bytes of a GIF that plays the motion at its speed. `progress` is told of each frame that is done.
+    ///
+    /// # Errors
+    ///
+    /// If the encoder fails.
+    pub fn to_gif(&self, mut progress: impl FnMut(usize)) -> Result<Vec<u8>, Error> {
+        let backwards = self.subject.motion.is_some_and(|motion| motion.speed() < 0.0);
+        let mut gif = Gif::new(self.options.frame_rate)?;
+        for frame in 0..self.frame_count {
+            let fraction = self.fraction(frame, self.frame_count);
+            gif.add(&self.draw(if backwards { 1.0 - fraction } else { fraction })?)?;
+            progress(frame + 1);
+        }
+        gif.finish()
+    }
+
+    /// Returns twelve frames at even steps through the motion, in three rows; or one frame if it has no length.
+    ///
+    /// # Errors
+    ///
+    /// If the sheet would be too large a picture.
+    pub fn to_sheet(&self) -> Result<Picture, Error> {
+        if self.subject.motion.is_none_or(|motion| motion.length() == 0.0) {
+            return self.draw(0.0);
+        }
+        let (size, cells) = (self.options.size, SHEET_COLUMNS * SHEET_ROWS);
+        let mut sheet = Picture::new(SHEET_COLUMNS * size, SHEET_ROWS * size, [255; 3])?;
+        for cell in 0..cells {
+            let frame = self.draw(self.fraction(cell as usize, cells as usize))?;
+            sheet.paste(&frame, cell % SHEET_COLUMNS * size, cell / SHEET_COLUMNS * size);
+        }
+        Ok(sheet)
+    }
+
+    /// The end of a loop is its start, so it is not shown again.
+    fn fraction(&self, frame: usize, count: usize) -> f32 {
+        let loops = self.subject.motion.is_some_and(|motion| motion.loop_mode() == LoopMode::Loop);
+        frame as f32 / if loops { count } else { count - 1 }.max(1) as f32
+    }
+
+    fn draw(&self, fraction: f32) -> Result<Picture, Error> {
+        let (pose, matrices) = self.subject.pose(fraction)?;
+        let mut stage = Stage::new();
+        stage.set_floor(self.framing.floor);
+        stage.set_grid_spacing(self.framing.grid_spacing);
+        match &self.subject.links {
+            Some(links) => stage.add_links(&matrices, links, self.framing.size),
+            None => stage.add_model(self.subject.model, Mat4::IDENTITY, &matrices, pose.channels())?,
+        }
+        let mut picture = Picture::new(self.options.size, self.options.size, [0; 3])?;
+        stage.render(&self.framing.camera(fraction), &mut picture);
+        Ok(picture)
+    }
+}
+
+/// What is filmed. A moment is given as a fraction of the motion's length.
+#[derive(Debug)]
+struct Subject<'a> {
+    model: &'a Model,
+    motion: Option<&'a Motion>,
+    /// The bones to draw, or `None` to draw the meshes.
+    links: Option<Vec<[usize; 2]>>,
+}
+
+impl Subject<'_> {
+    fn pose(&self, fraction: f32) -> Result<(Pose, Matrices), Error> {
+        let mut pose = Pose::new(self.model.skeleton());
+        if let Some(motion) = self.motion {
+            motion.sample(fraction * motion.length(), &mut pose)?;
+        }
+        let matrices = pose.to_model_matrices();
+        Ok((pose, matrices))
+    }
+
+    fn bounds(&self, fraction: f32) -> Result<Option<Bounds>, Error> {
+        let (pose, matrices) = self.pose(fraction)?;
+        if let Some(links) = &self.links {
+            return Ok(Bounds::of(links.as_flattened().iter().map(|&bone| position(&matrices, bone))));
+        }
+        let (mut vertices, mut corners) = (Vertices::default(), Vec::new());
+        for mesh in self.model.meshes().iter().filter(|mesh| !mesh.triangles.is_empty()) {
+            mesh.deform(&matrices, pose.channels(), &mut vertices)?;
+            corners.extend(Bounds::of(vertices.positions().iter().copied()).iter().flat_map(|all| [all.low, all.high]));
+        }
+        Ok(Bounds::of(corners))
+    }
+
+    /// Leaves out what stays behind when a body travels: the link from a root at the origin, and props such as lights.
+    fn body_links(&self, fractions: impl Iterator<Item = f32>) -> Result<Vec<[usize; 2]>, Error> {
+        let skeleton = self.model.skeleton();
+        let (all, (_, start)) = (links(skeleton), self.pose(0.0)?);
+        let (mut moves, mut stretches) = (vec![false; start.len()], vec![false; start.len()]);
+        let length = |matrices: &[Mat4], [parent, child]: [usize; 2]| {
+            position(matrices, parent).distance(position(matrices, child))
+        };
+        for fraction in fractions {
+            let (_, matrices) = self.pose(fraction)?;
+            moves.iter_mut().enumerate().for_each(|(bone, moves)| *moves |= matrices[bone] != start[bone]);
+            for &link in &all {
+                stretches[link[1]] |=
+                    (length(&matrices, link) - length(&start, link)).abs() > 0.01 * length(&start, link);
+            }
+        }
+        let travels = all.iter().any(|&[parent, child]| !moves[parent] && stretches[child]);
+        let body: Vec<_> = all.iter().copied().filter(|&[parent, _]| moves[parent] || !travels).collect();
+        Ok(if body.is_empty() { all } else { body })
+    }
+}
+
+fn position(matrices: &[Mat4], bone: usize) -> Vec3 {
+    matrices[bone].w_axis.truncate()
+}

@@ -1,0 +1,89 @@
+use std::fmt;
+
+use gif::{Encoder, Frame, Repeat};
+
+use crate::{Error, Picture};
+
+/// The palette is learnt from one pixel in this many.
+const PALETTE_SAMPLING: i32 = 4;
+
+/// A GIF that loops for ever, encoded one frame at a time.
+///
+/// ```
+/// use bunraku_preview::{Gif, Picture};
+///
+/// let mut gif = Gif::new(25.0)?;
+/// for red in [0, 255] {
+///     gif.add(&Picture::new(8, 8, [red, 0, 0])?)?;
+/// }
+/// assert!(gif.finish()?.starts_with(b"GIF89a"));
+/// # Ok::<(), bunraku_preview::Error>(())
+/// ```
+pub struct Gif {
+    frame_rate: f64,
+    frames: u32,
+    /// Made at the first frame, with that frame's size.
+    encoder: Option<(Encoder<Vec<u8>>, [u16; 2])>,
+}
+
+impl Gif {
+    /// Starts a GIF of `frame_rate` frames a second.
+    ///
+    /// The format counts in hundredths of a second, so frames may differ by one of those to keep the rate.
+    ///
+    /// # Errors
+    ///
+    /// If the rate is not from 1 to 50. Browsers play a faster GIF slowly.
+    pub fn new(frame_rate: f32) -> Result<Self, Error> {
+        check_frame_rate(frame_rate)?;
+        Ok(Self { frame_rate: frame_rate.into(), frames: 0, encoder: None })
+    }
+
+    /// Adds a frame, reduced to 256 colours.
+    ///
+    /// # Errors
+    ///
+    /// If its size is not that of the first frame.
+    pub fn add(&mut self, picture: &Picture) -> Result<(), Error> {
+        let size = [picture.width() as u16, picture.height() as u16];
+        let hundredths = |frames: u32| (f64::from(frames) * 100.0 / self.frame_rate).round();
+        let delay = (hundredths(self.frames + 1) - hundredths(self.frames)) as u16;
+        let (encoder, first_size) = match &mut self.encoder {
+            Some(started) => started,
+            unstarted => unstarted.insert((start(size).map_err(Error::encoding)?, size)),
+        };
+        if size != *first_size {
+            return Err(Error::Invalid("the frames of a GIF must all have one size"));
+        }
+        let frame = Frame::from_rgba_speed(size[0], size[1], &mut picture.as_rgba().to_vec(), PALETTE_SAMPLING);
+        encoder.write_frame(&Frame { delay, ..frame }).map_err(Error::encoding)?;
+        self.frames += 1;
+        Ok(())
+    }
+
+    /// Returns the bytes of the file.
+    ///
+    /// # Errors
+    ///
+    /// If no frame was added.
+    pub fn finish(self) -> Result<Vec<u8>, Error> {
+        let (encoder, _) = self.encoder.ok_or(Error::Invalid("a GIF needs a frame"))?;
+        encoder.into_inner().map_err(Error::encoding)
+    }
+}
+
+impl fmt::Debug for Gif {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Gif").field("frame_rate", &self.frame_rate).field("frames", &self.frames).finish()
+    }
+}
+
+pub(crate) fn check_frame_rate(frame_rate: f32) -> Result<(), Error> {
+    if (1.0..=50.0).contains(&frame_rate) { Ok(()) } else { Err(Error::Invalid("the frame rate must be from 1 to 50")) }
+}
+
+fn start([width, height]: [u16; 2]) -> Result<Encoder<Vec<u8>>, gif::EncodingError> {
+    let mut encoder = Encoder::new(Vec::new(), width, height, &[])?;
+    encoder.set_repeat(Repeat::Infinite)?;
+    Ok(encoder)
+}

@@ -1,0 +1,191 @@
+mod raster;
+mod render;
+mod shadow;
+mod shapes;
+
+use bunraku_anim::{Model, Skeleton, Vertices};
+use bunraku_math::glam::{Mat4, Vec2, Vec3};
+
+use crate::{Camera, Error, Picture};
+
+/// For meshes that are white, as those coloured by a texture are.
+const CLAY: Vec3 = Vec3::new(0.93, 0.8, 0.66);
+const BONE: [u8; 3] = [240, 150, 70];
+const JOINT: [u8; 3] = [60, 72, 110];
+
+/// Terrain has this many cells along each side.
+const TERRAIN_CELLS: usize = 96;
+
+#[derive(Clone, Copy, Debug)]
+struct Triangle {
+    corners: [Vec3; 3],
+    /// Zero for flat shading.
+    normals: [Vec3; 3],
+    /// In sRGB, from 0 to 1.
+    color: Vec3,
+}
+
+/// Things to draw, lit by a sun and casting shadows on a ground with a grid.
+///
+/// Fill it, render it, and [`clear`](Self::clear) it for the next frame. What is not finite is not drawn.
+///
+/// ```
+/// use bunraku_anim::Pose;
+/// use bunraku_math::glam::{Mat4, Vec3};
+/// use bunraku_preview::{Camera, Picture, Stage, puppet};
+///
+/// let puppet = puppet();
+/// let pose = Pose::new(puppet.skeleton());
+/// let mut stage = Stage::new();
+/// stage.set_floor(0.0);
+/// stage.add_model(&puppet, Mat4::IDENTITY, &pose.to_model_matrices(), pose.channels())?;
+///
+/// let mut picture = Picture::new(64, 48, [0; 3])?;
+/// stage.render(&Camera::orbit(Vec3::Y, 4.0, 40.0, 15.0), &mut picture);
+/// # Ok::<(), bunraku_preview::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Stage {
+    solids: Vec<Triangle>,
+    terrain: Vec<Triangle>,
+    floor: Option<f32>,
+    grid_spacing: f32,
+}
+
+impl Stage {
+    /// Returns a stage with nothing on it and no ground.
+    pub fn new() -> Self {
+        Self { solids: Vec::new(), terrain: Vec::new(), floor: None, grid_spacing: 0.5 }
+    }
+
+    /// Removes all that was added. The ground stays.
+    pub fn clear(&mut self) {
+        self.solids.clear();
+    }
+
+    /// Makes the ground level and endless. It hides nothing that sinks below it.
+    pub fn set_floor(&mut self, height: f32) {
+        self.terrain.clear();
+        self.floor = Some(height);
+    }
+
+    /// Makes the ground the surface `y = height(x, z)`, within `reach` of `center` along x and z.
+    ///
+    /// Its vertices stay in place as `center` moves, so it can be set again each frame to follow a camera.
+    pub fn set_terrain(&mut self, center: Vec3, reach: f32, height: impl Fn(f32, f32) -> f32) {
+        let cell = 2.0 * reach / TERRAIN_CELLS as f32;
+        let corner = (Vec2::new(center.x, center.z) / cell).round() - TERRAIN_CELLS as f32 / 2.0;
+        let vertex = |column: usize, row: usize| {
+            let Vec2 { x, y: z } = (corner + Vec2::new(column as f32, row as f32)) * cell;
+            let fall = |dx: f32, dz: f32| height(x - dx, z - dz) - height(x + dx, z + dz);
+            (Vec3::new(x, height(x, z), z), Vec3::new(fall(cell, 0.0), 2.0 * cell, fall(0.0, cell)).normalize_or_zero())
+        };
+        self.floor = None;
+        self.terrain = shapes::sheet(TERRAIN_CELLS, TERRAIN_CELLS, render::GROUND, vertex);
+    }
+
+    /// Sets the distance between the lines on the ground, at first 0.5.
+    pub fn set_grid_spacing(&mut self, spacing: f32) {
+        self.grid_spacing = spacing;
+    }
+
+    /// Adds a model's meshes, morphed and skinned, or its bones when it has no triangles.
+    ///
+    /// `matrices` and `channels` are a pose's model matrices and float channels, and `placement` takes model space to
+    /// the world. Meshes get their base colour, and white ones that of clay; textures are not drawn.
+    ///
+    /// # Errors
+    ///
+    /// If a matrix or a channel that the model needs is missing.
+    pub fn add_model(
+        &mut self,
+        model: &Model,
+        placement: Mat4,
+        matrices: &[Mat4],
+        channels: &[f32],
+    ) -> Result<(), Error> {
+        if !has_triangles(model) {
+            return self.add_bones(model.skeleton(), placement, matrices);
+        }
+        let world = place(model.skeleton(), placement, matrices)?;
+        let (mut vertices, mut solids) = (Vertices::default(), Vec::new());
+        for mesh in model.meshes() {
+            mesh.deform(&world, channels, &mut vertices)?;
+            let color = Vec3::from_slice(&mesh.color).saturate().powf(1.0 / 2.2);
+            solids.extend(mesh.triangles.iter().map(|indices| Triangle {
+                corners: indices.map(|index| vertices.positions()[index as usize]),
+                normals: indices.map(|index| vertices.normals().get(index as usize).copied().unwrap_or_default()),
+                color: if color == Vec3::ONE { CLAY } else { color },
+            }));
+        }
+        self.solids.append(&mut solids);
+        Ok(())
+    }
+
+    /// Adds a skeleton, as a ball at each joint and a spindle from each to its children.
+    ///
+    /// # Errors
+    ///
+    /// If there is not one matrix for each bone.
+    pub fn add_bones(&mut self, skeleton: &Skeleton, placement: Mat4, matrices: &[Mat4]) -> Result<(), Error> {
+        let world = place(skeleton, placement, matrices)?;
+        let links = links(skeleton);
+        let joints = world.iter().map(|matrix| matrix.w_axis.truncate());
+        let size = crate::film::Bounds::of(joints).map_or(1.0, |bounds| bounds.size());
+        self.add_links(&world, &links, size);
+        Ok(())
+    }
+
+    /// Adds a round rod with rounded ends.
+    pub fn add_rod(&mut self, from: Vec3, to: Vec3, radius: f32, color: [u8; 3]) {
+        self.solids.extend(shapes::capsule(from, to, radius, unit_color(color)));
+    }
+
+    /// Adds a ball.
+    pub fn add_ball(&mut self, center: Vec3, radius: f32, color: [u8; 3]) {
+        self.add_rod(center, center, radius, color);
+    }
+
+    /// Overwrites the whole picture with what the camera sees.
+    pub fn render(&self, camera: &Camera, picture: &mut Picture) {
+        render::render(self, camera, picture);
+    }
+
+    /// Draws each `[parent, child]` at a thickness that suits a figure of this size.
+    pub(crate) fn add_links(&mut self, world: &[Mat4], links: &[[usize; 2]], size: f32) {
+        for &[parent, child] in links {
+            let (from, to) = (world[parent].w_axis.truncate(), world[child].w_axis.truncate());
+            let radius = (from.distance(to) * 0.16).clamp(size * 0.005, size * 0.02);
+            self.solids.extend(shapes::spindle(from, to, world[parent], radius, unit_color(BONE)));
+            self.add_ball(to, if parent == child { size * 0.03 } else { radius * 0.7 }, JOINT);
+        }
+    }
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+pub(crate) fn has_triangles(model: &Model) -> bool {
+    model.meshes().iter().any(|mesh| !mesh.triangles.is_empty())
+}
+
+/// Returns `[parent, child]` for each bone that has a parent, and `[bone, bone]` for each that stands alone.
+pub(crate) fn links(skeleton: &Skeleton) -> Vec<[usize; 2]> {
+    let alone = |bone: usize| (skeleton.children(bone).len() == 0).then_some(bone);
+    let bones = skeleton.bones().iter().enumerate();
+    bones.filter_map(|(index, bone)| Some([bone.parent.or_else(|| alone(index))?, index])).collect()
+}
+
+fn place(skeleton: &Skeleton, placement: Mat4, matrices: &[Mat4]) -> Result<Vec<Mat4>, Error> {
+    if matrices.len() != skeleton.bones().len() {
+        return Err(Error::Invalid("there must be one matrix for each bone"));
+    }
+    Ok(matrices.iter().map(|&matrix| placement * matrix).collect())
+}
+
+fn unit_color(color: [u8; 3]) -> Vec3 {
+    Vec3::from(color.map(f32::from)) / 255.0
+}

@@ -1,0 +1,144 @@
+//! A depth-buffered renderer. Solids get four samples a pixel; the ground is smooth enough to be shaded once.
+
+use bunraku_math::glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
+
+use super::shadow::{SUN, Shadow};
+use super::{Stage, Triangle, raster};
+use crate::{Camera, Picture};
+
+pub(super) const GROUND: Vec3 = Vec3::new(0.76, 0.8, 0.83);
+const SKY: Vec3 = Vec3::new(0.9, 0.92, 0.94);
+
+pub(super) fn render(stage: &Stage, camera: &Camera, picture: &mut Picture) {
+    let (width, height) = (picture.width() as usize, picture.height() as usize);
+    let solids = Layer::of(&stage.solids, View::new(camera, 2 * width, 2 * height));
+    let terrain = Layer::of(&stage.terrain, View::new(camera, width, height));
+    let shadow = Shadow::cast_by(&stage.solids);
+    for (index, pixel) in picture.pixmap.data_mut().as_chunks_mut().0.iter_mut().enumerate() {
+        let (x, y) = (index % width, index / width);
+        let ground = terrain.samples[index];
+        let behind = backdrop(stage, &terrain.view, &shadow, ground, Vec2::new(x as f32, y as f32) + 0.5);
+        let samples = [0, 1, 2 * width, 2 * width + 1].map(|offset| solids.samples[4 * y * width + 2 * x + offset]);
+        let colors = samples.map(|sample| if sample.nearness > ground.nearness { sample.color } else { behind });
+        let [red, green, blue] = (colors.iter().sum::<Vec3>() * (255.0 / 4.0) + 0.5).to_array();
+        *pixel = [red as u8, green as u8, blue as u8, 255];
+    }
+}
+
+/// Returns the colour of the ground, with its grid, shadows and haze, or of the sky.
+fn backdrop(stage: &Stage, view: &View, shadow: &Shadow, terrain: Sample, pixel: Vec2) -> Vec3 {
+    let ray = view.ray(pixel);
+    let (depth, color) = match stage.floor {
+        Some(height) => ((height - view.eye.y) / ray.y, GROUND),
+        None => (terrain.nearness.recip(), terrain.color),
+    };
+    if !(depth > 0.0 && depth < 3.0 * view.distance) {
+        return SKY;
+    }
+    let point = view.eye + ray * depth;
+    // How far the point would move on level ground from one pixel to the next, along x and along z.
+    let step = |axis: Vec3| (axis - ray * (axis.y / ray.y.min(-0.05))).xz().abs() * (depth / view.focal_length);
+    let footprint = (step(view.axes.x_axis) + step(view.axes.y_axis)) / stage.grid_spacing;
+    let cells = point.xz() / stage.grid_spacing;
+    let lines = (1.0 - (cells - cells.round()).abs() / footprint).max(Vec2::ZERO) * (1.0 - 3.0 * footprint).saturate();
+    let line = if lines.is_finite() { lines.max_element() } else { 0.0 };
+    let haze = ((depth / view.distance - 1.2) / 1.8).clamp(0.0, 1.0);
+    (color * (1.0 - 0.2 * line) * (1.0 - 0.24 * shadow.at(point))).lerp(SKY, haze * (2.0 - haze))
+}
+
+/// A camera over a grid of samples.
+struct View {
+    eye: Vec3,
+    axes: Mat3,
+    distance: f32,
+    /// In samples.
+    focal_length: f32,
+    width: usize,
+    height: usize,
+}
+
+impl View {
+    fn new(camera: &Camera, width: usize, height: usize) -> Self {
+        let (distance, focal_length) = (camera.eye.distance(camera.target), height as f32 / 2.0 / camera.half_height());
+        Self { eye: camera.eye, axes: camera.axes(), distance, focal_length, width, height }
+    }
+
+    fn center(&self) -> Vec2 {
+        Vec2::new(self.width as f32, self.height as f32) / 2.0
+    }
+
+    /// Returns the way through a sample, scaled to a depth of 1.
+    fn ray(&self, sample: Vec2) -> Vec3 {
+        self.axes * ((sample - self.center()) * Vec2::new(1.0, -1.0) / self.focal_length).extend(1.0)
+    }
+
+    /// Takes a point along the camera's axes to its sample.
+    fn project(&self, point: Vec3) -> Vec2 {
+        self.center() + Vec2::new(point.x, -point.y) * (self.focal_length / point.z)
+    }
+
+    /// Returns the brightness at each corner, of whichever side faces the camera.
+    fn light(&self, Triangle { corners: [a, b, c], normals, .. }: Triangle) -> [f32; 3] {
+        let face = (b - a).as_dvec3().cross((c - a).as_dvec3()).normalize_or_zero().as_vec3();
+        let face = face * face.dot(self.eye - a).signum();
+        let side = face.dot(normals.iter().sum()).signum();
+        normals.map(|normal| {
+            let normal = if normal == Vec3::ZERO { face } else { normal * side };
+            let (sun, lamp) = (normal.dot(SUN), -normal.dot(self.axes.z_axis));
+            0.5 + 0.1 * sun + 0.36 * sun.max(0.0) + 0.22 * lamp.max(0.0)
+        })
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Sample {
+    /// One over the depth, which is linear across the picture. Zero where nothing is.
+    nearness: f32,
+    color: Vec3,
+}
+
+struct Layer {
+    view: View,
+    samples: Vec<Sample>,
+}
+
+impl Layer {
+    fn of(triangles: &[Triangle], view: View) -> Self {
+        let mut layer = Self { samples: vec![Sample::default(); view.width * view.height], view };
+        triangles.iter().for_each(|&triangle| layer.draw(triangle));
+        layer
+    }
+
+    /// Draws the part of the triangle that lies beyond the near plane.
+    fn draw(&mut self, triangle: Triangle) {
+        let (view, near) = (&self.view, self.view.distance * 0.02);
+        let light = view.light(triangle);
+        let corners = [0, 1, 2].map(|at| (view.axes.transpose() * (triangle.corners[at] - view.eye)).extend(light[at]));
+        let (mut polygon, mut count) = ([corners[0]; 4], 0);
+        for (from, to) in [0, 1, 2].map(|at| (corners[at], corners[(at + 1) % 3])) {
+            let crossing =
+                ((from.z >= near) != (to.z >= near)).then(|| from.lerp(to, (near - from.z) / (to.z - from.z)));
+            for corner in (from.z >= near).then_some(from).into_iter().chain(crossing) {
+                polygon[count] = corner;
+                count += 1;
+            }
+        }
+        for last in 2..count {
+            let corners = [polygon[0], polygon[last - 1], polygon[last]];
+            let nearnesses = Vec3::from(corners.map(|corner| corner.z.recip()));
+            let lights = Vec3::from(corners.map(|corner| corner.w));
+            raster::fill(
+                corners.map(|corner| view.project(corner.truncate())),
+                view.width,
+                view.height,
+                |index, weights| {
+                    let nearness = weights.dot(nearnesses);
+                    if nearness > self.samples[index].nearness {
+                        self.samples[index] =
+                            Sample { nearness, color: (triangle.color * weights.dot(lights)).saturate() };
+                    }
+                },
+            );
+        }
+    }
+}
