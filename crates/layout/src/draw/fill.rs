@@ -1,0 +1,65 @@
+use std::f64::consts::PI;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::convex::HalfPlane;
+use crate::glam::DVec2;
+use crate::region::Figure;
+
+/// The way in which a gauge fills. The texture is uncovered, not squeezed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fill {
+    /// From the left to the right.
+    #[default]
+    Right,
+    /// From the right to the left.
+    Left,
+    /// From the top down.
+    Down,
+    /// From the bottom up.
+    Up,
+    /// Along a ring sector's arc; on any other shape, a whole turn about the centre from twelve o'clock.
+    Clockwise,
+    /// As `Clockwise`, from the other end.
+    CounterClockwise,
+}
+
+/// A convex area: what lies in all of its half planes.
+type Window = SmallVec<[HalfPlane; 2]>;
+
+impl Fill {
+    /// Returns the filled part of a figure's space, as windows that do not overlap.
+    pub(super) fn windows(self, amount: f32, figure: &Figure) -> SmallVec<[Window; 2]> {
+        if amount >= 1.0 {
+            return smallvec![Window::new()];
+        }
+        let amount = f64::from(amount);
+        let (start, whole) = figure.arc();
+        let (start, whole) = (f64::from(start), f64::from(whole));
+        match self {
+            Self::Right => smallvec![slab(figure, DVec2::X, amount)],
+            Self::Left => smallvec![slab(figure, DVec2::NEG_X, amount)],
+            Self::Down => smallvec![slab(figure, DVec2::Y, amount)],
+            Self::Up => smallvec![slab(figure, DVec2::NEG_Y, amount)],
+            Self::Clockwise => wedges(figure, start, whole * amount),
+            Self::CounterClockwise => wedges(figure, start + whole * (1.0 - amount), whole * amount),
+        }
+    }
+}
+
+fn slab(figure: &Figure, growth: DVec2, amount: f64) -> Window {
+    let extent = figure.extent();
+    let origin = extent.center().as_dvec2() + growth * extent.size().as_dvec2() * (amount - 0.5);
+    smallvec![HalfPlane { origin, direction: growth.perp() }]
+}
+
+/// A wedge of over half a turn is not convex, so it comes in two halves.
+fn wedges(figure: &Figure, start_radians: f64, sweep_radians: f64) -> SmallVec<[Window; 2]> {
+    let origin = figure.bounds.center().as_dvec2();
+    let ray = |part: f64| DVec2::from_angle(start_radians + sweep_radians * part) * figure.bounds.size().as_dvec2();
+    let wedge = |from: f64, to: f64| -> Window {
+        smallvec![HalfPlane { origin, direction: ray(from) }, HalfPlane { origin, direction: -ray(to) }]
+    };
+    if sweep_radians > PI { smallvec![wedge(0.0, 0.5), wedge(0.5, 1.0)] } else { smallvec![wedge(0.0, 1.0)] }
+}

@@ -1,0 +1,125 @@
+use std::sync::Arc;
+
+use super::snapshot::USUAL_POINTERS;
+use crate::glam::Vec2;
+use crate::tree::Key;
+use crate::{Button, ObjectId, TweenId};
+
+/// Something that happened to an object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// The object. For an event that ends something, such as a cancel, it may have been removed.
+    pub object: ObjectId,
+    /// What happened.
+    pub kind: EventKind,
+    /// The id of the pointer that caused it, if one did.
+    pub pointer: Option<u64>,
+    /// Where that pointer was on the screen.
+    pub position: Option<Vec2>,
+}
+
+/// What happened to an object. Pointer events go to the topmost object alone, unless said otherwise.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// A pointer came over the object, or the object under a pointer. A pointer that drags enters only drop targets.
+    Enter,
+    /// Ends an `Enter`.
+    Leave,
+    /// A button went down. Exactly one `Release` or `Cancel` follows, for the same object.
+    Press(Button),
+    /// The button came up, wherever the pointer is.
+    Release(Button),
+    /// The press was called off: its pointer is gone, the input said so, or the object was removed, hidden,
+    /// disabled or shut out by a modal object.
+    Cancel(Button),
+    /// Follows a `Release` over the object, unless there was a drag.
+    Click(Button),
+    /// Follows the second of two quick `Click`s.
+    DoubleClick(Button),
+    /// A drag began; for the pressed object or its nearest draggable ancestor. Exactly one `DragEnd` follows.
+    DragStart,
+    /// The pointer that drags moved this far, in the space of the object's parent.
+    Drag(Vec2),
+    /// The dragged object was released over this drop target. Comes before `DragEnd`.
+    Drop(ObjectId),
+    /// The drag is over, whether it was dropped, released elsewhere or cancelled.
+    DragEnd,
+    /// The wheel turned this far; for the nearest scrollable ancestor if there is one.
+    Scroll(Vec2),
+    /// The object got the focus.
+    Focus,
+    /// The object lost the focus.
+    Blur,
+    /// The activating key went down while the object had the focus.
+    Activate,
+    /// A tween reached its end. One that was stopped, or lost all its fields to others, never does.
+    Finished(TweenId),
+}
+
+impl Event {
+    pub(crate) fn new(object: Key, kind: EventKind) -> Self {
+        Self { object: ObjectId(object), kind, pointer: None, position: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Report {
+    pub events: Vec<Event>,
+    pub used_pointers: Vec<u64>,
+    pub used_navigation: bool,
+}
+
+/// What came of one [`Hud::update`](crate::Hud::update).
+///
+/// It does not borrow the HUD, which can be edited while the events are read. Drop it before the next update, and
+/// its memory is used again.
+#[derive(Clone, Debug)]
+pub struct Response(Arc<Report>);
+
+impl Response {
+    /// Returns the events, in the order in which they happened.
+    pub fn events(&self) -> &[Event] {
+        &self.0.events
+    }
+
+    /// Returns whether an object was clicked with the primary button, or activated.
+    pub fn clicked(&self, object: ObjectId) -> bool {
+        let chooses = |kind| matches!(kind, EventKind::Click(Button::Primary) | EventKind::Activate);
+        self.events().iter().any(|event| event.object == object && chooses(event.kind))
+    }
+
+    /// Returns whether the game should ignore the pointer with this id, so that a click does not also fire a weapon.
+    ///
+    /// That is so over an object that can be hit, and while a modal object is open. A press belongs to where it
+    /// began, the HUD or the game, up to and including the frame of its release.
+    pub fn used_pointer(&self, id: u64) -> bool {
+        self.0.used_pointers.contains(&id)
+    }
+
+    /// Returns whether [`used_pointer`](Self::used_pointer) holds for any pointer.
+    pub fn used_any_pointer(&self) -> bool {
+        !self.0.used_pointers.is_empty()
+    }
+
+    /// Returns whether the game should ignore this frame's direction, activation or cancel.
+    pub fn used_navigation(&self) -> bool {
+        self.0.used_navigation
+    }
+
+    pub(super) fn new() -> Self {
+        let (events, used_pointers) = (Vec::with_capacity(64), Vec::with_capacity(USUAL_POINTERS));
+        Self(Arc::new(Report { events, used_pointers, used_navigation: false }))
+    }
+
+    pub(super) fn report(&mut self) -> &mut Report {
+        Arc::make_mut(&mut self.0)
+    }
+
+    pub(super) fn clear(&mut self) {
+        let report = self.report();
+        report.events.clear();
+        report.used_pointers.clear();
+    }
+}

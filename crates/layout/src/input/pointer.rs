@@ -1,0 +1,208 @@
+//! Hovering, pressing, clicking and scrolling.
+
+use super::Interaction;
+use super::drag::Grip;
+use super::snapshot::BUTTONS;
+use crate::glam::Vec2;
+use crate::tree::{Key, Tree};
+use crate::{Button, Event, EventKind, Input, Pointer};
+
+/// Whose a button is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Hold {
+    Up,
+    /// It went down where the HUD has nothing.
+    Game,
+    /// It is the HUD's, but no object's: it went down on a disabled one, or its press was cancelled.
+    Swallowed,
+    On(Key),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tracked {
+    id: u64,
+    pub position: Vec2,
+    pub grip: Option<Grip>,
+    hover: Option<Key>,
+    holds: [Hold; BUTTONS.len()],
+}
+
+impl Tracked {
+    pub(super) fn event(&self, object: Key, kind: EventKind) -> Event {
+        Event { pointer: Some(self.id), position: Some(self.position), ..Event::new(object, kind) }
+    }
+
+    pub(super) fn dragged(&self) -> Option<Key> {
+        self.grip.filter(|grip| grip.dragging).map(|grip| grip.object)
+    }
+
+    fn holds_hud(&self) -> bool {
+        self.holds.iter().any(|hold| matches!(hold, Hold::Swallowed | Hold::On(_)))
+    }
+}
+
+/// A click that a second one can make double. It has no pointer id, because each tap of a finger gets a new one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Click {
+    object: Key,
+    button: Button,
+    position: Vec2,
+    time: f64,
+}
+
+impl Interaction {
+    /// Returns whether the HUD used the pointer.
+    pub(super) fn follow_pointer(&mut self, tree: &mut Tree, pointer: &Pointer) -> bool {
+        let index = self.pointers.iter().position(|tracked| tracked.id == pointer.id).unwrap_or_else(|| {
+            let holds = [Hold::Up; BUTTONS.len()];
+            self.pointers.push(Tracked { id: pointer.id, position: Vec2::NEG_ONE, grip: None, hover: None, holds });
+            self.pointers.len() - 1
+        });
+        let mut tracked = self.pointers[index];
+        if pointer.position.is_finite() {
+            tracked.position = pointer.position;
+        }
+        let held_game = tracked.holds.contains(&Hold::Game);
+        let mut used = tracked.holds_hud();
+
+        self.cancel_lost_presses(tree, &mut tracked);
+        self.follow_drag(tree, &mut tracked);
+        let topmost = tree.hit(tracked.position, tracked.dragged());
+        let hover = match tracked.dragged() {
+            Some(_) => self.drop_target(tree, topmost),
+            None => topmost.filter(|&key| self.accepts(tree, key)),
+        };
+        self.set_hover(tree, &mut tracked, hover);
+
+        for button in BUTTONS {
+            used |= self.follow_button(tree, &mut tracked, pointer, button);
+        }
+        used |= self.scroll(tree, &tracked, topmost, pointer.wheel);
+        self.pointers[index] = tracked;
+        used || (!held_game && (topmost.is_some() || self.modal().is_some()))
+    }
+
+    pub(super) fn forget_missing_pointers(&mut self, tree: &mut Tree, input: &Input) {
+        let is_missing = |tracked: &Tracked| input.pointers.iter().all(|pointer| pointer.id != tracked.id);
+        while let Some(index) = self.pointers.iter().position(is_missing) {
+            let mut tracked = self.pointers.remove(index);
+            for button in BUTTONS {
+                self.cancel(tree, &mut tracked, button);
+            }
+            self.set_hover(tree, &mut tracked, None);
+        }
+    }
+
+    /// Returns whether there was a press to cancel.
+    pub(super) fn cancel_all(&mut self, tree: &mut Tree) -> bool {
+        let events_before = self.events.len();
+        for index in 0..self.pointers.len() {
+            let mut tracked = self.pointers[index];
+            for button in BUTTONS {
+                self.cancel(tree, &mut tracked, button);
+            }
+            self.pointers[index] = tracked;
+        }
+        self.events.len() > events_before
+    }
+
+    fn cancel_lost_presses(&mut self, tree: &mut Tree, tracked: &mut Tracked) {
+        for button in BUTTONS {
+            let Hold::On(object) = tracked.holds[button as usize] else { continue };
+            let dragged = tracked.dragged().filter(|_| button == Button::Primary);
+            if !self.accepts(tree, object) || dragged.is_some_and(|dragged| !self.accepts(tree, dragged)) {
+                self.cancel(tree, tracked, button);
+            }
+        }
+    }
+
+    fn cancel(&mut self, tree: &mut Tree, tracked: &mut Tracked, button: Button) {
+        let Hold::On(object) = tracked.holds[button as usize] else { return };
+        tracked.holds[button as usize] = Hold::Swallowed;
+        if button == Button::Primary {
+            self.cancel_drag(tree, tracked);
+        }
+        self.emit(tree, tracked.event(object, EventKind::Cancel(button)));
+    }
+
+    fn set_hover(&mut self, tree: &mut Tree, tracked: &mut Tracked, hover: Option<Key>) {
+        let before = std::mem::replace(&mut tracked.hover, hover);
+        if before != hover {
+            for (object, kind) in [(before, EventKind::Leave), (hover, EventKind::Enter)] {
+                if let Some(object) = object {
+                    self.emit(tree, tracked.event(object, kind));
+                }
+            }
+        }
+    }
+
+    /// Returns whether the button went down on the HUD.
+    fn follow_button(&mut self, tree: &mut Tree, tracked: &mut Tracked, pointer: &Pointer, button: Button) -> bool {
+        let (down, pressed) = (pointer.down[button as usize], pointer.pressed[button as usize]);
+        let mut hold = Hold::Up;
+        if pressed || (down && tracked.holds[button as usize] == Hold::Up) {
+            // A button that was down and has been pressed again came up in between.
+            self.release(tree, tracked, button);
+            hold = self.press(tree, tracked, button);
+            tracked.holds[button as usize] = hold;
+        }
+        if !down {
+            self.release(tree, tracked, button);
+        }
+        matches!(hold, Hold::Swallowed | Hold::On(_))
+    }
+
+    fn press(&mut self, tree: &mut Tree, tracked: &mut Tracked, button: Button) -> Hold {
+        let topmost = tree.hit(tracked.position, None);
+        let Some(object) = topmost.filter(|&key| self.accepts(tree, key)) else {
+            if topmost.is_some() || self.modal().is_some() {
+                return Hold::Swallowed;
+            }
+            self.move_focus(tree, None);
+            return Hold::Game;
+        };
+        self.emit(tree, tracked.event(object, EventKind::Press(button)));
+        self.focus_pressed(tree, object);
+        if button == Button::Primary {
+            tracked.grip = Grip::take(tree, object, tracked.position);
+        }
+        Hold::On(object)
+    }
+
+    fn release(&mut self, tree: &mut Tree, tracked: &mut Tracked, button: Button) {
+        let Hold::On(object) = std::mem::replace(&mut tracked.holds[button as usize], Hold::Up) else { return };
+        let clicks = tracked.dragged().is_none() && tree.hit(tracked.position, None) == Some(object);
+        if button == Button::Primary {
+            self.finish_drag(tree, tracked);
+        }
+        self.emit(tree, tracked.event(object, EventKind::Release(button)));
+        if clicks {
+            self.click(tree, tracked, object, button);
+        }
+    }
+
+    fn click(&mut self, tree: &mut Tree, tracked: &Tracked, object: Key, button: Button) {
+        self.emit(tree, tracked.event(object, EventKind::Click(button)));
+        let double = self.last_click.take().is_some_and(|first| {
+            (first.object, first.button) == (object, button)
+                && self.clock - first.time <= f64::from(self.options.double_click_seconds)
+                && tree.canvas.distance(first.position, tracked.position) <= self.options.double_click_distance
+        });
+        if double {
+            self.emit(tree, tracked.event(object, EventKind::DoubleClick(button)));
+        } else {
+            self.last_click = Some(Click { object, button, position: tracked.position, time: self.clock });
+        }
+    }
+
+    /// Returns whether an object got the wheel.
+    fn scroll(&mut self, tree: &mut Tree, tracked: &Tracked, topmost: Option<Key>, wheel: Vec2) -> bool {
+        let Some(topmost) = topmost.filter(|_| wheel != Vec2::ZERO && wheel.is_finite()) else { return false };
+        let scrollable = tree.nearest(topmost, |object| object.scrollable);
+        let Some(object) = scrollable.into_iter().chain([topmost]).find(|&key| self.accepts(tree, key)) else {
+            return false;
+        };
+        self.emit(tree, tracked.event(object, EventKind::Scroll(wheel)));
+        true
+    }
+}

@@ -1,0 +1,69 @@
+//! Where objects lie before their params apply.
+
+mod anchor;
+mod arrangement;
+mod pin;
+mod viewport;
+
+pub use anchor::Anchor;
+pub use arrangement::Arrangement;
+pub(crate) use arrangement::Table;
+pub(crate) use pin::Camera;
+pub use pin::{DepthRange, Pin};
+pub(crate) use viewport::Canvas;
+pub use viewport::{Fit, Viewport};
+
+use crate::error::not_negative;
+use crate::{Error, Rect};
+
+/// Where an object lies in its parent. Its [`Param`](crate::Param) applies on top.
+///
+/// An [`Anchor`], a [`Pin`] and a [`Rect`] each convert into one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Placement {
+    /// In the next cell if the parent is a container. Otherwise the region's coordinates are the parent's.
+    #[default]
+    Auto,
+    /// By the parent's bounds, or by the safe area if there is no parent.
+    Anchor(Anchor),
+    /// Over a point of the 3D world.
+    Pin(Pin),
+    /// Moved and resized to this rectangle of the parent's space, which may come from a flexbox library.
+    Rect(Rect),
+    /// Over the whole screen, whatever the safe area and the fit: for a backdrop.
+    Screen,
+}
+
+impl Placement {
+    pub(crate) fn is_pin(&self) -> bool {
+        matches!(self, Self::Pin(_))
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        match self {
+            Self::Auto | Self::Screen => Ok(()),
+            Self::Anchor(anchor) => anchor.validate(),
+            Self::Pin(pin) => pin.validate(),
+            Self::Rect(rect) => not_negative("the placement's size", &rect.size().to_array()),
+        }
+    }
+}
+
+impl From<Anchor> for Placement {
+    fn from(anchor: Anchor) -> Self {
+        Self::Anchor(anchor)
+    }
+}
+
+impl From<Pin> for Placement {
+    fn from(pin: Pin) -> Self {
+        Self::Pin(pin)
+    }
+}
+
+impl From<Rect> for Placement {
+    fn from(rect: Rect) -> Self {
+        Self::Rect(rect)
+    }
+}

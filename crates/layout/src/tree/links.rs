@@ -1,0 +1,81 @@
+use std::iter::successors;
+
+use slotmap::SlotMap;
+
+use super::{Key, Node, Tree};
+use crate::Object;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Links {
+    pub parent: Option<Key>,
+    pub first_child: Option<Key>,
+    last_child: Option<Key>,
+    previous: Option<Key>,
+    pub next: Option<Key>,
+}
+
+pub(super) fn children(nodes: &SlotMap<Key, Node>, parent: Key) -> impl Iterator<Item = Key> {
+    successors(nodes.get(parent).and_then(|node| node.links.first_child), |&child| nodes[child].links.next)
+}
+
+impl Tree {
+    pub(crate) fn parent(&self, key: Key) -> Option<Key> {
+        self.nodes.get(key)?.links.parent
+    }
+
+    pub(crate) fn children(&self, parent: Key) -> impl Iterator<Item = Key> {
+        children(&self.nodes, parent)
+    }
+
+    /// Returns whether `key` is `top` or one of its descendants.
+    pub(crate) fn is_within(&self, key: Key, top: Key) -> bool {
+        self.upwards(key).any(|ancestor| ancestor == top)
+    }
+
+    /// Returns the node, or else its nearest ancestor, whose object passes `test`.
+    pub(crate) fn nearest(&self, key: Key, test: impl Fn(&Object) -> bool) -> Option<Key> {
+        self.upwards(key).find(|&ancestor| test(&self.nodes[ancestor].object))
+    }
+
+    fn upwards(&self, key: Key) -> impl Iterator<Item = Key> {
+        successors(Some(key), |&key| self.parent(key))
+    }
+
+    /// Returns the node after `key` in a walk of the subtree of `top`, parents first.
+    #[inline]
+    pub(super) fn next_within(&self, key: Key, top: Key) -> Option<Key> {
+        self.nodes[key].links.first_child.or_else(|| {
+            self.upwards(key).take_while(|&ancestor| ancestor != top).find_map(|key| self.nodes[key].links.next)
+        })
+    }
+
+    pub(super) fn link(&mut self, key: Key, parent: Key, next: Option<Key>) {
+        let previous = self.link_before(parent, next).replace(key);
+        *self.link_after(parent, previous) = Some(key);
+        let links = &mut self.nodes[key].links;
+        *links = Links { parent: Some(parent), previous, next, ..*links };
+    }
+
+    pub(super) fn unlink(&mut self, key: Key) {
+        if let Links { parent: Some(parent), previous, next, .. } = self.nodes[key].links {
+            *self.link_after(parent, previous) = next;
+            *self.link_before(parent, next) = previous;
+        }
+    }
+
+    /// Returns the link to what follows a child; for `None`, to the first.
+    fn link_after(&mut self, parent: Key, child: Option<Key>) -> &mut Option<Key> {
+        match child {
+            Some(child) => &mut self.nodes[child].links.next,
+            None => &mut self.nodes[parent].links.first_child,
+        }
+    }
+
+    /// Returns the link to what precedes a child; for `None`, to the last.
+    fn link_before(&mut self, parent: Key, child: Option<Key>) -> &mut Option<Key> {
+        match child {
+            Some(child) => &mut self.nodes[child].links.previous,
+            None => &mut self.nodes[parent].links.last_child,
+        }
+    }
+}
