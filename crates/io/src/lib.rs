@@ -23,6 +23,8 @@
 mod bvh;
 mod document;
 mod error;
+#[cfg(any(feature = "bvh", feature = "x", feature = "fbx"))]
+mod exchange;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod files;

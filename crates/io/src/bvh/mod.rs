@@ -1,17 +1,35 @@
-//! BVH.
+//! Biovision motion capture: a hierarchy of joints, then a row of numbers for each frame.
 
-use bunraku_anim::Model;
+mod hierarchy;
+mod keys;
+mod rows;
+mod words;
+
+use bunraku_anim::{Model, Skeleton};
 
 use crate::warning::Warnings;
-use crate::{Error, ReadOptions, WriteOptions};
+use crate::{Error, ReadOptions, WriteOptions, text};
+use hierarchy::Hierarchy;
+use rows::Rows;
+use words::Words;
 
 /// Returns whether the content starts as this format does.
 pub(crate) fn sniff(bytes: &[u8]) -> bool {
-    crate::text::head(bytes).to_ascii_uppercase().starts_with("HIERARCHY")
+    Words::new(&text::head(bytes)).accept("HIERARCHY")
 }
 
-pub(crate) fn read(_bytes: &[u8], _options: &ReadOptions, _warnings: &mut Warnings) -> Result<Model, Error> {
-    Err(Error::unsupported("BVH cannot be read yet"))
+pub(crate) fn read(bytes: &[u8], options: &ReadOptions, warnings: &mut Warnings) -> Result<Model, Error> {
+    let text = text::decode(bytes, warnings);
+    let mut words = Words::new(&text);
+    let hierarchy = Hierarchy::read(&mut words, options, warnings)?;
+    let rows = Rows::read(&mut words, &hierarchy, options, warnings)?;
+
+    let mut model = Model::new(Skeleton::new(hierarchy.bones)?);
+    if let Some(rows) = rows {
+        let motion = keys::motion(model.skeleton(), &hierarchy.joints, &rows, options.position_channels, warnings)?;
+        model.add_motion(motion)?;
+    }
+    Ok(model)
 }
 
 /// The options have been checked: the motion is in the model, and the rate is positive.

@@ -1,0 +1,3 @@
+//! What the readers and writers of BVH, .x and FBX share.
+
+pub(crate) mod cursor;
