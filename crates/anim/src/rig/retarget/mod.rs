@@ -1,1 +1,91 @@
-//! Motions from other rigs.
+//! Moving a motion from one rig to another.
+
+mod body;
+mod facing;
+mod map;
+mod names;
+mod reference;
+mod resample;
+mod solver;
+
+pub use map::BoneMap;
+use solver::Solver;
+
+use crate::{Error, Motion, Pose};
+
+/// Choices for [`BoneMap::retarget_with`].
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct RetargetOptions {
+    /// The source standing upright, in place of its rest pose.
+    pub source_reference: Option<Pose>,
+    /// The target standing upright, in place of its rest pose.
+    pub target_reference: Option<Pose>,
+    /// Gives the hips' travel over the ground to the target's root bone, if it has one, for root motion. By default
+    /// a root moves only as the source's does.
+    pub travel_on_root: bool,
+}
+
+impl BoneMap {
+    /// Returns the motion on the target, with each matched bone's keys copied as they are.
+    ///
+    /// That suits a motion made for the same rig and kept in another file. For rigs that differ in bone axes,
+    /// proportions or units, use [`retarget`](Self::retarget).
+    ///
+    /// # Errors
+    ///
+    /// If the motion is not of the source, or no bone is matched.
+    pub fn bind(&self, motion: &Motion) -> Result<Motion, Error> {
+        let mut bound = self.without_bones(motion)?;
+        for (source, target) in self.pairs() {
+            if let Some(chains) = motion.bone(source) {
+                *bound.bone_mut(target)? = chains.clone();
+            }
+        }
+        Ok(bound)
+    }
+
+    /// Returns the motion on the target, with each bone turned in model space as its match is.
+    ///
+    /// The rigs may differ in bone axes, proportions, units, up axis, facing and the number of spine bones. Where
+    /// either has humanoid names, limbs are aligned (an A-pose with a T-pose), travel is scaled by hip height, and
+    /// the feet meet the ground when the source's do. Events and settings are copied, and float channels go by name.
+    ///
+    /// # Errors
+    ///
+    /// If the motion is not of the source, no bone is matched, or the result would overflow or need too many keys.
+    pub fn retarget(&self, motion: &Motion) -> Result<Motion, Error> {
+        self.retarget_with(motion, &RetargetOptions::default())
+    }
+
+    /// Retargets with options.
+    ///
+    /// # Errors
+    ///
+    /// As [`retarget`](Self::retarget), and if a reference pose is of another skeleton.
+    pub fn retarget_with(&self, motion: &Motion, options: &RetargetOptions) -> Result<Motion, Error> {
+        let mut moved = self.without_bones(motion)?;
+        resample::record(&mut Solver::new(self, motion, options)?, motion, &mut moved)?;
+        Ok(moved)
+    }
+
+    /// Returns a motion of the target with all of `motion` but its bones' keys.
+    fn without_bones(&self, motion: &Motion) -> Result<Motion, Error> {
+        self.source().check_matches(motion.skeleton())?;
+        if self.pairs().next().is_none() {
+            return Err(Error::Invalid("the rigs have nothing in common: no bone is matched"));
+        }
+        let mut copy = Motion::empty(motion.name(), self.target(), motion.length())?;
+        copy.set_speed(motion.speed())?;
+        copy.set_loop_mode(motion.loop_mode());
+        for event in motion.events() {
+            copy.add_event(event.clone())?;
+        }
+        for (source, target) in self.channel_pairs() {
+            if let Some(chain) = motion.channel(source) {
+                *copy.channel_mut(target)? = chain.clone();
+            }
+        }
+        Ok(copy)
+    }
+}

@@ -1,0 +1,234 @@
+use std::collections::{HashMap, VecDeque};
+use std::hash::Hash;
+
+use super::body::{Body, between};
+use super::names::without_namespace;
+use crate::{Error, Skeleton};
+
+/// Which bone of a target skeleton follows which bone of a source. Each bone is in at most one pair.
+///
+/// ```
+/// use bunraku_anim::{Bone, BoneMap, Motion, Skeleton, Transform};
+///
+/// let rig = |names: [&str; 2]| Skeleton::new(names.map(|name| Bone::new(name, None, Transform::IDENTITY)));
+/// let (source, target) = (rig(["mixamorig:Hips", "Prop"])?, rig(["Hat", "Hips"])?);
+///
+/// let map = BoneMap::by_name(&source, &target);
+/// assert!(map.pairs().eq([(0, 1)]) && map.unmatched_source().eq([1]));
+/// let walk = map.retarget(&Motion::new("walk", &source, 1.0)?)?;
+/// assert!(walk.skeleton().matches(&target));
+/// # Ok::<(), bunraku_anim::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct BoneMap {
+    source: Skeleton,
+    target: Skeleton,
+    /// By target bone.
+    sources: Vec<Option<usize>>,
+    /// By source bone.
+    targets: Vec<Option<usize>>,
+}
+
+impl BoneMap {
+    /// Returns a map without pairs, to fill with [`insert`](Self::insert).
+    pub fn new(source: &Skeleton, target: &Skeleton) -> Self {
+        let (sources, targets) = (vec![None; target.bones().len()], vec![None; source.bones().len()]);
+        Self { source: source.clone(), target: target.clone(), sources, targets }
+    }
+
+    /// Pairs bones of one name: exactly, then without namespaces such as `mixamorig:`, then in any letter case.
+    ///
+    /// Bones that share a name are paired in turn, parents first. A bone without a name is not paired.
+    pub fn by_name(source: &Skeleton, target: &Skeleton) -> Self {
+        let mut map = Self::new(source, target);
+        let spellings: [fn(&str) -> String; 3] =
+            [str::to_owned, |name| without_namespace(name).to_owned(), |name| without_namespace(name).to_lowercase()];
+        for spell in spellings {
+            let names = |skeleton: &Skeleton, partners: &[Option<usize>]| -> Vec<(usize, String)> {
+                let free = skeleton.parents_first().filter(|&bone| partners[bone].is_none());
+                free.map(|bone| (bone, spell(&skeleton.bones()[bone].name)))
+                    .filter(|(_, name)| !name.is_empty())
+                    .collect()
+            };
+            for (source, target) in pair_equal(names(source, &map.targets), names(target, &map.sources)) {
+                map.offer(source, target);
+            }
+        }
+        map
+    }
+
+    /// Pairs the parts of two humanoids, whatever their namings, and other bones [by name](Self::by_name).
+    ///
+    /// It knows the names of Mixamo, Blender, Unreal, 3ds Max Biped, CMU, VRM and others like them. Spines, necks
+    /// and fingers may differ in their number of bones. Rigs that are not both humanoid go by name alone.
+    ///
+    /// # Errors
+    ///
+    /// If the rigs have nothing in common: they share no limb, and under half the names of the smaller.
+    pub fn detect(source: &Skeleton, target: &Skeleton) -> Result<Self, Error> {
+        let (by_name, from, to) = (Self::by_name(source, target), Body::of(source), Body::of(target));
+        if !from.limbs().iter().zip(to.limbs()).any(|(from, to)| from.and(to).is_some()) {
+            let named = |skeleton: &Skeleton| skeleton.bones().iter().filter(|bone| !bone.name.is_empty()).count();
+            let enough = 2 * by_name.pairs().count() >= named(source).min(named(target)).max(1);
+            let cause = "the rigs have nothing in common: they are not both humanoid, and few bone names match";
+            return if enough { Ok(by_name) } else { Err(Error::Invalid(cause)) };
+        }
+        let mut map = Self::new(source, target);
+        for (source, target) in from.parts().zip(to.parts()).filter_map(|(from, to)| from.zip(to)) {
+            map.offer(source, target);
+        }
+        map.pair_columns(from.hips.zip(to.hips), from.chest.zip(to.chest));
+        map.pair_columns(from.chest.zip(to.chest), from.head.zip(to.head));
+        for (source, target) in from.fingers.as_flattened().iter().zip(to.fingers.as_flattened()) {
+            source.zip(*target).into_iter().for_each(|first_joints| map.pair_onwards(first_joints));
+        }
+        map.pair_gaps();
+        map.adopt(&by_name);
+        Ok(map)
+    }
+
+    /// Returns the skeleton that motions come from.
+    pub fn source(&self) -> &Skeleton {
+        &self.source
+    }
+
+    /// Returns the skeleton that motions go to.
+    pub fn target(&self) -> &Skeleton {
+        &self.target
+    }
+
+    /// Pairs two bones, and breaks any pair that either was in.
+    ///
+    /// # Errors
+    ///
+    /// If either bone does not exist.
+    pub fn insert(&mut self, source: usize, target: usize) -> Result<(), Error> {
+        self.source.check_bone(source)?;
+        self.target.check_bone(target)?;
+        for taken in [Some(target), self.targets[source]].into_iter().flatten() {
+            self.remove(taken);
+        }
+        self.offer(source, target);
+        Ok(())
+    }
+
+    /// Breaks the pair that a target bone is in, and returns its source bone.
+    pub fn remove(&mut self, target: usize) -> Option<usize> {
+        self.sources.get_mut(target)?.take().inspect(|&source| self.targets[source] = None)
+    }
+
+    /// Returns the source bone that a target bone follows.
+    pub fn source_of(&self, target: usize) -> Option<usize> {
+        *self.sources.get(target)?
+    }
+
+    /// Returns the target bone that follows a source bone.
+    pub fn target_of(&self, source: usize) -> Option<usize> {
+        *self.targets.get(source)?
+    }
+
+    /// Returns each source bone with its target bone, in the target's order.
+    pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> + Clone + '_ {
+        self.sources.iter().enumerate().filter_map(|(target, &source)| Some((source?, target)))
+    }
+
+    /// Returns the source's bones that are in no pair.
+    pub fn unmatched_source(&self) -> impl Iterator<Item = usize> + Clone + '_ {
+        (0..self.targets.len()).filter(|&source| self.targets[source].is_none())
+    }
+
+    /// Returns the target's bones that are in no pair.
+    pub fn unmatched_target(&self) -> impl Iterator<Item = usize> + Clone + '_ {
+        (0..self.sources.len()).filter(|&target| self.sources[target].is_none())
+    }
+
+    /// Pairs float channels of one name: first those on paired bones, then any.
+    pub(super) fn channel_pairs(&self) -> Vec<(usize, usize)> {
+        let (sources, targets) = (self.source.channels().iter().enumerate(), self.target.channels().iter().enumerate());
+        let on_bones = pair_equal(
+            sources
+                .clone()
+                .filter_map(|(index, channel)| Some((index, (self.target_of(channel.bone?)?, &channel.name)))),
+            targets.clone().filter_map(|(index, channel)| Some((index, (channel.bone?, &channel.name)))),
+        );
+        let taken: HashMap<usize, usize> = on_bones.iter().map(|&(source, target)| (target, source)).collect();
+        let named: HashMap<&str, usize> =
+            sources.rev().map(|(index, channel)| (channel.name.as_str(), index)).collect();
+        let source = |target, name: &str| taken.get(&target).or(named.get(name).filter(|_| !name.is_empty())).copied();
+        targets.filter_map(|(target, channel)| Some((source(target, &channel.name)?, target))).collect()
+    }
+
+    /// Returns the nearest pair above each source bone, and above each target bone, as the index of its target.
+    pub(super) fn anchors(&self) -> [Vec<Option<usize>>; 2] {
+        let anchors = |skeleton: &Skeleton, pair: &dyn Fn(usize) -> Option<usize>| {
+            let mut anchors = vec![None; skeleton.bones().len()];
+            for bone in skeleton.parents_first() {
+                anchors[bone] = skeleton.bones()[bone].parent.and_then(|parent| pair(parent).or(anchors[parent]));
+            }
+            anchors
+        };
+        [
+            anchors(&self.source, &|bone| self.targets[bone]),
+            anchors(&self.target, &|bone| self.sources[bone].and(Some(bone))),
+        ]
+    }
+
+    /// Pairs two bones if both are free.
+    fn offer(&mut self, source: usize, target: usize) {
+        if self.targets[source].or(self.sources[target]).is_none() {
+            (self.targets[source], self.sources[target]) = (Some(target), Some(source));
+        }
+    }
+
+    /// Pairs the bones between two pairs: the first with the first, and the rest spread evenly.
+    fn pair_columns(&mut self, top: Option<(usize, usize)>, bottom: Option<(usize, usize)>) {
+        let Some((top, bottom)) = top.zip(bottom) else { return };
+        let from = between(&self.source, top.0, bottom.0).unwrap_or_default();
+        let to = between(&self.target, top.1, bottom.1).unwrap_or_default();
+        let count = from.len().min(to.len());
+        for step in 0..count {
+            self.offer(from[step * from.len() / count], to[step * to.len() / count]);
+        }
+    }
+
+    /// Pairs the first child with the first child, for as long as both have one.
+    fn pair_onwards(&mut self, (mut source, mut target): (usize, usize)) {
+        let first_child = |skeleton: &Skeleton, bone| skeleton.children(bone).next();
+        while let Some(children) = first_child(&self.source, source).zip(first_child(&self.target, target)) {
+            (source, target) = children;
+            self.offer(source, target);
+        }
+    }
+
+    /// Pairs the bones between a pair and the next pair above it, where both rigs have as many, such as twist bones.
+    fn pair_gaps(&mut self) {
+        for (source, target) in self.pairs().collect::<Vec<_>>() {
+            let from: Vec<usize> =
+                self.source.ancestors(source).take_while(|&bone| self.targets[bone].is_none()).collect();
+            let to: Vec<usize> =
+                self.target.ancestors(target).take_while(|&bone| self.sources[bone].is_none()).collect();
+            let above = (self.source.ancestors(source).nth(from.len()), self.target.ancestors(target).nth(to.len()));
+            if from.len() == to.len() && above.0.and_then(|bone| self.targets[bone]) == above.1 {
+                from.into_iter().zip(to).for_each(|(source, target)| self.offer(source, target));
+            }
+        }
+    }
+
+    /// Takes those pairs of `other` that hang from one pair of this map.
+    fn adopt(&mut self, other: &Self) {
+        let [from, to] = self.anchors();
+        for (source, target) in other.pairs().filter(|&(source, target)| from[source] == to[target]) {
+            self.offer(source, target);
+        }
+    }
+}
+
+/// Pairs the indices that have equal keys, in turn.
+fn pair_equal<K: Eq + Hash>(
+    sources: impl IntoIterator<Item = (usize, K)>,
+    targets: impl IntoIterator<Item = (usize, K)>,
+) -> Vec<(usize, usize)> {
+    let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::new();
+    sources.into_iter().for_each(|(index, key)| waiting.entry(key).or_default().push_back(index));
+    targets.into_iter().filter_map(|(target, key)| Some((waiting.get_mut(&key)?.pop_front()?, target))).collect()
+}

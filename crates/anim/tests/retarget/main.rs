@@ -1,0 +1,5 @@
+//! Motions moved between rigs.
+
+mod matching;
+mod moving;
+mod rigs;
