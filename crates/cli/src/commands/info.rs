@@ -1,0 +1,111 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use bunraku_anim::{LoopMode, Motion, Skeleton};
+use serde_json::{Value, json};
+
+use crate::failure::Result;
+use crate::input::{Input, Reading};
+use crate::terminal::{self, bone_label, printable};
+
+/// Deeper bones are indented no further, or a long chain would print a square of spaces.
+const MAX_INDENT: usize = 32;
+
+#[derive(clap::Args)]
+pub(crate) struct Info {
+    /// The model [default: the puppet]
+    file: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Info {
+    pub(crate) fn run(self, out: &mut impl Write) -> Result {
+        let input = self.reading.open(self.file.as_deref())?;
+        if self.json { Ok(writeln!(out, "{}", terminal::json(&describe(&input)))?) } else { print(&input, out) }
+    }
+}
+
+fn describe(input: &Input) -> Value {
+    let (model, skeleton) = (input.model(), input.model().skeleton());
+    let bones = skeleton.bones().iter().enumerate();
+    let bones =
+        bones.map(|(index, bone)| json!({"index": index, "node": bone.node, "name": bone.name, "parent": bone.parent}));
+    let channels = skeleton.channels().iter().map(|channel| json!({"name": channel.name, "bone": channel.bone}));
+    let meshes = model.meshes().iter().map(|mesh| {
+        let (vertices, triangles) = (mesh.positions.len(), mesh.triangles.len());
+        json!({"name": mesh.name, "vertices": vertices, "triangles": triangles, "skinned": mesh.skin.is_some()})
+    });
+    let motions = model.motions().enumerate().map(|(index, (_, motion))| {
+        let events =
+            motion.events().iter().map(|event| json!({"name": event.name, "time": event.time, "end": event.end}));
+        json!({
+            "index": index,
+            "name": motion.name(),
+            "duration": motion.length(),
+            "speed": motion.speed(),
+            "loop": loop_name(motion),
+            "events": Value::from_iter(events),
+        })
+    });
+    json!({
+        "format": input.document.format().map(|format| format.extension()),
+        "bones": Value::from_iter(bones),
+        "channels": Value::from_iter(channels),
+        "meshes": Value::from_iter(meshes),
+        "motions": Value::from_iter(motions),
+        "warnings": Value::from_iter(input.document.warnings().iter().map(ToString::to_string)),
+    })
+}
+
+fn print(input: &Input, out: &mut impl Write) -> Result {
+    let (model, skeleton) = (input.model(), input.model().skeleton());
+    let format = input.document.format().map_or("built in".into(), |format| format.to_string());
+    writeln!(out, "{} ({format})", printable(&input.label))?;
+
+    writeln!(out, "\nbones: {}", skeleton.bones().len())?;
+    print_tree(skeleton, out)?;
+
+    let triangles: usize = model.meshes().iter().map(|mesh| mesh.triangles.len()).sum();
+    writeln!(out, "\nmeshes: {} ({triangles} triangles)", model.meshes().len())?;
+    writeln!(out, "float channels: {}", skeleton.channels().len())?;
+
+    writeln!(out, "\nmotions: {}", model.motions().len())?;
+    let width = terminal::column_width(model.motions().map(|(_, motion)| printable(motion.name())));
+    for (index, (_, motion)) in model.motions().enumerate() {
+        write!(
+            out,
+            "{index:4}  {:width$}  {:8.3} s  {}",
+            printable(motion.name()),
+            motion.length(),
+            loop_name(motion)
+        )?;
+        match motion.events().len() {
+            0 => writeln!(out)?,
+            count => writeln!(out, ", events: {count}")?,
+        }
+    }
+    // The warnings themselves went to standard error.
+    Ok(writeln!(out, "\nwarnings: {}", input.document.warnings().len())?)
+}
+
+fn print_tree(skeleton: &Skeleton, out: &mut impl Write) -> Result {
+    let roots = skeleton.parents_first().filter(|&bone| skeleton.bones()[bone].parent.is_none());
+    let mut waiting: Vec<(usize, usize)> = roots.rev().map(|root| (root, 0)).collect();
+    while let Some((bone, depth)) = waiting.pop() {
+        writeln!(out, "{bone:4}  {:indent$}{}", "", bone_label(skeleton, bone), indent = 2 * depth.min(MAX_INDENT))?;
+        waiting.extend(skeleton.children(bone).rev().map(|child| (child, depth + 1)));
+    }
+    Ok(())
+}
+
+fn loop_name(motion: &Motion) -> &'static str {
+    match motion.loop_mode() {
+        LoopMode::Once => "once",
+        LoopMode::PingPong => "ping-pong",
+        _ => "loop",
+    }
+}

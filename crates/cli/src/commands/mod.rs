@@ -1,0 +1,35 @@
+mod convert;
+mod info;
+mod pose;
+mod preview;
+mod retarget;
+
+use std::io::Write;
+
+use crate::failure::Result;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Draw a motion as an animated GIF or a PNG contact sheet
+    Preview(preview::Preview),
+    /// List the bones, left/right pairs, motions and warnings of a file
+    Info(info::Info),
+    /// Print each bone's world matrix at given times
+    Pose(pose::Pose),
+    /// Write a file in another format
+    Convert(convert::Convert),
+    /// Append the motions of one rig to another
+    Retarget(retarget::Retarget),
+}
+
+impl Command {
+    pub(crate) fn run(self, out: &mut impl Write) -> Result {
+        match self {
+            Self::Preview(command) => command.run(out),
+            Self::Info(command) => command.run(out),
+            Self::Pose(command) => command.run(out),
+            Self::Convert(command) => command.run(out),
+            Self::Retarget(command) => command.run(out),
+        }
+    }
+}

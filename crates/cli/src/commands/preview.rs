@@ -1,0 +1,71 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use bunraku_preview::{Film, FilmOptions};
+
+use crate::failure::Result;
+use crate::input::{Reading, finite};
+use crate::output::{has_extension, path_ending_in, write_atomically};
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub(crate) struct Preview {
+    /// The model [default: the puppet]
+    file: Option<PathBuf>,
+    /// The motion's index or name [default: the first, or the puppet's walk]
+    #[arg(short, long, value_name = "M")]
+    motion: Option<String>,
+    /// Draw the rest pose
+    #[arg(long, conflicts_with = "motion")]
+    rest: bool,
+    /// A .gif, or a .png for a sheet of twelve frames
+    #[arg(short, long, value_name = "OUT", default_value = "preview.gif", value_parser = path_ending_in(&["gif", "png"]))]
+    output: PathBuf,
+    /// The width and height of a frame
+    #[arg(long, value_name = "PIXELS", default_value_t = FilmOptions::default().size)]
+    #[arg(value_parser = clap::value_parser!(u32).range(16..=2048))]
+    size: u32,
+    /// Frames a second in a GIF
+    #[arg(long, value_name = "RATE", default_value_t = FilmOptions::default().frame_rate as u8)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=50))]
+    fps: u8,
+    /// Where the camera stands: 0 is at +z and 90 at +x
+    #[arg(long, value_name = "DEGREES", default_value_t = FilmOptions::default().yaw_degrees.into())]
+    #[arg(value_parser = finite, allow_negative_numbers = true)]
+    yaw: f64,
+    /// Draw the bones even when there are meshes
+    #[arg(long)]
+    bones: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Preview {
+    pub(crate) fn run(self, out: &mut impl Write) -> Result {
+        let input = self.reading.open(self.file.as_deref())?;
+        let motion = if self.rest { None } else { input.one(self.motion.as_deref())? };
+        let mut options = FilmOptions::default();
+        options.size = self.size;
+        options.frame_rate = self.fps.into();
+        options.yaw_degrees = (self.yaw % 360.0) as f32;
+        options.bones = self.bones;
+
+        write_atomically(&self.output, || {
+            let film = terminal::busy("fitting the camera", || Film::new(input.model(), motion, &options))?;
+            if has_extension(&self.output, "png") {
+                return Ok(terminal::busy("drawing", || film.to_sheet()?.to_png())?);
+            }
+            let (frames, speed_up) = (film.frame_count(), film.speed_up());
+            if speed_up > 1.0 {
+                terminal::warn(format_args!(
+                    "to fit in {frames} frames, the motion is played {speed_up:.2} times as fast"
+                ));
+            }
+            let bar = terminal::progress("drawing", frames);
+            Ok(film.to_gif(|done| bar.set_position(done as u64))?)
+        })?;
+        let shown =
+            motion.map_or("the rest pose".into(), |motion| format!("\"{}\", {:.2} s", motion.name(), motion.length()));
+        Ok(writeln!(out, "{}", terminal::printable(format_args!("wrote {}: {shown}", self.output.display())))?)
+    }
+}

@@ -1,0 +1,125 @@
+use std::collections::{BTreeMap, HashSet};
+use std::fs::File;
+use std::io::{BufReader, Write};
+use std::path::{Path, PathBuf};
+
+use bunraku_anim::{BoneMap, Pose, RetargetOptions};
+
+use crate::failure::{Failure, Result};
+use crate::input::{Input, Reading, finite};
+use crate::output::Writing;
+use crate::terminal::{self, bone_label};
+
+#[derive(clap::Args)]
+pub(crate) struct Retarget {
+    /// The file with the motions, or `puppet`
+    source: PathBuf,
+    /// The file with the rig that gets them, or `puppet`
+    target: PathBuf,
+    #[command(flatten)]
+    writing: Writing,
+    /// The index or name of the only motion to take [default: all]
+    #[arg(short, long, value_name = "M")]
+    motion: Option<String>,
+    /// JSON that adds to and overrides the matches: {"source bone": "target bone", "bone to ignore": null}
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// Match by name alone and copy the keys as they are, for a motion made on the same rig
+    #[arg(long, conflicts_with_all = ["travel_on_root", "source_pose", "target_pose"])]
+    bind: bool,
+    /// Give the hips' travel over the ground to the target's root bone
+    #[arg(long)]
+    travel_on_root: bool,
+    /// A time in SOURCE's first motion, or in M, at which it stands upright; used in place of its rest pose
+    #[arg(long, value_name = "T", value_parser = finite)]
+    source_pose: Option<f64>,
+    /// A time in TARGET's first motion at which it stands upright; used in place of its rest pose
+    #[arg(long, value_name = "T", value_parser = finite)]
+    target_pose: Option<f64>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Retarget {
+    pub(crate) fn run(self, out: &mut impl Write) -> Result {
+        let (source, target) = (self.reading.open(Some(&self.source))?, self.reading.open(Some(&self.target))?);
+        let motions = source.one_or_all(self.motion.as_deref())?;
+        let map = self.bone_map(&source, &target)?;
+        let mut options = RetargetOptions::default();
+        options.travel_on_root = self.travel_on_root;
+        options.source_reference =
+            self.source_pose.map(|time| pose_at(&source, self.motion.as_deref(), time)).transpose()?;
+        options.target_reference = self.target_pose.map(|time| pose_at(&target, None, time)).transpose()?;
+
+        let bar = terminal::progress("retargeting", motions.len());
+        let moved = bar.wrap_iter(motions.into_iter()).map(|motion| {
+            let moved = if self.bind { map.bind(motion) } else { map.retarget_with(motion, &options) };
+            moved.map_err(|error| Failure::in_motion(motion, error))
+        });
+        let moved = moved.collect::<Result<_>>()?;
+        drop(bar);
+
+        // The file is saved first, so that a reader who stops at the matches does not lose it.
+        let mut saved = Vec::new();
+        self.writing.save_with_added(target.document, moved, &mut saved)?;
+        print_matches(&map, out)?;
+        Ok(out.write_all(&saved)?)
+    }
+
+    fn bone_map(&self, source: &Input, target: &Input) -> Result<BoneMap> {
+        let (from, to) = (source.model().skeleton(), target.model().skeleton());
+        let found = if self.bind { Ok(BoneMap::by_name(from, to)) } else { BoneMap::detect(from, to) };
+        match &self.map {
+            Some(path) => apply_file(found.unwrap_or_else(|_| BoneMap::new(from, to)), path),
+            None => found.map_err(|error| {
+                Failure::new(format_args!("{} and {}: {error}; pair bones with --map", source.label, target.label))
+            }),
+        }
+    }
+}
+
+fn pose_at(input: &Input, motion: Option<&str>, time: f64) -> Result<Pose> {
+    let mut pose = Pose::new(input.model().skeleton());
+    input.one_or_all(motion)?[0].sample(time as f32, &mut pose)?;
+    Ok(pose)
+}
+
+fn apply_file(mut map: BoneMap, path: &Path) -> Result<BoneMap> {
+    let file = File::open(path).map_err(|error| Failure::in_file(path, error))?;
+    let pairs: BTreeMap<String, Option<String>> =
+        serde_json::from_reader(BufReader::new(file)).map_err(|error| Failure::in_file(path, error))?;
+    let find = |rig: &str, skeleton: &bunraku_anim::Skeleton, name: &str| {
+        let numbered = || name.strip_prefix('#')?.parse().ok().filter(|&index| index < skeleton.bones().len());
+        let missing = || Failure::in_file(path, format_args!("the {rig} has no bone \"{name}\""));
+        skeleton.bone_named(name).ok().or_else(numbered).ok_or_else(missing)
+    };
+    let mut taken = HashSet::new();
+    for (from, to) in &pairs {
+        let source = find("source", map.source(), from)?;
+        let Some(to) = to else {
+            map.target_of(source).and_then(|target| map.remove(target));
+            continue;
+        };
+        let target = find("target", map.target(), to)?;
+        if !taken.insert(target) {
+            return Err(Failure::in_file(path, format_args!("the target's bone \"{to}\" is given twice")));
+        }
+        map.insert(source, target)?;
+    }
+    Ok(map)
+}
+
+fn print_matches(map: &BoneMap, out: &mut impl Write) -> Result {
+    let (source, target) = (|bone| bone_label(map.source(), bone), |bone| bone_label(map.target(), bone));
+    let width = terminal::column_width(map.pairs().map(|(from, _)| source(from)));
+    writeln!(out, "matches: {}", map.pairs().count())?;
+    for (from, to) in map.pairs() {
+        writeln!(out, "  {:width$} -> {}", source(from), target(to))?;
+    }
+    let unmatched: [Vec<String>; 2] =
+        [map.unmatched_source().map(source).collect(), map.unmatched_target().map(target).collect()];
+    for (rig, bones) in ["source", "target"].into_iter().zip(unmatched).filter(|(_, bones)| !bones.is_empty()) {
+        writeln!(out, "unmatched in the {rig}: {}", bones.join(", "))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,124 @@
+//! Opening a file, and finding a motion in it.
+
+use std::path::Path;
+
+use bunraku_anim::{Model, Motion, MotionId};
+use bunraku_io::{Document, PositionChannels, ReadOptions};
+
+use crate::failure::{Failure, Result};
+use crate::terminal;
+
+/// Stands for the built-in puppet, unless a file has this name.
+const PUPPET: &str = "puppet";
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub(crate) struct Reading {
+    /// What the position channels of a BVH file do to OFFSET
+    #[arg(long, value_name = "HOW", value_enum, default_value_t = Positions::Auto)]
+    bvh_positions: Positions,
+    /// The tick rate of a .x file [default: the one it declares, or 4800]
+    #[arg(long, value_name = "RATE", value_parser = positive)]
+    ticks_per_second: Option<f64>,
+    /// Read side files that lie outside the model's folder
+    #[arg(long)]
+    allow_outside_folder: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Positions {
+    /// Replace it, unless that would collapse the skeleton
+    Auto,
+    /// Replace it
+    Replace,
+    /// Add to it
+    Add,
+}
+
+impl Reading {
+    /// Opens a file or the puppet, and prints the warnings.
+    pub(crate) fn open(&self, path: Option<&Path>) -> Result<Input> {
+        let Some(path) = path.filter(|path| *path != Path::new(PUPPET) || path.is_file()) else {
+            return Ok(Input {
+                document: bunraku_preview::puppet().into(),
+                label: "the puppet".into(),
+                usual: Some("walk"),
+            });
+        };
+        let mut options = ReadOptions::default();
+        options.ticks_per_second = self.ticks_per_second;
+        options.allow_outside_folder = self.allow_outside_folder;
+        options.position_channels = match self.bvh_positions {
+            Positions::Auto => PositionChannels::Auto,
+            Positions::Replace => PositionChannels::Replace,
+            Positions::Add => PositionChannels::Add,
+        };
+        let document = terminal::busy("reading", || Document::open_with(path, &options))?;
+        let label = path.display().to_string();
+        document.warnings().iter().for_each(|warning| terminal::warn(format_args!("{label}: {warning}")));
+        Ok(Input { document, label, usual: None })
+    }
+}
+
+pub(crate) struct Input {
+    pub(crate) document: Document,
+    /// What messages call it.
+    pub(crate) label: String,
+    /// The motion to show when none is asked for, if not the first.
+    usual: Option<&'static str>,
+}
+
+impl Input {
+    pub(crate) fn model(&self) -> &Model {
+        self.document.model()
+    }
+
+    /// Finds a motion by index, then by name, then by name in any letter case. An index comes first so that every
+    /// motion can be reached, whatever the names.
+    pub(crate) fn find(&self, wanted: &str) -> Result<(MotionId, &Motion)> {
+        let motions = || self.model().motions();
+        (wanted.parse().ok().and_then(|index| motions().nth(index)))
+            .or_else(|| motions().find(|(_, motion)| motion.name() == wanted))
+            .or_else(|| motions().find(|(_, motion)| motion.name().eq_ignore_ascii_case(wanted)))
+            .ok_or_else(|| Failure::new(format_args!("{} has no motion \"{wanted}\"; {}", self.label, self.choices())))
+    }
+
+    /// Returns the motion that is asked for or the usual one; `None` only if there are no motions.
+    pub(crate) fn one(&self, wanted: Option<&str>) -> Result<Option<&Motion>> {
+        match wanted.or(self.usual) {
+            Some(wanted) => Ok(Some(self.find(wanted)?.1)),
+            None => Ok(self.model().motions().next().map(|(_, motion)| motion)),
+        }
+    }
+
+    /// Returns the motion that is asked for, or all of them. There must be one.
+    pub(crate) fn one_or_all(&self, wanted: Option<&str>) -> Result<Vec<&Motion>> {
+        match wanted {
+            Some(wanted) => Ok(vec![self.find(wanted)?.1]),
+            None if self.model().motions().len() == 0 => {
+                Err(Failure::new(format_args!("{} has no motions", self.label)))
+            }
+            None => Ok(self.model().motions().map(|(_, motion)| motion).collect()),
+        }
+    }
+
+    fn choices(&self) -> String {
+        const LISTED: usize = 20;
+        let motions = self.model().motions().enumerate();
+        let names: Vec<_> =
+            motions.take(LISTED).map(|(index, (_, motion))| format!("{index} \"{}\"", motion.name())).collect();
+        match self.model().motions().len() {
+            0 => "it has none".into(),
+            1..=LISTED => format!("it has {}", names.join(", ")),
+            count => format!("it has {} and {} more", names.join(", "), count - LISTED),
+        }
+    }
+}
+
+pub(crate) fn finite(text: &str) -> std::result::Result<f64, &'static str> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or("it must be a finite number")
+}
+
+pub(crate) fn positive(text: &str) -> std::result::Result<f64, &'static str> {
+    finite(text).ok().filter(|&number| number > 0.0).ok_or("it must be a positive number")
+}

@@ -1,0 +1,101 @@
+//! Writing models and pictures.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use bunraku_anim::{Motion, MotionId};
+use bunraku_io::{Document, Format, WriteOptions};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+
+use crate::failure::{Failure, Result};
+use crate::input::positive;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub(crate) struct Writing {
+    /// The file to write: .glb, .gltf, .bvh or .x. It may be a file that is read
+    #[arg(value_parser = path_ending_in(&["glb", "gltf", "bvh", "x"]))]
+    out: PathBuf,
+    /// Frames a second, where OUT's format needs motions sampled [default: to suit the keys]
+    #[arg(long, value_name = "RATE", value_parser = positive)]
+    fps: Option<f64>,
+}
+
+impl Writing {
+    /// Writes a document with all its motions, or with `only` one.
+    pub(crate) fn save(&self, document: &Document, only: Option<MotionId>, out: &mut impl Write) -> Result {
+        let mut options = WriteOptions::default();
+        options.motion = only;
+        options.frames_per_second = self.fps;
+        for warning in terminal::busy("writing", || document.save_with(&self.out, &options))? {
+            terminal::warn(format_args!("{}: {warning}", self.out.display()));
+        }
+        Ok(writeln!(out, "wrote {}", terminal::printable(self.out.display()))?)
+    }
+
+    /// Writes a document with motions appended, each under a name of its own. A BVH gets the first of them alone.
+    pub(crate) fn save_with_added(
+        &self,
+        mut document: Document,
+        mut added: Vec<Motion>,
+        out: &mut impl Write,
+    ) -> Result {
+        let holds_one = Format::from_path(&self.out) == Some(Format::Bvh);
+        if holds_one && added.len() > 1 {
+            let (path, name, count) = (self.out.display(), added[0].name(), added.len());
+            terminal::warn(format_args!(
+                "{path}: BVH holds one motion, so of {count} it gets \"{name}\"; see --motion"
+            ));
+            added.truncate(1);
+        }
+        let mut names: HashSet<String> = document.model().motions().map(|(_, motion)| motion.name().into()).collect();
+        let (mut last, mut lines) = (None, String::new());
+        for mut motion in added {
+            let (mut name, mut number) = (motion.name().to_owned(), 1);
+            while !name.is_empty() && !names.insert(name.clone()) {
+                number += 1;
+                name = format!("{} {number}", motion.name());
+            }
+            let index = if holds_one { 0 } else { document.model().motions().len() };
+            lines += &format!("  new motion {index}: {}\n", terminal::printable(&name));
+            motion.set_name(name);
+            last = Some(document.model_mut().add_motion(motion)?);
+        }
+        self.save(&document, last.filter(|_| holds_one), out)?;
+        Ok(out.write_all(lines.as_bytes())?)
+    }
+}
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+pub(crate) fn path_ending_in(extensions: &'static [&str]) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(move |path| match extensions.iter().any(|end| has_extension(&path, end)) {
+        true => Ok(path),
+        false => Err(format!("the extension must be one of .{}", extensions.join(", ."))),
+    })
+}
+
+/// Replaces a file in one step, or not at all. The folder is checked before `make` is called, which may take long.
+pub(crate) fn write_atomically(path: &Path, make: impl FnOnce() -> Result<Vec<u8>>) -> Result {
+    let failure = |error: io::Error| Failure::in_file(path, error);
+    // Through a link, the file that it leads to is replaced.
+    let real = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failure)?;
+    let folder = real.parent().unwrap_or(&real);
+    fs::metadata(folder).map_err(failure)?;
+    let bytes = make()?;
+    let replace = || {
+        // Unlike the crate's own, a file made this way gets the usual permissions.
+        let mut file = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
+        if let Ok(old) = fs::metadata(&real) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.write_all(&bytes)?;
+        file.as_file().sync_all()?;
+        file.persist(&real).map(drop).map_err(|failed| failed.error)
+    };
+    replace().map_err(failure)
+}
