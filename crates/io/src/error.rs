@@ -51,6 +51,11 @@ impl Error {
         self.place.as_deref()
     }
 
+    /// Returns what is wrong, without the file or the place. It may quote the file, control characters included.
+    pub fn reason(&self) -> &str {
+        &self.cause
+    }
+
     pub(crate) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
         Self { kind, path: None, place: None, cause: cause.to_string() }
     }

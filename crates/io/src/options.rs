@@ -37,6 +37,9 @@ pub struct ReadOptions {
     pub max_mesh_bytes: usize,
     /// The most levels of nested blocks in BVH, .x and FBX. The default is 10,000.
     pub max_depth: usize,
+    /// The most values in a glTF file's JSON, which take far more room in memory than as text. The default is
+    /// 10,000,000.
+    pub max_json_values: usize,
     /// Whether side files may lie outside the model's folder. Off by default. A URL is never followed.
     pub allow_outside_folder: bool,
     /// What a BVH file's position channels mean.
@@ -54,6 +57,7 @@ impl Default for ReadOptions {
             max_keys: 30_000_000,
             max_mesh_bytes: 768 << 20,
             max_depth: 10_000,
+            max_json_values: 10_000_000,
             allow_outside_folder: false,
             position_channels: PositionChannels::Auto,
             ticks_per_second: None,

@@ -1,6 +1,15 @@
 //! glTF 2.0.
 #![allow(dead_code)]
 
+mod accessor;
+mod asset;
+mod container;
+mod extensions;
+mod json;
+mod read;
+mod track;
+mod uri;
+
 use std::path::Path;
 
 use bunraku_anim::Model;
@@ -28,13 +37,13 @@ pub(crate) fn sniff(bytes: &[u8]) -> Option<Format> {
 
 pub(crate) fn read(
     bytes: &[u8],
-    _: Format,
-    _: &ReadOptions,
-    _: &mut dyn FnMut(&str) -> std::io::Result<Vec<u8>>,
+    format: Format,
+    options: &ReadOptions,
+    resolve: asset::Resolve,
     warnings: &mut Warnings,
 ) -> Result<(Model, Source), Error> {
-    warnings.add_at("glTF", crate::text::decode(bytes, &mut Warnings::default()).len());
-    Err(Error::unsupported("glTF cannot be read yet").at("glTF"))
+    let asset = asset::Asset::load(bytes, format, options, resolve, warnings)?;
+    Ok((read::model(&asset, options, warnings)?.0, Source))
 }
 
 pub(crate) fn write(

@@ -1,0 +1,136 @@
+//! A glTF file as it lies on disk: its JSON and the bytes of its buffers.
+
+use std::io;
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::container::{Chunk, Container};
+use super::json::{Fields, Place};
+use super::{extensions, uri};
+use crate::warning::Warnings;
+use crate::{Error, ErrorKind, Format, ReadOptions, text};
+
+pub(super) type Resolve<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
+
+#[derive(Clone, Debug)]
+pub(super) struct Asset {
+    /// Always an object.
+    pub(super) json: Value,
+    /// A buffer that could not be read is an error only once something needs it: it may hold images alone.
+    pub(super) buffers: Vec<Result<Arc<Vec<u8>>, Error>>,
+    pub(super) chunks: Vec<Chunk>,
+}
+
+impl Asset {
+    pub(super) fn load(
+        bytes: &[u8],
+        format: Format,
+        options: &ReadOptions,
+        resolve: Resolve,
+        warnings: &mut Warnings,
+    ) -> Result<Self, Error> {
+        let Container { json, mut binary, others } = match format {
+            Format::Glb => Container::parse(bytes, warnings)?,
+            _ => Container { json: bytes, ..Container::default() },
+        };
+        let json = parse_json(json, options, warnings)?;
+        check_version(&json, warnings).map_err(|error| error.at("asset"))?;
+
+        let (mut buffers, mut total_bytes) = (Vec::new(), bytes.len());
+        for index in 0..json.list("buffers")?.len() {
+            let place = Place("buffers", index);
+            let buffer = json.item(place)?;
+            let data = match buffer.text("uri") {
+                "" => binary.take().map(<[u8]>::to_vec).ok_or(Error::invalid("the buffer has no URI or GLB chunk")),
+                uri if uri::is_data(uri) => uri::decode_data(uri).map_err(Error::invalid),
+                uri => uri::follow(uri, options.allow_outside_folder, &mut *resolve)
+                    .inspect(|data| total_bytes = total_bytes.saturating_add(data.len()))
+                    .map_err(|error| unreadable(uri, error)),
+            };
+            Error::check_limit("bytes in the file and its buffers", total_bytes, options.max_file_bytes)
+                .map_err(|error| error.at(place))?;
+            match &data {
+                Err(error) if extensions::meshopt(buffer).is_none() => warnings.add_at(place, error),
+                _ => {}
+            }
+            buffers.push(data.map(Arc::new).map_err(|error| error.at(place)));
+        }
+        Ok(Self { json, buffers, chunks: others })
+    }
+
+    /// Returns the bytes of a buffer view, and its stride if it has one.
+    pub(super) fn view(&self, index: usize) -> Result<(&[u8], Option<usize>), Error> {
+        let place = Place("bufferViews", index);
+        let view = self.json.item(place)?;
+        let read = || {
+            let buffer = view.required_whole("buffer")?;
+            if let (Some((name, _)), Some(Err(_))) = (extensions::meshopt(view), self.buffers.get(buffer)) {
+                return Err(Error::unsupported(format_args!("the data is compressed with {name}")));
+            }
+            let data = self.buffer(buffer)?;
+            Ok((&data[byte_range(view, data)?], view.whole("byteStride")?.filter(|&stride| stride != 0)))
+        };
+        read().map_err(|error| error.at(place))
+    }
+
+    pub(super) fn buffer(&self, index: usize) -> Result<&[u8], Error> {
+        let absent = || Error::invalid(format_args!("{} does not exist", Place("buffers", index)));
+        Ok(self.buffers.get(index).ok_or_else(absent)?.as_ref().map_err(Error::clone)?)
+    }
+}
+
+/// Returns the part of a buffer that a view covers.
+pub(super) fn byte_range(view: &Value, buffer: &[u8]) -> Result<Range<usize>, Error> {
+    let start = view.whole("byteOffset")?.unwrap_or(0);
+    let (end, size) = (start.saturating_add(view.required_whole("byteLength")?), buffer.len());
+    if end > size {
+        return Err(Error::invalid(format_args!("the view ends at byte {end}, but its buffer has only {size}")));
+    }
+    Ok(start..end)
+}
+
+fn unreadable(uri: &str, error: io::Error) -> Error {
+    let error = Error::from_io(error);
+    Error::new(error.kind(), format_args!("the side file {uri:?} cannot be read: {error}"))
+}
+
+fn parse_json(bytes: &[u8], options: &ReadOptions, warnings: &mut Warnings) -> Result<Value, Error> {
+    let text = text::decode(bytes, warnings);
+    // Each value follows one of these, so this counts them from above before any is made.
+    let values = text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count();
+    Error::check_limit("JSON values", values, options.max_json_values)?;
+    // Some writers pad GLB's JSON with zeros instead of spaces.
+    let json: Value = serde_json::from_str(text.trim_end_matches(['\0', ' '])).map_err(|error| {
+        let place = format!("line {} column {}", error.line(), error.column());
+        let message = error.to_string();
+        match message.trim_end_matches(&format!(" at {place}")) {
+            _ if error.is_eof() => Error::invalid("the JSON is cut off"),
+            "recursion limit exceeded" => Error::new(ErrorKind::TooLarge, "the JSON is nested too deeply"),
+            cause => Error::invalid(format_args!("the JSON is not valid: {cause}")),
+        }
+        .at(place)
+    })?;
+    if json.field("asset").or(json.field("nodes")).is_none() {
+        return Err(Error::invalid("this JSON is not glTF: it has neither `asset` nor `nodes`"));
+    }
+    Ok(json)
+}
+
+fn check_version(json: &Value, warnings: &mut Warnings) -> Result<(), Error> {
+    let version = match &json["asset"]["version"] {
+        Value::String(version) => version.clone(),
+        Value::Number(version) => version.to_string(),
+        _ => {
+            warnings.add_at("asset", "the version is missing, and 2.0 is assumed");
+            return Ok(());
+        }
+    };
+    let refuse = |version| Err(Error::unsupported(format_args!("this is glTF {version}, and only 2.0 is read")));
+    match json["asset"].text("minVersion") {
+        _ if version.split('.').next() != Some("2") => refuse(&*version),
+        "" | "2.0" => Ok(()),
+        least => refuse(least),
+    }
+}

@@ -1,0 +1,47 @@
+//! From an asset to a model.
+
+mod meshes;
+mod motions;
+mod primitive;
+mod skeleton;
+
+use bunraku_anim::Model;
+pub(super) use motions::MotionReader;
+pub(super) use skeleton::Rig;
+
+use super::asset::Asset;
+use super::extensions;
+use super::json::Fields;
+use crate::warning::Warnings;
+use crate::{Error, ReadOptions};
+
+pub(super) fn model(asset: &Asset, options: &ReadOptions, warnings: &mut Warnings) -> Result<(Model, Rig), Error> {
+    let unknown_extensions = extensions::check_required(&asset.json)?;
+    let rig = Rig::read(&asset.json, options, warnings)?;
+    let mut model = Model::new(rig.skeleton.clone());
+    meshes::read(asset, &rig, unknown_extensions, options, &mut model, warnings)?;
+    let mut motions = MotionReader::new(asset, &rig, options);
+    for index in 0..asset.json.list("animations")?.len() {
+        model.add_motion(motions.read(index, warnings)?)?;
+    }
+    Ok((model, rig))
+}
+
+/// A running total that must stay within a limit, however often the file uses the same data.
+struct Budget {
+    what: &'static str,
+    spent: usize,
+    limit: usize,
+}
+
+impl Budget {
+    fn new(what: &'static str, limit: usize) -> Self {
+        // No limit may let a count through whose bytes cannot be counted.
+        Self { what, spent: 0, limit: limit.min(usize::MAX / 4) }
+    }
+
+    fn spend(&mut self, count: usize, each: usize) -> Result<(), Error> {
+        self.spent = self.spent.saturating_add(count.saturating_mul(each));
+        Error::check_limit(self.what, self.spent, self.limit)
+    }
+}
