@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bunraku_io::Document;
 use bunraku_io::anim::glam::{Mat4, Vec3};
-use bunraku_io::anim::{Model, Motion, Pose, Skeleton};
+use bunraku_io::anim::{Clip, Model, Motion, Pose, Skeleton};
 use serde_json::Value;
 
 /// The greatest error of an exact pose.
@@ -93,9 +93,13 @@ impl Case {
             let motion = motion_at(model, index(&answer["index"]).unwrap());
             let (name, length, duration) = (motion.name(), motion.length(), number(&answer["duration"]));
             assert!((length - duration).abs() <= 1e-5 * duration, "{file}: {name:?} lasts {length}, not {duration}");
+            let clip = Clip::bake(motion).unwrap_or_else(|error| panic!("{file}: {name:?}: {error}"));
+            let mut baked = Pose::new(model.skeleton());
             for frame in list(&answer["frames"]) {
                 let time = number(&frame["time"]);
                 self.check_pose(&pose_at(motion, time), &frame["bones"], limit, &format!("{name:?} at {time}"));
+                clip.sample(time, &mut baked).unwrap();
+                self.check_pose(&baked, &frame["bones"], BAKED, &format!("{name:?} baked, at {time}"));
             }
         }
     }

@@ -10,5 +10,7 @@ mod fbx;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod harness;
+#[cfg(all(feature = "gltf", feature = "bvh"))]
+mod quirks;
 #[cfg(feature = "x")]
 mod x;
