@@ -1,22 +1,44 @@
-use crate::{Error, Mesh, Motion, Skeleton};
+mod history;
 
-/// Names a motion of a [`Model`] for as long as the motion is in it. No id is given out twice.
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use history::{Change, History};
+
+use crate::{Channel, Error, Mesh, Motion, Skeleton};
+
+/// Names a motion of a [`Model`] for as long as the motion is in it. No id is given out twice, and undo brings
+/// a removed motion back under the id that it had.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MotionId(u64);
 
 /// A character: a skeleton, the meshes on it, and its motions.
+///
+/// Every change can be undone, at a cost in memory in proportion to the keys that it changed. One that fails changes
+/// nothing.
+///
+/// ```
+/// use bunraku_anim::{Bone, Model, Skeleton, Transform, glam::Vec3};
+///
+/// let mut model = Model::new(Skeleton::new([Bone::new("Head", None, Transform::IDENTITY)])?);
+/// let nod = model.create_motion("nod", 1.0)?;
+/// model.edit(nod, |motion| motion.add_angles(0, 0.5, Vec3::X * 20.0))?;
+///
+/// model.undo();
+/// assert_eq!(model.motion(nod)?.angles(0, 0.5)?.degrees, Vec3::ZERO);
+/// # Ok::<(), bunraku_anim::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Model {
     skeleton: Skeleton,
     meshes: Vec<Mesh>,
     motions: Vec<(MotionId, Motion)>,
-    next_id: u64,
+    history: History,
 }
 
 impl Model {
     /// Returns a model without meshes or motions.
     pub fn new(skeleton: Skeleton) -> Self {
-        Self { skeleton, meshes: Vec::new(), motions: Vec::new(), next_id: 0 }
+        Self { skeleton, meshes: Vec::new(), motions: Vec::new(), history: History::new() }
     }
 
     /// Returns the skeleton.
@@ -37,7 +59,7 @@ impl Model {
     /// channel that does not exist.
     pub fn add_mesh(&mut self, mesh: Mesh) -> Result<(), Error> {
         mesh.check(&self.skeleton)?;
-        self.meshes.push(mesh);
+        self.commit(Change::PushMesh(Box::new(mesh)));
         Ok(())
     }
 
@@ -52,7 +74,7 @@ impl Model {
     ///
     /// If it is not in the model.
     pub fn motion(&self, id: MotionId) -> Result<&Motion, Error> {
-        self.motions().find_map(|(other, motion)| (other == id).then_some(motion)).ok_or(Error::NoSuchMotion)
+        Ok(&self.motions[self.position(id)?].1)
     }
 
     /// Returns the first motion with this name.
@@ -70,11 +92,98 @@ impl Model {
     /// # Errors
     ///
     /// If it is of another skeleton.
-    pub fn add_motion(&mut self, motion: Motion) -> Result<MotionId, Error> {
+    pub fn add_motion(&mut self, mut motion: Motion) -> Result<MotionId, Error> {
         self.skeleton.check_matches(motion.skeleton())?;
-        let id = MotionId(self.next_id);
-        self.next_id += 1;
-        self.motions.push((id, motion));
+        motion.set_skeleton(&self.skeleton);
+        let id = MotionId(unique_number());
+        self.commit(Change::InsertMotion(self.motions.len(), id, Box::new(motion)));
         Ok(id)
     }
+
+    /// Adds a [new motion](Motion::new), with a rest key at time 0 on every bone.
+    ///
+    /// # Errors
+    ///
+    /// If the length is not between 0 and 1e9 seconds.
+    pub fn create_motion(&mut self, name: impl Into<String>, length: f32) -> Result<MotionId, Error> {
+        self.add_motion(Motion::new(name, &self.skeleton, length)?)
+    }
+
+    /// Adds a copy of a motion, under another name, after the others.
+    ///
+    /// # Errors
+    ///
+    /// If the motion is not in the model.
+    pub fn duplicate_motion(&mut self, id: MotionId, name: impl Into<String>) -> Result<MotionId, Error> {
+        let mut copy = self.motion(id)?.clone();
+        copy.set_name(name);
+        self.add_motion(copy)
+    }
+
+    /// Renames a motion.
+    ///
+    /// # Errors
+    ///
+    /// If it is not in the model.
+    pub fn rename_motion(&mut self, id: MotionId, name: impl Into<String>) -> Result<(), Error> {
+        self.edit(id, |motion| {
+            motion.set_name(name);
+            Ok(())
+        })
+    }
+
+    /// Removes a motion, and returns it.
+    ///
+    /// # Errors
+    ///
+    /// If it is not in the model.
+    pub fn remove_motion(&mut self, id: MotionId) -> Result<Motion, Error> {
+        let motion = self.motion(id)?.clone();
+        self.commit(Change::RemoveMotion(self.position(id)?));
+        Ok(motion)
+    }
+
+    /// Lets `edit` change a motion in any way, as one step of undo, and returns what it returns. An edit that changes
+    /// nothing is no step.
+    ///
+    /// # Errors
+    ///
+    /// If the motion is not in the model, or `edit` fails or puts a motion of another skeleton in its place. Whatever
+    /// `edit` had done by then is discarded.
+    pub fn edit<R>(&mut self, id: MotionId, edit: impl FnOnce(&mut Motion) -> Result<R, Error>) -> Result<R, Error> {
+        let position = self.position(id)?;
+        let mut motion = self.motions[position].1.clone();
+        let result = edit(&mut motion)?;
+        self.skeleton.check_matches(motion.skeleton())?;
+        motion.set_skeleton(&self.skeleton);
+        self.commit_motion(position, motion);
+        Ok(result)
+    }
+
+    /// Adds a float channel, such as a curve of the game's own, and returns its index.
+    ///
+    /// The model and its motions get a new skeleton. Poses, clips, symmetries and clipboards of the old one do not
+    /// match it, and have to be made again.
+    ///
+    /// # Errors
+    ///
+    /// If the channel's bone does not exist, or its rest value is not finite.
+    pub fn add_channel(&mut self, channel: Channel) -> Result<usize, Error> {
+        let (bones, channels) = (self.skeleton.bones(), self.skeleton.channels());
+        let index = channels.len();
+        let skeleton = Skeleton::with_channels(bones.iter().cloned(), channels.iter().cloned().chain([channel]))?;
+        self.commit(Change::SetSkeleton(skeleton));
+        Ok(index)
+    }
+
+    /// Ids only grow, and undo puts a motion back where it was, so the list is sorted.
+    fn position(&self, id: MotionId) -> Result<usize, Error> {
+        self.motions.binary_search_by_key(&id, |(id, _)| *id).map_err(|_| Error::NoSuchMotion)
+    }
+}
+
+/// One count serves all models, so that an id from one names nothing in another.
+fn unique_number() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }

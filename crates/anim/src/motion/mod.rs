@@ -1,17 +1,36 @@
+mod chain_edit;
+mod clipboard;
+mod convert;
+mod curve;
 mod event;
+mod fit;
 mod key_chain;
 mod key_value;
+mod measure;
+mod patch;
+mod posing;
+mod reduce;
 mod rotation;
 mod sample;
+mod selection;
+mod time;
+mod timing;
+mod track;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use bunraku_math::glam::Vec3;
+pub use clipboard::Clipboard;
 pub use event::Event;
 pub(crate) use key_chain::MAX_TIME;
 pub use key_chain::{Interpolation, Key, KeyChain};
 pub use key_value::KeyValue;
+pub(crate) use patch::MotionPatch;
 pub use rotation::{EulerChain, RotationChain};
+pub use selection::Selection;
+pub use time::KEY_TIME_TOLERANCE;
+pub use track::Track;
 
 use crate::error::check_finite;
 use crate::{Bone, Error, EulerOrder, Skeleton};
@@ -50,6 +69,18 @@ impl BoneChains {
 }
 
 /// The exact, editable form of an animation: key chains for the bones and channels of one skeleton, and events.
+///
+/// Clones share each bone's chains until one of them changes it. An edit that fails changes nothing.
+///
+/// ```
+/// use bunraku_anim::{Bone, Motion, Skeleton, Transform, glam::Vec3};
+///
+/// let skeleton = Skeleton::new([Bone::new("Wheel", None, Transform::IDENTITY)])?;
+/// let mut motion = Motion::new("spin", &skeleton, 1.0)?;
+/// motion.add_angles(0, 1.0, Vec3::Y * 720.0)?;
+/// assert_eq!(motion.angles(0, 0.75)?.degrees.y, 540.0);
+/// # Ok::<(), bunraku_anim::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Motion {
     skeleton: Skeleton,
@@ -59,8 +90,8 @@ pub struct Motion {
     loop_mode: LoopMode,
     events: Vec<Event>,
     // Maps, because a file may have thousands of nodes and a motion for each.
-    bones: BTreeMap<usize, BoneChains>,
-    channels: BTreeMap<usize, KeyChain<f32>>,
+    bones: BTreeMap<usize, Arc<BoneChains>>,
+    channels: BTreeMap<usize, Arc<KeyChain<f32>>>,
 }
 
 impl Motion {
@@ -105,6 +136,11 @@ impl Motion {
     /// Returns the skeleton that is animated.
     pub fn skeleton(&self) -> &Skeleton {
         &self.skeleton
+    }
+
+    /// The skeleton must have every bone and channel that has a chain.
+    pub(crate) fn set_skeleton(&mut self, skeleton: &Skeleton) {
+        self.skeleton = skeleton.clone();
     }
 
     /// Returns the name, which may be empty or the same as another motion's.
@@ -180,9 +216,21 @@ impl Motion {
         Ok(index)
     }
 
+    /// Removes the event at a position among the events, and returns it.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such event.
+    pub fn remove_event(&mut self, index: usize) -> Result<Event, Error> {
+        if index >= self.events.len() {
+            return Err(Error::Invalid("there is no such event"));
+        }
+        Ok(self.events.remove(index))
+    }
+
     /// Returns a bone's chains, or `None` if it has none.
     pub fn bone(&self, bone: usize) -> Option<&BoneChains> {
-        self.bones.get(&bone)
+        self.bones.get(&bone).map(Arc::as_ref)
     }
 
     /// Returns a bone's chains to change, making empty ones if it has none.
@@ -192,17 +240,17 @@ impl Motion {
     /// If there is no such bone.
     pub fn bone_mut(&mut self, bone: usize) -> Result<&mut BoneChains, Error> {
         let found = self.skeleton.check_bone(bone)?;
-        Ok(self.bones.entry(bone).or_insert_with(|| BoneChains::empty(found)))
+        Ok(Arc::make_mut(self.bones.entry(bone).or_insert_with(|| Arc::new(BoneChains::empty(found)))))
     }
 
     /// Returns the bones that have chains, lowest index first.
     pub fn bones(&self) -> impl Iterator<Item = (usize, &BoneChains)> + Clone {
-        self.bones.iter().map(|(&bone, chains)| (bone, chains))
+        self.bones.iter().map(|(&bone, chains)| (bone, &**chains))
     }
 
     /// Returns a float channel's chain, or `None` if it has none.
     pub fn channel(&self, channel: usize) -> Option<&KeyChain<f32>> {
-        self.channels.get(&channel)
+        self.channels.get(&channel).map(Arc::as_ref)
     }
 
     /// Returns a float channel's chain to change, making an empty one if it has none.
@@ -212,11 +260,11 @@ impl Motion {
     /// If there is no such channel.
     pub fn channel_mut(&mut self, channel: usize) -> Result<&mut KeyChain<f32>, Error> {
         self.skeleton.channels().get(channel).ok_or(Error::NoSuchChannel(channel))?;
-        Ok(self.channels.entry(channel).or_default())
+        Ok(Arc::make_mut(self.channels.entry(channel).or_default()))
     }
 
     /// Returns the float channels that have chains, lowest index first.
     pub fn channels(&self) -> impl Iterator<Item = (usize, &KeyChain<f32>)> + Clone {
-        self.channels.iter().map(|(&channel, chain)| (channel, chain))
+        self.channels.iter().map(|(&channel, chain)| (channel, &**chain))
     }
 }

@@ -1,0 +1,178 @@
+//! Following any curve with straight lines, within a tolerance.
+
+use bunraku_math::glam::{Quat, Vec3};
+
+use super::curve::hermite;
+use super::key_value::Interpolate;
+use super::measure::Measure;
+use super::{EulerChain, Interpolation, Key, KeyChain};
+use crate::{Error, Euler};
+
+/// Where a segment is probed: a line is farthest from a bend in the middle, and from an S at 1/2 ± √3/6.
+pub(super) const PROBES: [f32; 3] = [0.5, 0.2113, 0.7887];
+/// The share of the tolerance that a probe may use; the rest is for the times between probes.
+const MARGIN: f32 = 0.8;
+/// Rotations are cut into pieces that turn no farther than this; probes could miss whole turns otherwise.
+const MAX_TURN_DEGREES: f32 = 90.0;
+/// A fit may add this many keys, and `ADDED_KEYS_A_KEY` for each that there was.
+const ADDED_KEYS: usize = 1 << 17;
+const ADDED_KEYS_A_KEY: usize = 64;
+
+/// A chain, and what its keys mean.
+pub(super) trait Form {
+    type Stored: Measure;
+    type Value: Measure;
+
+    fn chain(&self) -> &KeyChain<Self::Stored>;
+    fn decode(&self, stored: Self::Stored) -> Self::Value;
+    fn encode(&self, value: Self::Value, previous: Option<Self::Stored>) -> Self::Stored;
+    /// Returns at least how far, in degrees, the segment after key `index` turns.
+    fn turn_degrees(&self, index: usize) -> f32;
+}
+
+impl<T: Measure> Form for KeyChain<T> {
+    type Stored = T;
+    type Value = T;
+
+    fn chain(&self) -> &Self {
+        self
+    }
+
+    fn decode(&self, stored: T) -> T {
+        stored
+    }
+
+    fn encode(&self, value: T, previous: Option<T>) -> T {
+        previous.map_or(value, |previous| value.aligned(previous))
+    }
+
+    fn turn_degrees(&self, index: usize) -> f32 {
+        if !T::NORMALISED {
+            return 0.0;
+        }
+        if self.interpolation == Interpolation::Linear {
+            return self.values[index].distance(self.values[index + 1]);
+        }
+        // Where the curve passes near zero, normalising makes it turn fast.
+        let (segment, span) = (self.hermite_segment(index), self.times[index + 1] - self.times[index]);
+        let speeds = (0..=16).map(|step| hermite(segment, span, step as f32 / 16.0));
+        let speeds = speeds.map(|(value, slope)| slope.magnitude() * span / value.magnitude().max(0.02));
+        2.0 * speeds.fold(0.0, f32::max).min(1e3).to_degrees()
+    }
+}
+
+impl Form for EulerChain {
+    type Stored = Vec3;
+    type Value = Quat;
+
+    fn chain(&self) -> &KeyChain<Vec3> {
+        &self.degrees
+    }
+
+    fn decode(&self, degrees: Vec3) -> Quat {
+        self.rotation_of(degrees)
+    }
+
+    fn encode(&self, rotation: Quat, previous: Option<Vec3>) -> Vec3 {
+        let inner = self.pre.conjugate() * rotation * self.post.conjugate();
+        Euler::from_degrees(previous.unwrap_or_default(), self.order).nearest(inner).degrees
+    }
+
+    fn turn_degrees(&self, index: usize) -> f32 {
+        let chain = &self.degrees;
+        let chord = (chain.values[index + 1] - chain.values[index]).abs().element_sum();
+        if chain.interpolation == Interpolation::Linear {
+            return chord;
+        }
+        let [_, leaving, arriving, _] = chain.hermite_segment(index);
+        1.5 * chord + (leaving.abs() + arriving.abs()).element_sum() * (chain.times[index + 1] - chain.times[index])
+    }
+}
+
+/// Returns linear keys, or step keys for a step chain, that follow `source` in the form of `target`.
+///
+/// `interruption` gives the value of a foreign key that lies just before key `index` of the source. The source is
+/// not followed across such a key, and the next is encoded nearest to it.
+pub(super) fn fit<S: Form, T: Form<Value = S::Value>>(
+    source: &S,
+    target: &T,
+    tolerance: f32,
+    interruption: impl Fn(usize) -> Option<T::Stored>,
+) -> Result<KeyChain<T::Stored>, Error> {
+    if !(tolerance > 0.0 && tolerance.is_finite()) {
+        return Err(Error::Invalid("a tolerance must be positive and finite"));
+    }
+    let chain = source.chain();
+    let stepped = chain.interpolation == Interpolation::Step;
+    let limit = ADDED_KEYS + (1 + ADDED_KEYS_A_KEY) * chain.len();
+    let mut fitter = Fitter { source, target, tolerance, limit, keys: Vec::new(), ahead: Vec::new() };
+    for (index, key) in chain.keys().enumerate() {
+        let (foreign, last) = (interruption(index), fitter.keys.last().copied());
+        if !stepped && foreign.is_none() && last.is_some_and(|last| last.time < key.time) {
+            fitter.follow(index - 1)?;
+        } else {
+            let value = target.encode(source.decode(key.value), foreign.or(last.map(|last| last.value)));
+            fitter.keys.push(Key::new(key.time, value));
+        }
+    }
+    KeyChain::from_keys(if stepped { Interpolation::Step } else { Interpolation::Linear }, fitter.keys)
+}
+
+struct Fitter<'a, S, T: Form> {
+    source: &'a S,
+    target: &'a T,
+    tolerance: f32,
+    limit: usize,
+    keys: Vec<Key<T::Stored>>,
+    /// The times that are still to get keys, the next one last.
+    ahead: Vec<f32>,
+}
+
+impl<S: Form, T: Form<Value = S::Value>> Fitter<'_, S, T> {
+    /// Adds the keys for the segment after key `index`, whose own key is the last so far.
+    fn follow(&mut self, index: usize) -> Result<(), Error> {
+        let chain = self.source.chain();
+        let (start, end) = (chain.times[index], chain.key_at(index + 1));
+        self.ahead.push(end.time);
+        self.cut(start, (self.source.turn_degrees(index) / MAX_TURN_DEGREES).ceil() as usize)?;
+        let rounding = chain.values[index].rounding().max(end.value.rounding());
+        while let (Some(&from), Some(&time)) = (self.keys.last(), self.ahead.last()) {
+            let stored = chain.sample(time).filter(|_| time < end.time).unwrap_or(end.value);
+            let to = Key::new(time, self.target.encode(self.source.decode(stored), Some(from.value)));
+            let allowed = (MARGIN * self.tolerance).max(rounding + to.value.rounding());
+            // The error falls with the square of the span.
+            let parts = (self.error(from, to) / allowed).sqrt().ceil().min(8.0);
+            if !self.cut(from.time, parts as usize)? {
+                self.keys.push(to);
+                self.ahead.pop();
+            }
+        }
+        Ok(())
+    }
+
+    /// Cuts the span from `start` to the next time ahead into equal parts. Returns whether that added a time.
+    fn cut(&mut self, start: f32, parts: usize) -> Result<bool, Error> {
+        let before = self.ahead.len();
+        if parts.saturating_add(self.keys.len() + before) > self.limit {
+            return Err(Error::TooLarge { what: "the number of keys", limit: self.limit });
+        }
+        let end = self.ahead[before - 1];
+        for part in (1..parts).rev() {
+            let time = start + (end - start) * (part as f32 / parts as f32);
+            if start < time && self.ahead.last().is_some_and(|&next| time < next) {
+                self.ahead.push(time);
+            }
+        }
+        Ok(self.ahead.len() > before)
+    }
+
+    fn error(&self, from: Key<T::Stored>, to: Key<T::Stored>) -> f32 {
+        let span = to.time - from.time;
+        let times = PROBES.into_iter().map(|probe| from.time + span * probe).filter(|&time| time < to.time);
+        let errors = times.filter_map(|time| {
+            let found = self.target.decode(from.value.mix(to.value, (time - from.time) / span));
+            Some(found.distance(self.source.decode(self.source.chain().sample(time)?)))
+        });
+        errors.fold(0.0, f32::max)
+    }
+}

@@ -1,0 +1,195 @@
+//! Dropping the keys that a motion can do without.
+//!
+//! Each chain is thinned by itself, to a share of the tolerance. How the chains' errors add up is then measured in
+//! model space, and the share is halved until they fit.
+
+use bunraku_math::glam::{Mat4, Vec3};
+
+use super::fit::PROBES;
+use super::measure::Measure;
+use super::{Interpolation, KeyChain, Motion, RotationChain};
+use crate::{Error, Pose};
+
+const CHANNEL_TOLERANCE: f32 = 1e-3;
+/// Each bone is taken to carry flesh this far out, as a share of the skeleton's size, so that a leaf's turns count.
+const FLESH: f32 = 0.1;
+/// The share of the tolerance that a probe may use; the rest is for the times between probes.
+const MARGIN: f32 = 0.9;
+const MAX_HALVINGS: i32 = 12;
+/// Evenly spaced probes, for motions that do much between few keys.
+const EVEN_PROBES: usize = 256;
+
+impl Motion {
+    /// Drops keys without which no bone strays by more than `tolerance`, a distance in model space, and returns how
+    /// many went.
+    ///
+    /// Points around each bone, a tenth of the skeleton's size away, are held to the same distance, and float channels
+    /// to 0.001. The keys that stay are unchanged; jumps stay.
+    ///
+    /// # Errors
+    ///
+    /// If the tolerance is not positive and finite.
+    pub fn reduce_keys(&mut self, tolerance: f32) -> Result<usize, Error> {
+        if !(tolerance > 0.0 && tolerance.is_finite()) {
+            return Err(Error::Invalid("a tolerance must be positive and finite"));
+        }
+        let (count, levers, times) = (self.key_count(), Levers::of(self), self.probe_times());
+        for halvings in 0..=MAX_HALVINGS {
+            let thinned = self.with_thinned_bones(&levers, tolerance * 0.5f32.powi(halvings))?;
+            if thinned.stays_near(self, &times, &levers, MARGIN * tolerance)? {
+                *self = thinned;
+                break;
+            }
+        }
+        for chain in self.channels.values_mut() {
+            *chain = chain.thinned(MARGIN * CHANNEL_TOLERANCE).into();
+        }
+        Ok(count - self.key_count())
+    }
+
+    fn with_thinned_bones(&self, levers: &Levers, tolerance: f32) -> Result<Self, Error> {
+        let mut thinned = self.clone();
+        for (bone, chains) in self.bones() {
+            let above = self.skeleton.bones()[bone].parent.map_or(1.0, |parent| levers.gain[parent]);
+            let relative = tolerance / levers.reach[bone];
+            let target = thinned.bone_mut(bone)?;
+            target.translation = chains.translation.thinned(tolerance / above);
+            target.scale = chains.scale.thinned(relative * levers.gain[bone] / above);
+            match &mut target.rotation {
+                RotationChain::Euler(chain) => chain.degrees = chain.degrees.thinned(relative.to_degrees()),
+                RotationChain::Quaternion(chain) => *chain = chain.thinned(relative.to_degrees()),
+            }
+        }
+        Ok(thinned)
+    }
+
+    /// Returns the times of keys, the times half way between them, and some more.
+    fn probe_times(&self) -> Vec<f32> {
+        let mut times: Vec<f32> =
+            (0..=EVEN_PROBES).map(|step| self.length * step as f32 / EVEN_PROBES as f32).collect();
+        self.keyed_tracks().into_iter().for_each(|track| times.extend(self.key_times(track, 0.0..self.length)));
+        times.sort_by(f32::total_cmp);
+        times.dedup();
+        times.windows(2).flat_map(|pair| [pair[0], pair[0].midpoint(pair[1])]).chain([self.length]).collect()
+    }
+
+    fn stays_near(&self, exact: &Self, times: &[f32], levers: &Levers, tolerance: f32) -> Result<bool, Error> {
+        let mut pose = Pose::new(&self.skeleton);
+        let (mut found, mut wanted) = (pose.to_model_matrices(), pose.to_model_matrices());
+        for &time in times {
+            for (motion, matrices) in [(self, &mut found), (exact, &mut wanted)] {
+                motion.sample(time, &mut pose)?;
+                pose.write_model_matrices(matrices)?;
+            }
+            let near = |((found, wanted), gain): ((&Mat4, &Mat4), &f32)| {
+                let error = *found - *wanted;
+                let axes = error.x_axis.length().max(error.y_axis.length()).max(error.z_axis.length());
+                error.w_axis.length() + axes * levers.flesh / gain <= tolerance
+            };
+            if !found.iter().zip(wanted.iter()).zip(&levers.gain).all(near) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// How much an error in a bone's own space is magnified in model space.
+struct Levers {
+    /// For each bone, the most that its space is scaled.
+    gain: Vec<f32>,
+    /// For each bone, how far away the farthest thing that it carries can be.
+    reach: Vec<f32>,
+    flesh: f32,
+}
+
+impl Levers {
+    fn of(motion: &Motion) -> Self {
+        let (skeleton, bones) = (&motion.skeleton, motion.skeleton.bones());
+        let largest = |chain: Option<&KeyChain<Vec3>>, rest: Vec3, size: fn(Vec3) -> f32| {
+            chain.and_then(|chain| chain.values.iter().copied().map(size).reduce(f32::max)).unwrap_or(size(rest))
+        };
+        let mut gain = vec![1.0f32; bones.len()];
+        for bone in skeleton.parents_first() {
+            let chain = motion.bone(bone).map(|chains| &chains.scale);
+            let own = largest(chain, bones[bone].rest.scale, |scale| scale.abs().max_element());
+            gain[bone] = (own * bones[bone].parent.map_or(1.0, |parent| gain[parent])).max(1e-12);
+        }
+
+        let rest = Pose::new(skeleton).to_model_matrices();
+        let positions = rest.iter().map(|matrix| matrix.w_axis.truncate());
+        let extent = positions.clone().fold(Vec3::MIN, Vec3::max) - positions.fold(Vec3::MAX, Vec3::min);
+        let flesh = FLESH * Some(extent.max_element()).filter(|size| *size > 0.0).unwrap_or(1.0);
+
+        let mut reach = vec![flesh; bones.len()];
+        for bone in skeleton.parents_first().rev() {
+            if let Some(parent) = bones[bone].parent {
+                let chain = motion.bone(bone).map(|chains| &chains.translation);
+                let length = gain[parent] * largest(chain, bones[bone].rest.translation, Vec3::length);
+                reach[parent] = reach[parent].max(length + reach[bone]);
+            }
+        }
+        Self { gain, reach, flesh }
+    }
+}
+
+impl<T: Measure> KeyChain<T> {
+    /// Returns some of the keys, whose curve is within `tolerance` of this one.
+    fn thinned(&self, tolerance: f32) -> Self {
+        let Some(first) = self.key(0) else { return self.clone() };
+        let level = self.with_keys([first].into_iter());
+        if (0..self.len()).all(|index| self.error_after(index, &level) <= tolerance) {
+            return level;
+        }
+        if self.interpolation == Interpolation::Step {
+            let mut held = None;
+            return self.with_keys(self.keys().filter(|key| {
+                let changes = held.is_none_or(|held| key.value.distance(held) > tolerance);
+                held = if changes { Some(key.value) } else { held };
+                changes
+            }));
+        }
+        let in_jump = |index: usize| self.times[index - 1..=index + 1].windows(2).any(|pair| pair[0] == pair[1]);
+        let last = self.len() - 1;
+        let mut kept: Vec<usize> = (0..=last).filter(|&index| index == 0 || index == last || in_jump(index)).collect();
+        loop {
+            let thinned = self.with_keys(kept.iter().map(|&index| self.key_at(index)));
+            let count = kept.len();
+            for span in 1..count {
+                let wanted = self.keys_wanted(kept[span - 1], kept[span], &thinned, tolerance);
+                kept.extend(wanted.into_iter().flatten());
+            }
+            kept.sort_unstable();
+            kept.dedup();
+            if kept.len() == count {
+                return thinned;
+            }
+        }
+    }
+
+    /// Returns the keys to bring back, if `thinned` strays between the neighbouring keys `from` and `to`.
+    fn keys_wanted(&self, from: usize, to: usize, thinned: &Self, tolerance: f32) -> Option<[usize; 2]> {
+        let errors = (from..to).map(|index| (self.error_after(index, thinned), index));
+        let (_, worst) = errors.filter(|(error, _)| *error > tolerance).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        if to == from + 1 {
+            // A spline's shape depends on the keys on either side.
+            return Some([from.saturating_sub(1), (to + 1).min(self.len() - 1)]);
+        }
+        // Splitting only near the ends, again and again, would take quadratic time.
+        let (worst, lopsided) = (worst.max(from + 1), (worst - from).min(to - worst) < (to - from) / 8);
+        Some([worst, if lopsided { from.midpoint(to) } else { worst }])
+    }
+
+    /// Returns how far `other` is from this chain at key `index` and on the way to the next.
+    fn error_after(&self, index: usize, other: &Self) -> f32 {
+        let error = |time: f32| Some(other.sample(time)?.distance(self.sample(time)?));
+        let start = self.times[index];
+        if other.len() == 1 && self.interpolation != Interpolation::Cubic {
+            return self.values[index].distance(other.values[0]);
+        }
+        let curved = matches!(self.interpolation, Interpolation::Spline | Interpolation::Cubic);
+        let span = self.times.get(index + 1).filter(|_| curved).map(|end| end - start);
+        let between = span.into_iter().flat_map(|span| PROBES.map(|probe| start + span * probe));
+        between.chain([start]).filter_map(error).fold(0.0, f32::max)
+    }
+}

@@ -1,0 +1,86 @@
+//! Finding the mirror plane from where the paired bones lie.
+
+use bunraku_math::glam::DVec3;
+
+use super::frames::Frame;
+use crate::Skeleton;
+
+/// Pairs that miss each other's reflections by less than this share of their width are symmetric but for rounding.
+const EXACT: f64 = 1e-4;
+/// A slanted plane has to fit this many times better than the best along an axis.
+const CLEARLY_BETTER: f64 = 4.0;
+/// Within this of an axis, a slant is taken for an uneven rig, unless it fits exactly.
+const SNAP_DEGREES: f64 = 10.0;
+/// How many of the bones above the pairs lend their axes.
+const MAX_ANCESTORS: usize = 32;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plane {
+    pub(super) normal: DVec3,
+    /// The distance from the origin along the normal.
+    pub(super) offset: f64,
+}
+
+/// The positions of each left bone and its partner.
+pub(super) struct Points(Vec<(DVec3, DVec3)>);
+
+impl Points {
+    pub(super) fn of(pairs: &[(usize, usize)], frames: &[Frame]) -> Self {
+        let points = pairs.iter().map(|&(left, right)| (frames[left].position, frames[right].position));
+        Self(points.filter(|(left, right)| left.is_finite() && right.is_finite()).collect())
+    }
+
+    /// Returns the plane with this normal that lies midway between the pairs.
+    pub(super) fn plane(&self, normal: DVec3) -> Plane {
+        let sum: DVec3 = self.0.iter().map(|(left, right)| left.midpoint(*right)).sum();
+        Plane { normal, offset: sum.dot(normal) / self.0.len().max(1) as f64 }
+    }
+
+    /// Returns how far the pairs are from being each other's reflections, as a share of their width.
+    pub(super) fn misfit(&self, normal: DVec3) -> f64 {
+        let plane = self.plane(normal);
+        let miss: f64 = self.0.iter().map(|&(left, right)| plane.reflect(left).distance_squared(right)).sum();
+        let width: f64 = self.0.iter().map(|&(left, right)| left.distance_squared(right)).sum();
+        if width > 0.0 { (miss / width).sqrt() } else { 0.0 }
+    }
+
+    /// Returns the direction in which the pairs lie apart, by power iteration from the widest.
+    fn principal_direction(&self) -> Option<DVec3> {
+        let spans = self.0.iter().map(|&(left, right)| left - right);
+        let widest = spans.clone().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
+        (0..16).try_fold(widest, |guess, _| {
+            spans.clone().map(|span| span * span.dot(guess)).sum::<DVec3>().try_normalize()
+        })
+    }
+}
+
+impl Plane {
+    pub(super) fn reflect(self, point: DVec3) -> DVec3 {
+        point - self.normal * (2.0 * (point.dot(self.normal) - self.offset))
+    }
+}
+
+/// Real rigs are a little uneven, and a plane fitted freely would lean, and send a mirrored walk off at an angle. So
+/// the model's axes are tried first, then those of the bones above the pairs, and a free fit last.
+pub(super) fn find_normal(skeleton: &Skeleton, pairs: &[(usize, usize)], frames: &[Frame]) -> DVec3 {
+    let points = Points::of(pairs, frames);
+    let (Some(free), Some(&(left, _))) = (points.principal_direction(), pairs.first()) else { return DVec3::X };
+    let above = skeleton.ancestors(left).take(MAX_ANCESTORS);
+    let inner_axes: Vec<DVec3> = above.flat_map(|bone| DVec3::AXES.map(|axis| frames[bone].rotation * axis)).collect();
+    let best = |axes: &[DVec3]| {
+        let fits = axes.iter().map(|&axis| (points.misfit(axis), axis));
+        fits.min_by(|a, b| a.0.total_cmp(&b.0))
+    };
+    let mut chosen = (f64::INFINITY, DVec3::X);
+    for (axes, proof) in [(&DVec3::AXES[..], 0), (&inner_axes, 1), (&[free], 2)] {
+        let Some((misfit, normal)) = best(axes) else { continue };
+        // Any one pair has a plane that fits it exactly.
+        let exact = misfit < EXACT && points.0.len() >= proof;
+        let far = normal.dot(chosen.1).abs() < SNAP_DEGREES.to_radians().cos();
+        if proof == 0 || (chosen.0 > EXACT && CLEARLY_BETTER * misfit < chosen.0 && (exact || far)) {
+            chosen = (misfit, normal);
+        }
+    }
+    let normal = chosen.1;
+    normal * normal[normal.abs().max_position()].signum()
+}
