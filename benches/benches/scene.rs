@@ -1,3 +1,0 @@
-//! Benchmarks of scene.
-
-fn main() {}
