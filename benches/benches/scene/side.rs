@@ -50,7 +50,8 @@ impl Side for SceneSide {
             self.scene.remove(root).unwrap();
         }
         for node in nodes {
-            let id = self.scene.add(trees.parents[node].map(|parent| self.nodes[parent]), trees.first_local(node)).unwrap();
+            let id =
+                self.scene.add(trees.parents[node].map(|parent| self.nodes[parent]), trees.first_local(node)).unwrap();
             self.nodes.resize(self.nodes.len().max(node + 1), id);
             self.nodes[node] = id;
         }

@@ -55,7 +55,8 @@ impl Work {
 
     /// Builds the same scene on every side, with the past that this work asks for.
     pub fn prepare(self, shape: Shape, nodes: usize, sides: &mut [&mut dyn Side]) -> Trees {
-        let mut trees = if self == Self::AllFromMemory { Trees::with_poses(shape, nodes, nodes) } else { Trees::new(shape, nodes) };
+        let mut trees =
+            if self == Self::AllFromMemory { Trees::with_poses(shape, nodes, nodes) } else { Trees::new(shape, nodes) };
         sides.iter_mut().for_each(|side| side.plant(&trees, 0..nodes));
         if self == Self::AllAfterReparenting {
             for _ in 0..200 {
@@ -82,7 +83,9 @@ impl Work {
             Self::Idle => Frame::Write(Vec::new()),
             Self::Reparent => Frame::Reparent(trees.moves()),
             Self::Roots => Frame::Write(trees.root_writes()),
-            Self::All | Self::AllFromMemory | Self::AllAfterReparenting | Self::AllAfterChurn => Frame::WriteAll(number),
+            Self::All | Self::AllFromMemory | Self::AllAfterReparenting | Self::AllAfterChurn => {
+                Frame::WriteAll(number)
+            }
         }
     }
 }
