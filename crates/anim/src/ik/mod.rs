@@ -1,1 +1,5 @@
-//! Inverse kinematics.
+//! Bends a pose to reach, aim and stand.
+
+mod space;
+
+pub(crate) use space::Space;

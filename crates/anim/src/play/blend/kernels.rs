@@ -1,0 +1,116 @@
+use bunraku_math::glam::Quat;
+use bunraku_math::simd::{Lanes, QuatX8};
+use fearless_simd::{f32x8, prelude::*};
+
+use crate::Mask;
+use crate::pose::Rows;
+
+#[derive(Clone, Copy)]
+pub(super) struct Weights<'a> {
+    pub(super) overall: f32,
+    pub(super) mask: Option<&'a Mask>,
+}
+
+impl Weights<'_> {
+    #[inline(always)]
+    fn bones<S: Simd>(self, simd: S, group: usize) -> f32x8<S> {
+        match self.mask {
+            Some(mask) => mask.bones[group].load(simd) * self.overall,
+            None => f32x8::splat(simd, self.overall),
+        }
+    }
+
+    #[inline(always)]
+    fn channels<S: Simd>(self, simd: S, row: usize) -> f32x8<S> {
+        match self.mask {
+            Some(mask) => mask.channels[row].load(simd) * self.overall,
+            None => f32x8::splat(simd, self.overall),
+        }
+    }
+}
+
+/// The positive weights must add up to 1; the others are passed over.
+#[inline(always)]
+pub(super) fn mean<'a, S: Simd>(simd: S, rows: &mut Rows, poses: impl Iterator<Item = (&'a Rows, f32)>) {
+    rows.all_mut().fill(Lanes::default());
+    let (sums, linear_sums) = rows.split_mut();
+    for (pose, weight) in poses.filter(|&(_, weight)| weight > 0.0) {
+        let ((rotations, linear), weight) = (pose.split(), f32x8::splat(simd, weight));
+        for (row, rotation) in sums.iter_mut().zip(rotations) {
+            let (sum, rotation) = (QuatX8::load(simd, row), QuatX8::load(simd, rotation));
+            rotation.mul_add(sum.toward(rotation, weight), sum).store(row);
+        }
+        for (sum, row) in linear_sums.iter_mut().zip(linear) {
+            sum.store(row.load(simd).mul_add(weight, sum.load(simd)));
+        }
+    }
+    for row in sums {
+        QuatX8::load(simd, row).normalize().store(row);
+    }
+}
+
+#[inline(always)]
+pub(super) fn blend_rotations<S: Simd>(simd: S, rows: &mut Rows, other: &Rows, weights: Weights<'_>) {
+    for (group, (row, other)) in rows.split_mut().0.iter_mut().zip(other.split().0).enumerate() {
+        QuatX8::load(simd, row).nlerp(QuatX8::load(simd, other), weights.bones(simd, group)).store(row);
+    }
+}
+
+#[inline(always)]
+pub(super) fn blend_linear<S: Simd>(simd: S, rows: &mut Rows, other: &Rows, weights: Weights<'_>) {
+    let ((rotations, linear), other) = (rows.split_mut(), other.split().1);
+    let groups = rotations.len();
+    for group in 0..groups {
+        let weight = weights.bones(simd, group);
+        for first in [3 * group, 3 * (groups + group)] {
+            for (row, other) in linear[first..first + 3].iter_mut().zip(&other[first..first + 3]) {
+                lerp(row, other, weight);
+            }
+        }
+    }
+    for (index, (row, other)) in linear.iter_mut().zip(other).skip(6 * groups).enumerate() {
+        lerp(row, other, weights.channels(simd, index));
+    }
+}
+
+#[inline(always)]
+fn lerp<S: Simd>(row: &mut Lanes, other: &Lanes, weight: f32x8<S>) {
+    let from = row.load(weight.simd);
+    row.store((other.load(weight.simd) - from).mul_add(weight, from));
+}
+
+#[inline(always)]
+pub(super) fn add<S: Simd>(simd: S, rows: &mut Rows, other: &Rows, reference: &Rows, weights: Weights<'_>) {
+    let (rotations, linear) = rows.split_mut();
+    let ((other_rotations, other), (reference_rotations, reference)) = (other.split(), reference.split());
+    let groups = rotations.len();
+    for (group, row) in rotations.iter_mut().enumerate() {
+        let weight = weights.bones(simd, group);
+        let undo = QuatX8::load(simd, &reference_rotations[group]).conjugate();
+        let difference = undo * QuatX8::load(simd, &other_rotations[group]);
+        (QuatX8::load(simd, row) * QuatX8::splat(simd, Quat::IDENTITY).nlerp(difference, weight)).store(row);
+        for translation in 3 * group..3 * group + 3 {
+            shift(&mut linear[translation], &other[translation], &reference[translation], weight);
+            let scale = translation + 3 * groups;
+            stretch(&mut linear[scale], &other[scale], &reference[scale], weight);
+        }
+    }
+    for row in 6 * groups..linear.len() {
+        shift(&mut linear[row], &other[row], &reference[row], weights.channels(simd, row - 6 * groups));
+    }
+}
+
+#[inline(always)]
+fn shift<S: Simd>(row: &mut Lanes, other: &Lanes, reference: &Lanes, weight: f32x8<S>) {
+    let simd = weight.simd;
+    row.store((other.load(simd) - reference.load(simd)).mul_add(weight, row.load(simd)));
+}
+
+/// A reference scale of zero gives no ratio, so there the difference is added.
+#[inline(always)]
+fn stretch<S: Simd>(row: &mut Lanes, other: &Lanes, reference: &Lanes, weight: f32x8<S>) {
+    let simd = weight.simd;
+    let (scale, reference) = (row.load(simd), reference.load(simd));
+    let factor = reference.abs().simd_gt(1e-12).select(scale / reference, f32x8::splat(simd, 1.0));
+    row.store(((other.load(simd) - reference) * factor).mul_add(weight, scale));
+}

@@ -1,0 +1,124 @@
+//! Blends of many poses, of parts of poses, and of differences between poses.
+
+pub(super) mod kernels;
+#[cfg(test)]
+mod tests;
+
+use bunraku_math::glam::Quat;
+use fearless_simd::{Level, dispatch};
+use kernels::Weights;
+
+use super::scratch::Scratch;
+use super::{Mask, checked_weight};
+use crate::error::check_finite;
+use crate::{Error, Pose};
+
+impl Pose {
+    /// Overwrites this pose with the weighted mean of any number of others. Weights that add up to more than 1 are
+    /// scaled down; the rest pose makes up a shortfall.
+    ///
+    /// # Errors
+    ///
+    /// If a pose is of another skeleton, or a weight is negative or not finite.
+    pub fn set_blend(&mut self, poses: &[(&Pose, f32)]) -> Result<(), Error> {
+        for &(pose, weight) in poses {
+            self.skeleton().check_matches(pose.skeleton())?;
+            check_finite("a weight", weight)?;
+            if weight < 0.0 {
+                return Err(Error::Invalid("a weight must not be negative"));
+            }
+        }
+        let total: f64 = poses.iter().map(|&(_, weight)| f64::from(weight)).sum();
+        let Some((first, _)) = poses.first() else {
+            self.reset();
+            return Ok(());
+        };
+        let rest = (first.skeleton().rest_rows(), (1.0 - total) as f32);
+        let shares = poses.iter().map(|&(pose, weight)| (&pose.rows, (f64::from(weight) / total.max(1.0)) as f32));
+        dispatch!(Level::new(), simd => kernels::mean(simd, &mut self.rows, shares.chain([rest])));
+        Ok(())
+    }
+
+    /// As [`blend`](Self::blend), with the weight of each bone and channel multiplied by its weight in the mask.
+    ///
+    /// # Errors
+    ///
+    /// If `other` or the mask is of another skeleton, or the weight is not finite.
+    pub fn blend_masked(&mut self, other: &Pose, weight: f32, mask: &Mask) -> Result<(), Error> {
+        let weights = self.checked_weights(other, weight, Some(mask))?;
+        dispatch!(Level::new(), simd => {
+            kernels::blend_rotations(simd, &mut self.rows, &other.rows, weights);
+            kernels::blend_linear(simd, &mut self.rows, &other.rows, weights);
+        });
+        Ok(())
+    }
+
+    /// As [`blend_masked`](Self::blend_masked), but bones turn toward the way that they face in the model space of
+    /// `other`. An upper body then aims where `other` has it, however the hips under it turn.
+    ///
+    /// Bones outside the mask keep their local rotations. Without a mask, all are inside.
+    ///
+    /// # Errors
+    ///
+    /// If `other` or the mask is of another skeleton, or the weight is not finite.
+    pub fn blend_in_model_space(&mut self, other: &Pose, weight: f32, mask: Option<&Mask>) -> Result<(), Error> {
+        Scratch::with(self, |pose, scratch| pose.blend_facing(other, weight, mask, &mut scratch.mixing.rotations))
+    }
+
+    /// Adds the difference between `other` and `reference`, by a weight from 0 to 1: a flinch or a breath on top of
+    /// any pose. Rotations are added in each bone's own space, and scales multiply.
+    ///
+    /// # Errors
+    ///
+    /// If a pose or the mask is of another skeleton, or the weight is not finite.
+    pub fn add_difference(
+        &mut self,
+        other: &Pose,
+        reference: &Pose,
+        weight: f32,
+        mask: Option<&Mask>,
+    ) -> Result<(), Error> {
+        self.skeleton().check_matches(reference.skeleton())?;
+        let weights = self.checked_weights(other, weight, mask)?;
+        dispatch!(Level::new(), simd => kernels::add(simd, &mut self.rows, &other.rows, &reference.rows, weights));
+        Ok(())
+    }
+
+    /// `model` takes each bone's rotation in model space: in this pose, in the other, and in the result.
+    pub(super) fn blend_facing(
+        &mut self,
+        other: &Pose,
+        weight: f32,
+        mask: Option<&Mask>,
+        model: &mut [[Quat; 3]],
+    ) -> Result<(), Error> {
+        let weights = self.checked_weights(other, weight, mask)?;
+        dispatch!(Level::new(), simd => kernels::blend_linear(simd, &mut self.rows, &other.rows, weights));
+        let (skeleton, shares) = (other.skeleton(), mask.map(Mask::bone_weights));
+        for bone in skeleton.parents_first() {
+            let [above, other_above, result_above] =
+                skeleton.bones()[bone].parent.map_or([Quat::IDENTITY; 3], |parent| model[parent]);
+            let mut local = self.rows.rotation(bone);
+            let (facing, other_facing) = (above * local, other_above * other.rows.rotation(bone));
+            let share = shares.map_or(1.0, |shares| shares[bone]);
+            if share > 0.0 {
+                let wanted = result_above.conjugate() * mix(facing, other_facing, weights.overall);
+                local = mix(local, wanted, share).normalize();
+                self.rows.set_rotation(bone, local);
+            }
+            model[bone] = [facing, other_facing, result_above * local];
+        }
+        Ok(())
+    }
+
+    fn checked_weights<'a>(&self, other: &Pose, weight: f32, mask: Option<&'a Mask>) -> Result<Weights<'a>, Error> {
+        self.skeleton().check_matches(other.skeleton())?;
+        mask.map_or(Ok(()), |mask| self.skeleton().check_matches(mask.skeleton()))?;
+        Ok(Weights { overall: checked_weight(weight)?, mask })
+    }
+}
+
+#[inline]
+fn mix(from: Quat, to: Quat, weight: f32) -> Quat {
+    if weight < 1.0 { from.lerp(to, weight) } else { to }
+}

@@ -1,0 +1,163 @@
+//! A clip or a blend space, with the playhead that runs through it.
+
+use super::blend_space::Mix;
+use super::events::Lead;
+use super::sweep::Sweep;
+use super::travel::Travel;
+use super::{BlendPoint, BlendSpace, Playhead, RootMotion, ticks};
+use crate::{Clip, Error, LoopMode, Pose};
+
+#[derive(Clone, Debug)]
+pub(super) struct Player {
+    pub(super) source: Source,
+    pub(super) playhead: Playhead,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Source {
+    Clip(Clip),
+    Space(BlendSpace, Mix),
+}
+
+impl Player {
+    pub(super) fn from_clip(clip: &Clip) -> Self {
+        Self { source: Source::Clip(clip.clone()), playhead: Playhead::from_clip(clip) }
+    }
+
+    pub(super) fn from_space(space: &BlendSpace, point: BlendPoint) -> Self {
+        let mix = space.mix(point);
+        Self {
+            source: Source::Space(space.clone(), mix),
+            playhead: Playhead::from_ticks(mix.length, space.loop_mode(), 1.0),
+        }
+    }
+
+    #[inline]
+    pub(super) fn move_to(&mut self, point: BlendPoint) {
+        self.conform();
+        if let Source::Space(space, mix) = &mut self.source {
+            let old = std::mem::replace(mix, space.mix(point));
+            let (position, _) = self.playhead.position_and_length();
+            self.playhead.stretch(space.convert(position, &old, mix), mix.length);
+        }
+    }
+
+    /// Undoes what the caller may have set on the playhead but a blend space cannot follow.
+    #[inline]
+    pub(super) fn conform(&mut self) {
+        let Source::Space(space, mix) = &self.source else { return };
+        let (position, length) = self.playhead.position_and_length();
+        if length != mix.length {
+            self.playhead.stretch(position.min(mix.length), mix.length);
+        }
+        if self.playhead.loop_mode() == LoopMode::PingPong && space.has_markers() {
+            self.playhead.set_loop_mode(LoopMode::Loop);
+        }
+    }
+
+    /// Returns the clip whose events count, unless it has none and stands alone.
+    #[inline]
+    pub(super) fn lead(&self, sweep: &Sweep) -> Option<Lead<'_>> {
+        let pace = || f64::from(self.playhead.speed()).abs().recip();
+        match &self.source {
+            Source::Clip(clip) => {
+                (!clip.events().is_empty()).then(|| Lead { clip, space: None, sweep: *sweep, pace: pace() })
+            }
+            Source::Space(space, mix) => {
+                let member = mix.heaviest();
+                let clip = space.clip(member);
+                (!clip.events().is_empty()).then(|| Lead {
+                    clip,
+                    space: Some(space),
+                    sweep: space.follow(mix, member, sweep),
+                    pace: pace() * space.pace(mix, member),
+                })
+            }
+        }
+    }
+
+    /// Adds the pose as it will be in `ahead` ticks.
+    #[inline]
+    pub(super) fn sample(&self, ahead: i64, weight: f32, stack: &mut Stack<'_>) -> Result<(), Error> {
+        if ahead > 0 {
+            return self.sample_ahead(ahead, weight, stack);
+        }
+        match &self.source {
+            Source::Clip(clip) => stack.add(clip, self.playhead.time(), weight),
+            Source::Space(space, mix) => {
+                let mut times = space.times(mix, self.playhead.position_and_length().0);
+                times.try_for_each(|(clip, time, share)| stack.add(clip, time, weight * share))
+            }
+        }
+    }
+
+    #[cold]
+    fn sample_ahead(&self, ahead: i64, weight: f32, stack: &mut Stack<'_>) -> Result<(), Error> {
+        let mut later = self.playhead.clone();
+        later.advance_ticks(ahead);
+        match &self.source {
+            Source::Clip(clip) => stack.add(clip, short_of_a_jump(clip, self.playhead.time(), later.time()), weight),
+            Source::Space(space, mix) => {
+                let [now, later] = [&self.playhead, &later].map(|at| space.times(mix, at.position_and_length().0));
+                now.zip(later).try_for_each(|((clip, now, share), (_, later, _))| {
+                    stack.add(clip, short_of_a_jump(clip, now, later), weight * share)
+                })
+            }
+        }
+    }
+
+    /// Gives the travel and the weight of each clip, over `step` ticks that start `ahead` ticks from now.
+    #[inline]
+    pub(super) fn travels(&self, root: &RootMotion, ahead: i64, step: i64, mut visit: impl FnMut(Travel, f32)) {
+        let mut playhead = self.playhead.clone();
+        if ahead > 0 {
+            playhead.advance_ticks(ahead);
+        }
+        let Some(sweep) = playhead.advance_ticks(step) else { return visit(Travel::NONE, 1.0) };
+        match &self.source {
+            Source::Clip(clip) => visit(root.travel_over(clip, &sweep), 1.0),
+            Source::Space(space, mix) => mix.weights().for_each(|(member, weight)| {
+                visit(root.travel_over(space.clip(member), &space.follow(mix, member, &sweep)), weight);
+            }),
+        }
+    }
+
+    pub(super) fn is_blend(&self) -> bool {
+        matches!(&self.source, Source::Space(_, mix) if mix.weights().count() > 1)
+    }
+}
+
+/// Returns `later`, or `now` if a key or the seam of a loop lies between them: a jump there is no velocity.
+fn short_of_a_jump(clip: &Clip, now: f32, later: f32) -> f32 {
+    let segment = |time: f32| clip.key_times().partition_point(|&key| key <= time);
+    let wraps = 2 * ticks::from_time((later - now).abs()) > ticks::from_time(clip.length());
+    if wraps || segment(now) != segment(later) { now } else { later }
+}
+
+/// The weighted mean of the clips added so far.
+pub(super) struct Stack<'a> {
+    pose: &'a mut Pose,
+    spare: &'a mut Pose,
+    root: Option<&'a RootMotion>,
+    /// Their total weight. While it is zero, the pose holds anything.
+    pub(super) weight: f32,
+}
+
+impl<'a> Stack<'a> {
+    #[inline]
+    pub(super) fn new(pose: &'a mut Pose, spare: &'a mut Pose, root: Option<&'a RootMotion>) -> Self {
+        Self { pose, spare, root, weight: 0.0 }
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, clip: &Clip, time: f32, weight: f32) -> Result<(), Error> {
+        let is_first = self.weight == 0.0;
+        let sampled = if is_first { &mut *self.pose } else { &mut *self.spare };
+        clip.sample(time, sampled)?;
+        if let Some(root) = self.root {
+            root.remove(clip, sampled)?;
+        }
+        self.weight += weight;
+        if is_first { Ok(()) } else { self.pose.blend(self.spare, weight / self.weight) }
+    }
+}

@@ -1,0 +1,179 @@
+//! The path that one step takes through a motion, in ticks, and the events on it.
+
+use super::{EventKind, ticks};
+use crate::{Event, LoopMode};
+
+/// A place in a motion, and the way that playback faces there.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Mark {
+    pub(super) position: i64,
+    pub(super) length: i64,
+    pub(super) forward: bool,
+}
+
+impl Mark {
+    /// Turns a position into its distance from the end that is behind, and back.
+    #[inline]
+    pub(super) fn along(&self, position: i64) -> i64 {
+        if self.forward { position } else { self.length - position }
+    }
+
+    #[inline]
+    pub(super) fn progress(&self) -> i64 {
+        self.along(self.position)
+    }
+
+    /// Returns the progress at which an event is entered and left, or `None` if it lies outside the motion.
+    pub(super) fn edges(&self, event: &Event) -> Option<(i64, i64)> {
+        let start = (event.time >= 0.0).then(|| ticks::from_time(event.time)).filter(|&start| start <= self.length)?;
+        let end = event.end.map_or(start, |end| ticks::from_time(end).clamp(start, self.length));
+        Some(if self.forward { (start, end) } else { (self.along(end), self.along(start)) })
+    }
+
+    /// Returns the spans that have begun and not ended on arriving here.
+    pub(super) fn open_spans(self, events: &[Event]) -> impl Iterator<Item = (usize, &Event)> + Clone {
+        let is_open = move |(enter, leave)| (enter..leave).contains(&self.progress());
+        events.iter().enumerate().filter(move |(_, event)| self.edges(event).is_some_and(is_open))
+    }
+}
+
+/// What came before a sweep, which decides the events at its very start.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Start {
+    /// Nothing, or a seek: points there fire, and spans around it begin.
+    Fresh,
+    /// A sweep the other way: points there have fired, but the edge of a span is crossed again.
+    Turned,
+    /// A sweep the same way, which has fired all that is there.
+    Continued,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Sweep {
+    pub(super) from: Mark,
+    pub(super) to: Mark,
+    pub(super) distance: i64,
+    /// How often it wraps or turns round. Reaching an end exactly counts.
+    pub(super) turns: i64,
+    pub(super) mode: LoopMode,
+    pub(super) start: Start,
+}
+
+/// An edge of an event that a sweep passes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Crossing {
+    pub(super) index: usize,
+    pub(super) kind: EventKind,
+    /// From the start of the sweep.
+    pub(super) distance: i64,
+}
+
+impl Sweep {
+    #[inline]
+    pub(super) fn new(from: Mark, distance: i64, mode: LoopMode, start: Start) -> Self {
+        let reach = from.progress() + distance;
+        let is_still = distance == 0 && start == Start::Continued;
+        if reach < from.length || mode == LoopMode::Once || from.length == 0 || is_still {
+            let reach = reach.min(from.length);
+            let to = Mark { position: from.along(reach), ..from };
+            return Self { from, to, distance: reach - from.progress(), turns: 0, mode, start };
+        }
+        let turns = reach / from.length;
+        let facing = Self::facing(from, mode, turns);
+        let to = Mark { position: facing.along(reach % from.length), ..facing };
+        Self { from, to, distance, turns, mode, start }
+    }
+
+    #[inline]
+    fn facing(from: Mark, mode: LoopMode, turns: i64) -> Mark {
+        Mark { forward: from.forward != (mode == LoopMode::PingPong && turns % 2 == 1), ..from }
+    }
+
+    /// Returns the sweep as it goes on from `last`, or `None` if it starts somewhere else.
+    ///
+    /// New weights in a blend space can move a clip by a rounding error, which must not skip or repeat an event.
+    pub(super) fn resumed_from(&self, last: Mark) -> Option<Self> {
+        const ROUNDING: i64 = ticks::PER_SECOND / 1_000_000;
+        let from = Mark { position: last.position, ..self.from };
+        let mut gap = self.from.progress() - from.progress();
+        if self.mode == LoopMode::Loop && 2 * gap.abs() > from.length {
+            gap -= gap.signum() * from.length;
+        }
+        let start = if last.forward == from.forward { Start::Continued } else { Start::Turned };
+        (last.length == from.length && gap.abs() <= ROUNDING)
+            .then(|| Self::new(from, (self.distance + gap).clamp(0, ticks::MAX), self.mode, start))
+    }
+
+    /// Returns what is passed, in order. Each item costs a look at every event, however many laps there are.
+    pub(super) fn crossings(self, events: &[Event]) -> impl Iterator<Item = Crossing> + Clone {
+        let (mut pass, mut last) = (0, None);
+        std::iter::from_fn(move || {
+            loop {
+                if let Some((order, crossing)) = self.next_in_pass(events, pass, last) {
+                    last = Some(order);
+                    return Some(crossing);
+                }
+                if pass == self.turns || events.iter().all(|event| self.from.edges(event).is_none()) {
+                    return None;
+                }
+                (pass, last) = (pass + 1, None);
+            }
+        })
+    }
+
+    /// A pass runs one way, between two turns.
+    fn next_in_pass(&self, events: &[Event], pass: i64, last: Option<Order>) -> Option<(Order, Crossing)> {
+        let facing = Self::facing(self.from, self.mode, pass);
+        let origin = pass * facing.length - self.from.progress();
+        let mut next: Option<(Order, Crossing)> = None;
+        for (index, event) in events.iter().enumerate() {
+            let Some((enter, leave)) = facing.edges(event) else { continue };
+            let turn = if facing.forward { index } else { events.len() - index };
+            let mut offer = |kind, distance, rank| {
+                let order = (distance, rank, turn);
+                if distance <= self.distance && Some(order) > last && next.is_none_or(|(best, _)| order < best) {
+                    next = Some((order, Crossing { index, kind, distance }));
+                }
+            };
+            if enter < leave {
+                let [begin, end] = self.span_edges(pass, origin + enter, origin + leave);
+                begin.into_iter().for_each(|distance| offer(EventKind::Begin, distance, Rank::Enter));
+                end.into_iter().for_each(|distance| offer(EventKind::End, distance, Rank::Leave));
+            } else if self.meets_instant(pass, enter, origin + enter) {
+                if event.end.is_none() {
+                    offer(EventKind::Point, origin + enter, Rank::Enter);
+                } else {
+                    offer(EventKind::Begin, origin + enter, Rank::Enter);
+                    offer(EventKind::End, origin + enter, Rank::LeaveAtOnce);
+                }
+            }
+        }
+        next
+    }
+
+    /// Returns the distances at which a span begins and ends, for those of its edges that are not behind.
+    fn span_edges(&self, pass: i64, enter: i64, leave: i64) -> [Option<i64>; 2] {
+        match self.start {
+            Start::Fresh if pass == 0 => [enter.max(0), leave].map(|edge| (leave > 0).then_some(edge)),
+            Start::Continued if pass == 0 => [enter, leave].map(|edge| (edge > 0).then_some(edge)),
+            _ => [enter, leave].map(|edge| (edge >= 0).then_some(edge)),
+        }
+    }
+
+    fn meets_instant(&self, pass: i64, progress: i64, distance: i64) -> bool {
+        let is_rebound = self.mode == LoopMode::PingPong && pass > 0 && progress == 0;
+        let is_new = self.start == Start::Fresh || (self.start == Start::Continued && pass > 0);
+        !is_rebound && (distance > 0 || (distance == 0 && is_new))
+    }
+}
+
+/// By distance, then rank, then the event's turn in the list.
+type Order = (i64, Rank, usize);
+
+/// At one instant, what was open ends before anything begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Leave,
+    Enter,
+    LeaveAtOnce,
+}

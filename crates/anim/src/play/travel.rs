@@ -1,0 +1,95 @@
+//! Movement over the ground: a shift, and a turn about y.
+
+use std::ops::Mul;
+
+use bunraku_math::Transform;
+use bunraku_math::glam::{DVec2, DVec3, Quat};
+
+/// A turn, then a translation. In `f64`, because a step is the small difference of two long ways.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Travel {
+    pub(super) translation: DVec3,
+    /// The cosine and sine of half the angle: a quaternion's w and y.
+    pub(super) half_turn: DVec2,
+}
+
+impl Travel {
+    pub(super) const NONE: Self = Self { translation: DVec3::ZERO, half_turn: DVec2::X };
+
+    #[inline]
+    pub(super) fn turn(&self, vector: DVec3) -> DVec3 {
+        rotate(self.half_turn.rotate(self.half_turn), vector)
+    }
+
+    #[inline]
+    pub(super) fn carry(&self, point: DVec3) -> DVec3 {
+        self.translation + self.turn(point)
+    }
+
+    #[inline]
+    pub(super) fn inverse(self) -> Self {
+        let back = Self { half_turn: self.half_turn * DVec2::new(1.0, -1.0), ..self };
+        Self { translation: -back.turn(self.translation), ..back }
+    }
+
+    #[inline]
+    pub(super) fn rotation(&self) -> Quat {
+        Quat::from_xyzw(0.0, self.half_turn.y as f32, 0.0, self.half_turn.x as f32)
+    }
+
+    #[inline]
+    pub(super) fn to_transform(self) -> Transform {
+        Transform { translation: self.translation.as_vec3(), rotation: self.rotation(), ..Transform::IDENTITY }
+    }
+
+    /// Returns the even arc that ends here, turning the shorter way.
+    #[inline]
+    pub(super) fn to_curve(self) -> Curve {
+        if self.half_turn.y == 0.0 {
+            return Curve { way: self.translation, half_angle: 0.0 };
+        }
+        let DVec2 { x: cosine, y: sine } = self.half_turn * self.half_turn.x.signum();
+        let half_angle = sine.atan2(cosine);
+        Curve { way: rotate(DVec2::new(cosine, -sine) * (half_angle / sine), self.translation), half_angle }
+    }
+}
+
+impl Mul for Travel {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, next: Self) -> Self {
+        Self { translation: self.carry(next.translation), half_turn: self.half_turn.rotate(next.half_turn) }
+    }
+}
+
+/// Travel at an even speed and rate of turn, as the traveller sees it. In this form it can be scaled and added.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Curve {
+    way: DVec3,
+    half_angle: f64,
+}
+
+impl Curve {
+    /// Returns `self + other * factor`.
+    #[inline]
+    pub(super) fn plus(self, other: Self, factor: f64) -> Self {
+        Self { way: self.way + other.way * factor, half_angle: self.half_angle + other.half_angle * factor }
+    }
+
+    #[inline]
+    pub(super) fn to_travel(self) -> Travel {
+        if self.half_angle == 0.0 {
+            return Travel { translation: self.way, ..Travel::NONE };
+        }
+        // The chord points half-way round, and is shorter than the arc by sin(a) / a.
+        let half_turn = DVec2::from_angle(self.half_angle);
+        Travel { translation: rotate(half_turn * (half_turn.y / self.half_angle), self.way), half_turn }
+    }
+}
+
+/// Turns about y by the angle of `by`, and scales x and z by its length.
+#[inline]
+fn rotate(by: DVec2, vector: DVec3) -> DVec3 {
+    DVec3::new(by.x * vector.x + by.y * vector.z, vector.y, by.x * vector.z - by.y * vector.x)
+}
