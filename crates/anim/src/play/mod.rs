@@ -26,3 +26,4 @@ pub use mask::Mask;
 pub(crate) use mask::checked_weight;
 pub use playhead::{Playhead, Step};
 pub use root_motion::RootMotion;
+pub(crate) use ticks::check_step;
