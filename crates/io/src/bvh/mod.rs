@@ -4,14 +4,16 @@ mod hierarchy;
 mod keys;
 mod rows;
 mod words;
+mod write;
 
 use bunraku_anim::{Model, Skeleton};
 
 use crate::warning::Warnings;
-use crate::{Error, ReadOptions, WriteOptions, text};
+use crate::{Error, ReadOptions, text};
 use hierarchy::Hierarchy;
 use rows::Rows;
 use words::Words;
+pub(crate) use write::write;
 
 /// Returns whether the content starts as this format does.
 pub(crate) fn sniff(bytes: &[u8]) -> bool {
@@ -30,9 +32,4 @@ pub(crate) fn read(bytes: &[u8], options: &ReadOptions, warnings: &mut Warnings)
         model.add_motion(motion)?;
     }
     Ok(model)
-}
-
-/// The options have been checked: the motion is in the model, and the rate is positive.
-pub(crate) fn write(_model: &Model, _options: &WriteOptions, _warnings: &mut Warnings) -> Result<Vec<u8>, Error> {
-    Err(Error::unsupported("BVH cannot be written yet"))
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::Error;
 
 /// A line number, counted from 1. It prints as the place of an error or a warning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
 pub(crate) struct Line(usize);
 
 impl Line {
