@@ -1,20 +1,14 @@
-//! DirectX .x.
+//! DirectX .x, as text: nested objects of numbers and strings, in left-handed space.
 
-use bunraku_anim::Model;
+mod read;
+mod space;
+mod write;
 
-use crate::warning::Warnings;
-use crate::{Error, ReadOptions, WriteOptions};
+pub(crate) use read::read;
+pub(crate) use write::write;
 
 /// Returns whether the content starts as this format does.
 pub(crate) fn sniff(bytes: &[u8]) -> bool {
-    crate::text::head(bytes).to_ascii_lowercase().starts_with("xof ")
-}
-
-pub(crate) fn read(_bytes: &[u8], _options: &ReadOptions, _warnings: &mut Warnings) -> Result<Model, Error> {
-    Err(Error::unsupported("DirectX .x cannot be read yet"))
-}
-
-/// The options have been checked: the motion is in the model, and the rate is positive.
-pub(crate) fn write(_model: &Model, _options: &WriteOptions, _warnings: &mut Warnings) -> Result<Vec<u8>, Error> {
-    Err(Error::unsupported("DirectX .x cannot be written yet"))
+    let head = crate::text::head(bytes);
+    head.split_whitespace().next().is_some_and(|magic| magic.eq_ignore_ascii_case("xof"))
 }

@@ -1,1 +1,8 @@
-//! The corpus's .x files.
+use crate::harness::cases;
+
+#[test]
+fn every_file_matches_its_answers() {
+    for case in cases("x") {
+        case.check(case.open().model());
+    }
+}

@@ -1,0 +1,220 @@
+//! Meshes, with their normals, texture coordinates, materials and skin weights.
+
+use std::collections::HashMap;
+
+use bunraku_anim::glam::{Mat4, Vec2, Vec3};
+
+use super::ByName;
+use super::parser::Parser;
+use super::tokens::{Member, Tokens};
+use crate::Error;
+use crate::exchange::cursor::Line;
+use crate::exchange::surface::{Corner, Surface, Triangle};
+use crate::warning::Warnings;
+use crate::x::space::{color_to_linear, mirror_vector};
+
+pub(super) struct FileMesh<'a> {
+    pub(super) name: &'a str,
+    pub(super) line: Line,
+    /// The frame that the mesh stands in.
+    pub(super) frame: Option<usize>,
+    points: Vec<Vec3>,
+    faces: Faces,
+    /// One for each of the faces' corners, or none.
+    normals: Vec<Vec3>,
+    /// One for each point, or none.
+    uvs: Vec<Vec2>,
+    /// Faces past the end take the last.
+    face_materials: Vec<u32>,
+    materials: Vec<Material<'a>>,
+    joints: Vec<SkinWeights<'a>>,
+}
+
+#[derive(Default)]
+struct Faces {
+    sizes: Vec<u32>,
+    corners: Vec<u32>,
+}
+
+impl Faces {
+    fn read(tokens: &mut Tokens<'_>, what: &str, count: usize) -> Result<Self, Error> {
+        let mut corners = Vec::new();
+        let sizes = tokens.list(|tokens| {
+            let face = tokens.list(|tokens| tokens.index(what, count))?;
+            corners.extend(&face);
+            Ok(face.len() as u32)
+        })?;
+        Ok(Self { sizes, corners })
+    }
+}
+
+enum Material<'a> {
+    Color([f32; 4]),
+    Reference(&'a str),
+}
+
+struct SkinWeights<'a> {
+    frame: &'a str,
+    line: Line,
+    weights: Vec<(u32, f32)>,
+    inverse_bind: Mat4,
+}
+
+impl<'a> Parser<'a, '_> {
+    pub(super) fn read_mesh(&mut self, name: &'a str, frame: Option<usize>) -> Result<(), Error> {
+        let line = self.tokens.line();
+        let points = self.tokens.list(Tokens::point)?;
+        let faces = Faces::read(&mut self.tokens, "vertex", points.len())?;
+        let (normals, uvs, face_materials, materials, joints) = Default::default();
+        let mut mesh = FileMesh { name, line, frame, points, faces, normals, uvs, face_materials, materials, joints };
+        while let Some(member) = self.tokens.member()? {
+            match member {
+                Member::Object(object) if object.is("MeshNormals") => self.read_normals(&mut mesh)?,
+                Member::Object(object) if object.is("MeshTextureCoords") && mesh.uvs.is_empty() => {
+                    self.read_uvs(&mut mesh)?;
+                }
+                Member::Object(object) if object.is("MeshMaterialList") => self.read_material_list(&mut mesh)?,
+                Member::Object(object) if object.is("SkinWeights") => self.read_skin_weights(&mut mesh)?,
+                other => self.skip(other)?,
+            }
+        }
+        if mesh.faces.sizes.iter().any(|&size| size < 3) || (mesh.faces.sizes.is_empty() && !mesh.points.is_empty()) {
+            self.warnings.add_at(line, "the mesh's points and lines were left out: only faces are read");
+        }
+        if !mesh.faces.sizes.is_empty() {
+            self.file.meshes.push(mesh);
+        }
+        Ok(())
+    }
+
+    fn read_normals(&mut self, mesh: &mut FileMesh<'a>) -> Result<(), Error> {
+        let normals = self.tokens.list(|tokens| Ok(mirror_vector(tokens.reals_or_nan()?.into())))?;
+        let has_faces = self.tokens.peek() != Some('}');
+        let faces = if has_faces { Faces::read(&mut self.tokens, "normal", normals.len())? } else { Faces::default() };
+        let faces = if faces.sizes.is_empty() && normals.len() == mesh.points.len() { &mesh.faces } else { &faces };
+        if faces.sizes != mesh.faces.sizes {
+            self.warn("the faces of the normals are not those of the mesh, so the normals were left out");
+        } else if mesh.normals.is_empty() {
+            mesh.normals = faces.corners.iter().map(|&index| normals[index as usize]).collect();
+        }
+        if !normals.iter().all(|normal| normal.is_finite()) {
+            self.warn("normals that are not numbers were replaced by those of their faces");
+        }
+        self.finish_object()
+    }
+
+    fn read_uvs(&mut self, mesh: &mut FileMesh<'a>) -> Result<(), Error> {
+        let uvs = self.tokens.list(|tokens| tokens.reals_or_nan().map(Vec2::from))?;
+        if !uvs.iter().all(|uv| uv.is_finite()) {
+            self.warn("texture coordinates that are not numbers were replaced by zeros");
+        }
+        if uvs.len() == mesh.points.len() {
+            mesh.uvs = uvs.into_iter().map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO }).collect();
+        } else if !uvs.is_empty() {
+            self.warn("the texture coordinates are not one for each vertex, and were left out");
+        }
+        self.finish_object()
+    }
+
+    fn read_material_list(&mut self, mesh: &mut FileMesh<'a>) -> Result<(), Error> {
+        self.tokens.whole("the number of materials")?;
+        mesh.face_materials = self.tokens.list(|tokens| tokens.whole("the index of a material"))?;
+        while let Some(member) = self.tokens.member()? {
+            match member {
+                Member::Object(object) if object.is("Material") => {
+                    mesh.materials.push(Material::Color(self.read_material(object.name)?));
+                }
+                Member::Reference(name) => mesh.materials.push(Material::Reference(name)),
+                other => self.skip(other)?,
+            }
+        }
+        if mesh.face_materials.iter().any(|&material| material as usize >= mesh.materials.len()) {
+            self.warn("faces whose material is missing were made white");
+        }
+        Ok(())
+    }
+
+    /// Returns the face colour, which is all that a mesh holds of a material.
+    pub(super) fn read_material(&mut self, name: &'a str) -> Result<[f32; 4], Error> {
+        let color = color_to_linear(self.tokens.reals()?);
+        if self.tokens.skip_object()? {
+            self.warnings.add("textures were left out: only the colours of materials are read");
+        }
+        self.file.materials.entry(name).or_insert(color);
+        Ok(color)
+    }
+
+    fn read_skin_weights(&mut self, mesh: &mut FileMesh<'a>) -> Result<(), Error> {
+        let frame = self.tokens.string("a frame's name in quotes")?;
+        let line = self.tokens.line();
+        let points = self.tokens.list(|tokens| tokens.index("vertex", mesh.points.len()))?;
+        let weights = points.into_iter().map(|point| Ok((point, self.tokens.real()?))).collect::<Result<_, Error>>()?;
+        mesh.joints.push(SkinWeights { frame, line, weights, inverse_bind: self.tokens.matrix()? });
+        self.finish_object()
+    }
+}
+
+impl FileMesh<'_> {
+    pub(super) fn to_surface(
+        &self,
+        bone: usize,
+        frames: &ByName,
+        materials: &HashMap<&str, [f32; 4]>,
+        warnings: &mut Warnings,
+    ) -> Surface {
+        let color = |material: &Material<'_>| match *material {
+            Material::Color(color) => color,
+            Material::Reference(name) => materials.get(name).copied().unwrap_or_else(|| {
+                warnings.add_at(self.line, format_args!("there is no material {name:?}, so its faces were made white"));
+                [1.0; 4]
+            }),
+        };
+        let mut surface = Surface {
+            name: self.name.to_owned(),
+            bone,
+            points: self.points.clone(),
+            triangles: self.triangles(),
+            has_normals: !self.normals.is_empty(),
+            has_uvs: !self.uvs.is_empty(),
+            colors: self.materials.iter().map(color).collect(),
+            ..Surface::default()
+        };
+        for SkinWeights { frame, line, weights, inverse_bind } in &self.joints {
+            match frames.find(frame, *line, warnings) {
+                Some(bone) => surface.add_joint(bone, *inverse_bind, weights.iter().copied()),
+                None => {
+                    warnings.add_at(line, format_args!("there is no frame {frame:?}, so its weights were left out"))
+                }
+            }
+        }
+        surface
+    }
+
+    /// Cuts each polygon into a fan, as Direct3D does. Mirroring turns faces inside out, so their order is reversed.
+    fn triangles(&self) -> Vec<Triangle> {
+        let corner = |index: usize| {
+            let point = self.faces.corners[index];
+            let normal = self.normals.get(index).copied().unwrap_or_default();
+            Corner { point, normal, uv: self.uvs.get(point as usize).copied().unwrap_or_default() }
+        };
+        let (mut triangles, mut first) = (Vec::new(), 0);
+        for (face, &size) in self.faces.sizes.iter().enumerate() {
+            let material = self.face_materials.get(face).or(self.face_materials.last()).copied().unwrap_or(0);
+            let end = first + size as usize;
+            let fan = (first + 2..end).map(|last| Triangle { corners: [first, last, last - 1].map(corner), material });
+            triangles.extend(fan);
+            first = end;
+        }
+        triangles
+    }
+
+    /// Returns about how many bytes are gone through each time that the mesh is placed.
+    pub(super) fn size(&self) -> usize {
+        let names = self.materials.iter().map(|material| match material {
+            Material::Color(_) => size_of::<[f32; 4]>(),
+            Material::Reference(name) => name.len() + size_of::<[f32; 4]>(),
+        });
+        let joints = self.joints.iter().map(|joint| joint.frame.len() + size_of::<Mat4>());
+        size_of_val(&self.faces.sizes[..]) + names.chain(joints).sum::<usize>()
+    }
+}
