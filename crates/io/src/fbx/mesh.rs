@@ -1,0 +1,105 @@
+//! A node's mesh, with its materials, skin and blend shapes.
+
+use bunraku_anim::glam::{DAffine3, Mat4, Vec2, Vec3};
+
+use super::nodes::Nodes;
+use super::{place, vector};
+use crate::Error;
+use crate::exchange::surface::{Corner, MeshBudget, Surface, Triangle};
+use crate::warning::Warnings;
+
+pub(super) fn surface(
+    node: &ufbx::Node,
+    nodes: &Nodes<'_>,
+    budget: &mut MeshBudget,
+    warnings: &mut Warnings,
+) -> Result<Option<Surface>, Error> {
+    let (Some(mesh), Some(bone)) = (&node.mesh, nodes.bone(node.element.typed_id)) else { return Ok(None) };
+    // A compressed file can hold very many triangles in few bytes.
+    budget.spend::<Triangle>(mesh.num_triangles + mesh.num_point_faces + mesh.num_line_faces)?;
+    let mut surface = Surface {
+        name: (if mesh.element.name.is_empty() { &node.element.name } else { &mesh.element.name }).to_string(),
+        bone,
+        points: mesh.vertices.iter().copied().map(vector).collect(),
+        triangles: triangles(mesh)
+            .ok_or_else(|| Error::invalid("a face names a vertex that the mesh does not have"))?,
+        has_normals: mesh.vertex_normal.exists,
+        has_uvs: mesh.vertex_uv.exists,
+        colors: node.materials.iter().map(|material| color(material)).collect(),
+        ..Surface::default()
+    };
+    for (channel, blend) in nodes.morphs_on(bone) {
+        let offsets = blend.keyframes.last().map(offsets).unwrap_or_default();
+        budget.spend::<(u32, Vec3)>(offsets.len())?;
+        surface.morphs.push((channel, offsets));
+    }
+    if let Some(skin) = mesh.skin_deformers.first() {
+        if skin.skinning_method == ufbx::SkinningMethod::DualQuaternion || skin.num_dq_weights > 0 {
+            warnings.add_at(place("node", &node.element), "dual-quaternion skinning was read as linear");
+        }
+        for cluster in &skin.clusters {
+            let Some(bone) = cluster.bone_node.as_ref().and_then(|node| nodes.bone(node.element.typed_id)) else {
+                warnings.add_at(place("node", &node.element), "skin weights that have no bone were left out");
+                continue;
+            };
+            budget.spend::<(u32, f32)>(cluster.weights.len())?;
+            let weights = cluster.vertices.iter().zip(&cluster.weights).map(|(&point, &weight)| (point, weight as f32));
+            surface.add_joint(bone, matrix(&cluster.geometry_to_bone), weights);
+        }
+    }
+    Ok(Some(surface))
+}
+
+/// Returns `None` if an index is out of range. The binding's own indexing would panic.
+fn triangles(mesh: &ufbx::Mesh) -> Option<Vec<Triangle>> {
+    let corner = |index: u32| {
+        let point =
+            *mesh.vertex_indices.get(index as usize).filter(|&&point| (point as usize) < mesh.vertices.len())?;
+        let normal = look_up(&mesh.vertex_normal.values, &mesh.vertex_normal.indices, index).map(vector);
+        // FBX has the origin at the image's bottom left corner.
+        let uv = look_up(&mesh.vertex_uv.values, &mesh.vertex_uv.indices, index);
+        let uv = uv.map(|uv| Vec2::new(uv.x as f32, 1.0 - uv.y as f32)).filter(|uv| uv.is_finite());
+        Some(Corner { point, normal: normal.unwrap_or_default(), uv: uv.unwrap_or_default() })
+    };
+    let (mut triangles, mut indices) = (Vec::new(), Vec::new());
+    for (index, &face) in mesh.faces.iter().enumerate().filter(|(_, face)| face.num_indices >= 3) {
+        if face.index_begin as usize + face.num_indices as usize > mesh.num_indices {
+            return None;
+        }
+        indices.resize(face.num_indices as usize * 3, 0);
+        let count = ufbx::triangulate_face(&mut indices, mesh, face) as usize;
+        let material = mesh.face_material.get(index).copied().unwrap_or(0);
+        for &[first, second, third] in indices.as_chunks().0.iter().take(count) {
+            triangles.push(Triangle { corners: [corner(first)?, corner(second)?, corner(third)?], material });
+        }
+    }
+    Some(triangles)
+}
+
+fn look_up<T: Copy>(values: &[T], indices: &[u32], corner: u32) -> Option<T> {
+    values.get(*indices.get(corner as usize)? as usize).copied()
+}
+
+fn color(material: &ufbx::Material) -> [f32; 4] {
+    let value = |map: &ufbx::MaterialMap| map.has_value.then_some(map.value_vec4);
+    let factor = value(&material.pbr.base_factor).map_or(1.0, |factor| factor.x);
+    let [red, green, blue] = value(&material.pbr.base_color).map_or([1.0; 3], |color| [color.x, color.y, color.z]);
+    let alpha = value(&material.pbr.opacity).map_or(1.0, |opacity| opacity.x);
+    [red * factor, green * factor, blue * factor, alpha].map(|part| if part < 1.0 { part.max(0.0) as f32 } else { 1.0 })
+}
+
+/// Returns the offsets at a weight of 1.
+fn offsets(keyframe: &ufbx::BlendKeyframe) -> Vec<(u32, Vec3)> {
+    let shape = &keyframe.shape;
+    let full_weight = if keyframe.target_weight > 0.0 { keyframe.target_weight } else { 1.0 };
+    let offset = |(index, (&point, &offset)): (usize, (&u32, &ufbx::Vec3))| {
+        let weight = shape.offset_weights.get(index).unwrap_or(&1.0) / full_weight;
+        (point, vector(offset) * weight as f32)
+    };
+    shape.offset_vertices.iter().zip(&shape.position_offsets).enumerate().map(offset).collect()
+}
+
+fn matrix(matrix: &ufbx::Matrix) -> Mat4 {
+    let &ufbx::Matrix { m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23 } = matrix;
+    DAffine3::from_cols_array(&[m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23]).as_affine3a().into()
+}
