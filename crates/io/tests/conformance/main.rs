@@ -12,5 +12,7 @@ mod gltf;
 mod harness;
 #[cfg(all(feature = "gltf", feature = "bvh"))]
 mod quirks;
+#[cfg(all(feature = "bvh", feature = "x"))]
+mod written;
 #[cfg(feature = "x")]
 mod x;
