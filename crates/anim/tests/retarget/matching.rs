@@ -36,6 +36,17 @@ fn helpers_and_meshes_with_like_names_are_passed_over() {
 }
 
 #[test]
+fn a_foot_that_hangs_from_the_root_is_told_from_its_mesh() {
+    let mut source = Rig::new(2).with_above(HIPS, "Base", Vec3::ZERO).with_parent(FOOT, COUNT).with_above(
+        COUNT,
+        "Scene",
+        Vec3::ZERO,
+    );
+    source.0.push(("foot.L".into(), Some(COUNT + 1), Vec3::ZERO));
+    assert_same_parts(&source, &Rig::new(0));
+}
+
+#[test]
 fn a_spine_matches_by_place_and_not_by_name() {
     let longer = Rig::new(5).with_above(CHEST, "Spine", vec3(0.0, 1.2, 0.0));
     assert_same_parts(&longer, &Rig::new(0));

@@ -192,6 +192,19 @@ fn a_rest_with_z_up_whose_motion_has_y_up_comes_out_upright() {
 }
 
 #[test]
+fn the_up_of_a_motion_can_be_given() {
+    let mut stand = Motion::empty("stand", &Rig::new(0).build(), 1.0).unwrap();
+    set_degrees(&mut stand, HIPS, keys(Interpolation::Linear, &[(0.0, Vec3::X * 90.0)]));
+    stand.bone_mut(HIPS).unwrap().translation = keys(Interpolation::Linear, &[(0.0, Vec3::Z)]);
+    let (map, mut options) =
+        (BoneMap::detect(stand.skeleton(), &Rig::new(1).build()).unwrap(), RetargetOptions::default());
+    options.source_up = Some(Vec3::Z);
+    assert_joints(&stand, &map.retarget_with(&stand, &options).unwrap(), |at| vec3(at.x, at.z, -at.y));
+    options.source_up = Some(Vec3::NAN);
+    assert!(map.retarget_with(&stand, &options).is_err());
+}
+
+#[test]
 fn a_rest_that_is_no_pose_gives_way_to_a_reference() {
     // The legs point up at rest, and the motion turns them down.
     let mut stand = dance(&Rig::new(0).swung(THIGH, 180.0).build(), 0.0, 0.0);

@@ -1,5 +1,6 @@
 //! Finds the parts of a humanoid in a skeleton: limbs by their names, and the trunk by where the limbs meet.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use super::names::{Label, Word};
@@ -21,6 +22,9 @@ pub(super) struct Body<T = usize> {
     /// The thigh, the shin, the foot and the toe.
     pub(super) legs: [[Option<T>; 4]; 2],
 }
+
+/// The most bones of one name that are considered.
+const TRIES: usize = 8;
 
 /// The words for each bone of a limb, the likeliest first.
 const ARM: [&[Word]; 3] =
@@ -91,7 +95,6 @@ impl Finder<'_> {
 
     /// A limb needs its first two bones, which tells it from a mesh or a control of the same name.
     fn limb<const N: usize>(&self, words: [&[Word]; N], side: usize) -> [Option<usize>; N] {
-        const TRIES: usize = 8;
         let tops = words[0].iter().flat_map(|&word| self.anywhere(word, Some(side)).take(TRIES));
         let mut limbs = tops.map(|top| {
             let mut limb = [None; N];
@@ -104,10 +107,12 @@ impl Finder<'_> {
         limbs.find(|limb| limb[1].is_some()).unwrap_or([None; N])
     }
 
-    /// In rigs made for IK the foot hangs from the root, not from the shin.
+    /// In rigs made for IK the foot hangs from the root, not from the shin. A mesh of its name is farther off.
     fn leg(&self, side: usize) -> [Option<usize>; 4] {
         let [thigh, shin, foot, toe] = self.limb(LEG, side);
-        let foot = foot.or_else(|| shin.and(self.anywhere(Word::Foot, Some(side)).next()));
+        let kinship = |&foot: &usize| self.fork(foot, shin?).map(|fork| self.skeleton.ancestors(fork).count());
+        let loose = self.anywhere(Word::Foot, Some(side)).take(TRIES).min_by_key(|foot| Reverse(kinship(foot)));
+        let foot = foot.or(shin.and(loose));
         [thigh, shin, foot, toe.or_else(|| self.below(foot?, &[Word::Toe], Some(side)))]
     }
 

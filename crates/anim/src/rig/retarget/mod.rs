@@ -8,6 +8,7 @@ mod reference;
 mod resample;
 mod solver;
 
+use bunraku_math::glam::Vec3;
 pub use map::BoneMap;
 use solver::Solver;
 
@@ -21,6 +22,8 @@ pub struct RetargetOptions {
     pub source_reference: Option<Pose>,
     /// The target standing upright, in place of its rest pose.
     pub target_reference: Option<Pose>,
+    /// The direction that is up in the source's motion, if not the one that is up in its reference pose.
+    pub source_up: Option<Vec3>,
     /// Gives the hips' travel over the ground to the target's root bone, if it has one, for root motion. By default
     /// a root moves only as the source's does.
     pub travel_on_root: bool,
@@ -62,7 +65,7 @@ impl BoneMap {
     ///
     /// # Errors
     ///
-    /// As [`retarget`](Self::retarget), and if a reference pose is of another skeleton.
+    /// As [`retarget`](Self::retarget), and if a reference pose is of another skeleton or `source_up` is no direction.
     pub fn retarget_with(&self, motion: &Motion, options: &RetargetOptions) -> Result<Motion, Error> {
         let mut moved = self.without_bones(motion)?;
         resample::record(&mut Solver::new(self, motion, options)?, motion, &mut moved)?;

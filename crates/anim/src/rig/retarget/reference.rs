@@ -58,10 +58,15 @@ impl Reference {
                 return Ok(self);
             }
         }
-        let turn = Transform::from_rotation(Quat::from_rotation_arc(self.up, Vec3::Y));
-        pose.reset();
-        for (index, bone) in self.skeleton().bones().iter().enumerate().filter(|(_, bone)| bone.parent.is_none()) {
-            pose.set_local(index, turn * bone.rest)?;
+        self.stood_along(Vec3::Y)
+    }
+
+    /// Turns the whole rig about the origin, the shortest way.
+    pub(super) fn stood_along(self, up: Vec3) -> Result<Self, Error> {
+        let up = up.try_normalize().ok_or(Error::Invalid("the up direction is zero or not finite"))?;
+        let (turn, mut pose) = (Transform::from_rotation(Quat::from_rotation_arc(self.up, up)), self.pose.clone());
+        for root in (0..self.frames.len()).filter(|&bone| self.skeleton().bones()[bone].parent.is_none()) {
+            pose.set_local(root, turn * self.pose.rows.local(root))?;
         }
         Ok(Self::new(pose, self.body))
     }

@@ -64,6 +64,7 @@ impl<'a> Solver<'a> {
         let target = reference(map.target(), &options.target_reference, body.map(|pair| Some(pair.1)))?;
         let source = reference(map.source(), &options.source_reference, body.map(|pair| Some(pair.0)))?;
         let source = if options.source_reference.is_some() { source } else { source.mended(motion, &target)? };
+        let source = if let Some(up) = options.source_up { source.stood_along(up)? } else { source };
 
         let fit = Fit::new(map, &source, &target);
         let mut solver = Self {
