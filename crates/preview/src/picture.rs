@@ -1,4 +1,4 @@
-use tiny_skia::{Color, Pixmap, PixmapPaint, Transform};
+use tiny_skia::{Color, Pixmap};
 
 use crate::Error;
 
@@ -51,9 +51,13 @@ impl Picture {
 
     /// Copies another picture into this one, with its top left corner at `(x, y)`. What does not fit is left out.
     pub fn paste(&mut self, other: &Self, x: u32, y: u32) {
-        if x < self.width() && y < self.height() {
-            let (source, paint) = (other.pixmap.as_ref(), PixmapPaint::default());
-            self.pixmap.draw_pixmap(x as i32, y as i32, source, &paint, Transform::identity(), None);
+        let (width, other_width) = (4 * self.width() as usize, 4 * other.width() as usize);
+        let start = 4 * x.min(self.width()) as usize;
+        let count = other_width.min(width - start);
+        for (row, source) in
+            self.pixmap.data_mut().chunks_mut(width).skip(y as usize).zip(other.as_rgba().chunks(other_width))
+        {
+            row[start..][..count].copy_from_slice(&source[..count]);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Where the camera goes, given the box round the figure at each moment.
 
-use bunraku_math::glam::{BVec3, Vec3};
+use bunraku_math::glam::{BVec3, Quat, Vec3};
 
 use crate::Camera;
 
@@ -10,7 +10,7 @@ const PITCH_DEGREES: f32 = 14.0;
 const SMOOTHING_SECONDS: f32 = 0.5;
 
 /// The share of the picture that the boxes may fill.
-const FILL: f32 = 0.96;
+const FILL: f32 = 0.94;
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug)]
@@ -59,8 +59,9 @@ pub(super) struct Framing {
 }
 
 impl Framing {
-    /// Takes at least two boxes, at even steps over `seconds`.
-    pub(super) fn new(bounds: &[Option<Bounds>], seconds: f32, yaw_degrees: f32) -> Self {
+    /// Takes at least two boxes, at even steps over `seconds`. They are square to the camera, which fits them more
+    /// tightly; `yaw` turns them to the world.
+    pub(super) fn new(bounds: &[Option<Bounds>], seconds: f32, yaw: Quat) -> Self {
         let fallback = bounds.iter().flatten().next().copied().unwrap_or(Bounds { low: Vec3::ZERO, high: Vec3::ZERO });
         let bounds: Vec<Bounds> = bounds.iter().map(|bounds| bounds.unwrap_or(fallback)).collect();
         let around = |points: Vec<Vec3>| Bounds::of(points).unwrap_or(fallback);
@@ -80,13 +81,19 @@ impl Framing {
         let padded =
             bounds.iter().zip(&path).map(|(all, &at)| Bounds { low: all.low - at - pad, high: all.high - at + pad });
         let corners: Vec<Vec3> = padded.flat_map(Bounds::corners).collect();
-        let camera = fit(&corners, around(corners.clone()).center(), yaw_degrees);
+        let camera = fit(&corners, around(corners.clone()).center());
+        let camera = Camera::new(yaw * camera.eye, yaw * camera.target);
+        let path: Vec<Vec3> = path.into_iter().map(|point| yaw * point).collect();
 
         // A whole number of cells to a lap lets a travelling loop repeat without a jump.
         let travel = (path[path.len() - 1] - path[0]).abs().max_element();
         let cells = (travel / (size / 4.0)).round();
         let grid_spacing = if cells >= 1.0 { travel / cells } else { size / 4.0 };
-        Self { size, floor: whole.low.y, grid_spacing, path, camera }
+        // Not the very lowest point, or a toe that dips once would leave every other step in the air.
+        let mut lows: Vec<f32> = bounds.iter().map(|bounds| bounds.low.y).collect();
+        lows.sort_by(f32::total_cmp);
+        let floor = lows[lows.len() / 4].min(whole.low.y + 0.03 * size);
+        Self { size, floor, grid_spacing, path, camera }
     }
 
     pub(super) fn camera(&self, fraction: f32) -> Camera {
@@ -109,11 +116,11 @@ fn smooth(points: &[Vec3], reach: usize) -> Vec<Vec3> {
     (0..=last).map(|index| (index - reach..=index + reach).map(point).sum::<Vec3>() / (2 * reach + 1) as f32).collect()
 }
 
-/// Returns the nearest camera that has every point in a square picture.
-fn fit(points: &[Vec3], target: Vec3, yaw_degrees: f32) -> Camera {
-    let probe = Camera::orbit(Vec3::ZERO, 1.0, yaw_degrees, PITCH_DEGREES);
+/// Returns the nearest camera on the +z side that has every point in a square picture.
+fn fit(points: &[Vec3], target: Vec3) -> Camera {
+    let probe = Camera::orbit(Vec3::ZERO, 1.0, 0.0, PITCH_DEGREES);
     let (to_view, slope) = (probe.axes().transpose(), probe.half_height() * FILL);
     let needed = |point: Vec3| point.x.abs().max(point.y.abs()) / slope - point.z;
     let distance = points.iter().map(|&point| needed(to_view * (point - target))).fold(0.0, f32::max);
-    Camera::orbit(target, distance, yaw_degrees, PITCH_DEGREES)
+    Camera::orbit(target, distance, 0.0, PITCH_DEGREES)
 }

@@ -2,12 +2,12 @@ mod framing;
 
 use bunraku_anim::{LoopMode, Model, Motion, Pose, Vertices};
 use bunraku_math::Matrices;
-use bunraku_math::glam::{Mat4, Vec3};
+use bunraku_math::glam::{Mat4, Quat, Vec3};
 pub(crate) use framing::Bounds;
 use framing::Framing;
 
 use crate::gif::check_frame_rate;
-use crate::stage::{has_triangles, links};
+use crate::stage::{Link, has_triangles};
 use crate::{Error, Gif, Picture, Stage};
 
 /// A longer motion is played faster, to fit.
@@ -26,13 +26,15 @@ pub struct FilmOptions {
     pub frame_rate: f32,
     /// Where the camera stands: 0 is at +z and 90 at +x; 50 by default.
     pub yaw_degrees: f32,
+    /// The direction of the model that is drawn upwards; y by default.
+    pub up: Vec3,
     /// Draws the bones even when the model has meshes.
     pub bones: bool,
 }
 
 impl Default for FilmOptions {
     fn default() -> Self {
-        Self { size: 400, frame_rate: 25.0, yaw_degrees: 50.0, bones: false }
+        Self { size: 400, frame_rate: 25.0, yaw_degrees: 50.0, up: Vec3::Y, bones: false }
     }
 }
 
@@ -62,19 +64,22 @@ impl<'a> Film<'a> {
         if !options.yaw_degrees.is_finite() {
             return Err(Error::Invalid("the yaw must be finite"));
         }
+        let up = options.up.try_normalize().ok_or(Error::Invalid("the up direction is zero or not finite"))?;
         let playing = motion.filter(|motion| motion.speed() != 0.0);
         let frames = playing.map_or(0.0, |motion| motion.length() / motion.speed().abs() * options.frame_rate).round();
         let frame_count = (frames as usize).clamp(1, MAX_FRAMES);
 
-        let mut subject = Subject { model, motion, links: None };
+        let mut subject = Subject { model, motion, upright: Quat::from_rotation_arc(up, Vec3::Y), links: None };
         // More samples than a sheet has cells, however short the motion.
         let steps = if motion.is_some() { frame_count.max(48) } else { 1 };
         let fractions = (0..=steps).map(|step| step as f32 / steps as f32);
         if options.bones || !has_triangles(model) {
             subject.links = Some(subject.body_links(fractions.clone())?);
         }
-        let bounds = fractions.map(|fraction| subject.bounds(fraction)).collect::<Result<Vec<_>, _>>()?;
-        let framing = Framing::new(&bounds, motion.map_or(0.0, Motion::length), options.yaw_degrees);
+        let yaw = Quat::from_rotation_y(options.yaw_degrees.to_radians());
+        let bounds =
+            fractions.map(|fraction| subject.bounds(fraction, yaw.conjugate())).collect::<Result<Vec<_>, _>>()?;
+        let framing = Framing::new(&bounds, motion.map_or(0.0, Motion::length), yaw);
         let speed_up = (frames / frame_count as f32).max(1.0);
         Ok(Self { subject, options: options.clone(), framing, frame_count, speed_up })
     }
@@ -130,7 +135,7 @@ impl<'a> Film<'a> {
     }
 
     fn draw(&self, fraction: f32) -> Result<Picture, Error> {
-        let (pose, matrices) = self.subject.pose(fraction)?;
+        let (pose, matrices) = self.subject.pose(fraction, Quat::IDENTITY)?;
         let mut stage = Stage::new();
         stage.set_floor(self.framing.floor);
         stage.set_grid_spacing(self.framing.grid_spacing);
@@ -149,24 +154,28 @@ impl<'a> Film<'a> {
 struct Subject<'a> {
     model: &'a Model,
     motion: Option<&'a Motion>,
+    upright: Quat,
     /// The bones to draw, or `None` to draw the meshes.
-    links: Option<Vec<[usize; 2]>>,
+    links: Option<Vec<Link>>,
 }
 
 impl Subject<'_> {
-    fn pose(&self, fraction: f32) -> Result<(Pose, Matrices), Error> {
+    /// Returns the pose, and its matrices once the figure is stood upright and then turned.
+    fn pose(&self, fraction: f32, turn: Quat) -> Result<(Pose, Matrices), Error> {
         let mut pose = Pose::new(self.model.skeleton());
         if let Some(motion) = self.motion {
             motion.sample(fraction * motion.length(), &mut pose)?;
         }
-        let matrices = pose.to_model_matrices();
+        let mut matrices = pose.to_model_matrices();
+        matrices.iter_mut().for_each(|matrix| *matrix = Mat4::from_quat(turn * self.upright) * *matrix);
         Ok((pose, matrices))
     }
 
-    fn bounds(&self, fraction: f32) -> Result<Option<Bounds>, Error> {
-        let (pose, matrices) = self.pose(fraction)?;
+    /// Returns the box round the figure once it is turned.
+    fn bounds(&self, fraction: f32, turn: Quat) -> Result<Option<Bounds>, Error> {
+        let (pose, matrices) = self.pose(fraction, turn)?;
         if let Some(links) = &self.links {
-            return Ok(Bounds::of(links.as_flattened().iter().map(|&bone| position(&matrices, bone))));
+            return Ok(Bounds::of(links.iter().flat_map(|link| link.ends(&matrices))));
         }
         let (mut vertices, mut corners) = (Vertices::default(), Vec::new());
         for mesh in self.model.meshes().iter().filter(|mesh| !mesh.triangles.is_empty()) {
@@ -177,27 +186,24 @@ impl Subject<'_> {
     }
 
     /// Leaves out what stays behind when a body travels: the link from a root at the origin, and props such as lights.
-    fn body_links(&self, fractions: impl Iterator<Item = f32>) -> Result<Vec<[usize; 2]>, Error> {
+    fn body_links(&self, fractions: impl Iterator<Item = f32>) -> Result<Vec<Link>, Error> {
         let skeleton = self.model.skeleton();
-        let (all, (_, start)) = (links(skeleton), self.pose(0.0)?);
+        let (all, (_, start)) = (Link::all(skeleton), self.pose(0.0, Quat::IDENTITY)?);
         let (mut moves, mut stretches) = (vec![false; start.len()], vec![false; start.len()]);
-        let length = |matrices: &[Mat4], [parent, child]: [usize; 2]| {
-            position(matrices, parent).distance(position(matrices, child))
+        let length = |matrices: &[Mat4], link: Link| {
+            let [from, to] = link.ends(matrices);
+            from.distance(to)
         };
         for fraction in fractions {
-            let (_, matrices) = self.pose(fraction)?;
+            let (_, matrices) = self.pose(fraction, Quat::IDENTITY)?;
             moves.iter_mut().enumerate().for_each(|(bone, moves)| *moves |= matrices[bone] != start[bone]);
             for &link in &all {
-                stretches[link[1]] |=
+                stretches[link.child] |=
                     (length(&matrices, link) - length(&start, link)).abs() > 0.01 * length(&start, link);
             }
         }
-        let travels = all.iter().any(|&[parent, child]| !moves[parent] && stretches[child]);
-        let body: Vec<_> = all.iter().copied().filter(|&[parent, _]| moves[parent] || !travels).collect();
+        let travels = all.iter().any(|link| !moves[link.parent] && stretches[link.child]);
+        let body: Vec<_> = all.iter().copied().filter(|link| moves[link.parent] || !travels).collect();
         Ok(if body.is_empty() { all } else { body })
     }
-}
-
-fn position(matrices: &[Mat4], bone: usize) -> Vec3 {
-    matrices[bone].w_axis.truncate()
 }

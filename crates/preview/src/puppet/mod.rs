@@ -34,5 +34,6 @@ fn build() -> Result<Model, Error> {
     for motion in [motions::idle, motions::walk, motions::run, motions::wave] {
         model.add_motion(motion(&skeleton)?)?;
     }
+    model.clear_history();
     Ok(model)
 }

@@ -1,6 +1,6 @@
 use std::f32::consts::TAU;
 
-use bunraku_anim::{Error, Event, Interpolation, Key, KeyChain, Motion, RotationChain, Skeleton};
+use bunraku_anim::{Error, Event, Interpolation, Key, KeyChain, Motion, RotationChain, Skeleton, Symmetry, Track};
 use bunraku_math::glam::{Vec3, vec3};
 
 use super::gait::{Foot, Gait, Posture};
@@ -96,10 +96,15 @@ fn standing(phase: f32) -> Posture {
     posture
 }
 
+/// Keys both sides over half the cycle, and pastes the symmetric copy of all that as the other half.
 fn cycle(name: &str, skeleton: &Skeleton, gait: &Gait) -> Result<Motion, Error> {
-    let phases = (0..=STEPS_A_CYCLE).map(|step| step as f32 / STEPS_A_CYCLE as f32);
-    let postures = phases.map(|phase| (phase * gait.seconds, gait.posture(phase.fract())));
+    let phases = (0..=STEPS_A_CYCLE / 2).map(|step| step as f32 / STEPS_A_CYCLE as f32);
+    let postures = phases.map(|phase| (phase * gait.seconds, gait.posture(phase)));
     let mut motion = record(Motion::new(name, skeleton, gait.seconds)?, Interpolation::Linear, postures)?;
+
+    let keyed = (HIPS..BONE_COUNT).map(Track::Rotation).chain([Track::Translation(HIPS)]);
+    let other_half = motion.copy_symmetric(&motion.select_tracks(keyed, ..), &Symmetry::new(skeleton))?;
+    motion.paste(&other_half, gait.seconds / 2.0)?;
 
     let travel = [Key::new(0.0, Vec3::ZERO), Key::new(gait.seconds, Vec3::Z * gait.stride)];
     motion.bone_mut(ROOT)?.translation = KeyChain::from_keys(Interpolation::Linear, travel)?;

@@ -1,3 +1,4 @@
+mod link;
 mod raster;
 mod render;
 mod shadow;
@@ -6,11 +7,12 @@ mod shapes;
 use bunraku_anim::{Model, Skeleton, Vertices};
 use bunraku_math::glam::{Mat4, Vec2, Vec3};
 
+pub(crate) use self::link::Link;
 use crate::{Camera, Error, Picture};
 
 /// For meshes that are white, as those coloured by a texture are.
 const CLAY: Vec3 = Vec3::new(0.93, 0.8, 0.66);
-const BONE: [u8; 3] = [240, 150, 70];
+
 const JOINT: [u8; 3] = [60, 72, 110];
 
 /// Terrain has this many cells along each side.
@@ -122,14 +124,14 @@ impl Stage {
         Ok(())
     }
 
-    /// Adds a skeleton, as a ball at each joint and a spindle from each to its children.
+    /// Adds a skeleton, as a ball at each joint and a spindle from each to its children: blue on the left, red on the right.
     ///
     /// # Errors
     ///
     /// If there is not one matrix for each bone.
     pub fn add_bones(&mut self, skeleton: &Skeleton, placement: Mat4, matrices: &[Mat4]) -> Result<(), Error> {
         let world = place(skeleton, placement, matrices)?;
-        let links = links(skeleton);
+        let links = Link::all(skeleton);
         let joints = world.iter().map(|matrix| matrix.w_axis.truncate());
         let size = crate::film::Bounds::of(joints).map_or(1.0, |bounds| bounds.size());
         self.add_links(&world, &links, size);
@@ -151,13 +153,13 @@ impl Stage {
         render::render(self, camera, picture);
     }
 
-    /// Draws each `[parent, child]` at a thickness that suits a figure of this size.
-    pub(crate) fn add_links(&mut self, world: &[Mat4], links: &[[usize; 2]], size: f32) {
-        for &[parent, child] in links {
-            let (from, to) = (world[parent].w_axis.truncate(), world[child].w_axis.truncate());
-            let radius = (from.distance(to) * 0.16).clamp(size * 0.005, size * 0.02);
-            self.solids.extend(shapes::spindle(from, to, world[parent], radius, unit_color(BONE)));
-            self.add_ball(to, if parent == child { size * 0.03 } else { radius * 0.7 }, JOINT);
+    /// Draws bones at a thickness that suits a figure of this size.
+    pub(crate) fn add_links(&mut self, world: &[Mat4], links: &[Link], size: f32) {
+        for link in links {
+            let [from, to] = link.ends(world);
+            let radius = (from.distance(to) * 0.16).clamp(size * 0.005, size * 0.022);
+            self.solids.extend(shapes::spindle(from, to, world[link.parent], radius, unit_color(link.color)));
+            self.add_ball(to, if link.parent == link.child { size * 0.03 } else { radius * 0.7 }, JOINT);
         }
     }
 }
@@ -170,13 +172,6 @@ impl Default for Stage {
 
 pub(crate) fn has_triangles(model: &Model) -> bool {
     model.meshes().iter().any(|mesh| !mesh.triangles.is_empty())
-}
-
-/// Returns `[parent, child]` for each bone that has a parent, and `[bone, bone]` for each that stands alone.
-pub(crate) fn links(skeleton: &Skeleton) -> Vec<[usize; 2]> {
-    let alone = |bone: usize| (skeleton.children(bone).len() == 0).then_some(bone);
-    let bones = skeleton.bones().iter().enumerate();
-    bones.filter_map(|(index, bone)| Some([bone.parent.or_else(|| alone(index))?, index])).collect()
 }
 
 fn place(skeleton: &Skeleton, placement: Mat4, matrices: &[Mat4]) -> Result<Vec<Mat4>, Error> {

@@ -108,6 +108,18 @@ fn the_camera_keeps_a_travelling_figure_large_and_whole() {
 }
 
 #[test]
+fn any_axis_can_be_drawn_upwards() {
+    let rod = |axis: Vec3| {
+        let bones =
+            [Bone::new("", None, Transform::IDENTITY), Bone::new("", Some(0), Transform::from_translation(axis))];
+        let (model, mut options) = (Model::new(Skeleton::new(bones).unwrap()), small());
+        options.up = axis;
+        figure_rows(&Film::new(&model, None, &options).unwrap().to_sheet().unwrap(), 0).len()
+    };
+    assert!(rod(Vec3::Y) > 20 && rod(Vec3::Z) == rod(Vec3::Y));
+}
+
+#[test]
 fn a_gif_lasts_as_long_as_its_motion() {
     let (puppet, mut options) = (puppet(), small());
     options.frame_rate = 30.0;
