@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use bunraku_anim::{Model, Motion, MotionId};
+use bunraku_anim::glam::Vec3;
+use bunraku_anim::{Mirror, Model, Motion, MotionId};
 use bunraku_io::{Document, PositionChannels, ReadOptions};
 
 use crate::failure::{Failure, Result};
@@ -33,6 +34,23 @@ enum Positions {
     Replace,
     /// Add to it
     Add,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Axis {
+    X,
+    Y,
+    Z,
+}
+
+impl Axis {
+    pub(crate) fn mirror(self) -> Mirror {
+        Mirror::ALL[self as usize]
+    }
+
+    pub(crate) fn direction(self) -> Vec3 {
+        Vec3::AXES[self as usize]
+    }
 }
 
 impl Reading {

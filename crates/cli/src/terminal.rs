@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use bunraku_anim::Skeleton;
+use bunraku_anim::{Skeleton, Symmetry};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Writes one line to standard error. If that is closed there is nobody left to tell.
@@ -29,6 +29,15 @@ pub(crate) fn json(value: &serde_json::Value) -> String {
 pub(crate) fn bone_label(skeleton: &Skeleton, bone: usize) -> String {
     let name = &skeleton.bones()[bone].name;
     if name.is_empty() { format!("#{bone}") } else { printable(name) }
+}
+
+pub(crate) fn bone_list(skeleton: &Skeleton, bones: impl Iterator<Item = usize>) -> String {
+    bones.map(|bone| bone_label(skeleton, bone)).collect::<Vec<_>>().join(", ")
+}
+
+pub(crate) fn describe_symmetry(symmetry: &Symmetry) -> String {
+    let axis = ["x", "y", "z"][symmetry.mirror() as usize];
+    format!("left/right pairs: {}, mirrored along {axis}", symmetry.pairs().len())
 }
 
 /// Returns the width of a column of labels. One very long label does not widen it.

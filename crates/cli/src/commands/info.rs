@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use bunraku_anim::{LoopMode, Motion, Skeleton};
+use bunraku_anim::{LoopMode, Motion, Skeleton, Symmetry};
 use serde_json::{Value, json};
 
 use crate::failure::Result;
@@ -34,6 +34,7 @@ fn describe(input: &Input) -> Value {
     let bones = skeleton.bones().iter().enumerate();
     let bones =
         bones.map(|(index, bone)| json!({"index": index, "node": bone.node, "name": bone.name, "parent": bone.parent}));
+    let symmetry = Symmetry::new(skeleton);
     let channels = skeleton.channels().iter().map(|channel| json!({"name": channel.name, "bone": channel.bone}));
     let meshes = model.meshes().iter().map(|mesh| {
         let (vertices, triangles) = (mesh.positions.len(), mesh.triangles.len());
@@ -54,6 +55,8 @@ fn describe(input: &Input) -> Value {
     json!({
         "format": input.document.format().map(|format| format.extension()),
         "bones": Value::from_iter(bones),
+        "pairs": symmetry.pairs(),
+        "unpaired": symmetry.unpaired(),
         "channels": Value::from_iter(channels),
         "meshes": Value::from_iter(meshes),
         "motions": Value::from_iter(motions),
@@ -68,6 +71,7 @@ fn print(input: &Input, out: &mut impl Write) -> Result {
 
     writeln!(out, "\nbones: {}", skeleton.bones().len())?;
     print_tree(skeleton, out)?;
+    print_pairs(skeleton, out)?;
 
     let triangles: usize = model.meshes().iter().map(|mesh| mesh.triangles.len()).sum();
     writeln!(out, "\nmeshes: {} ({triangles} triangles)", model.meshes().len())?;
@@ -98,6 +102,19 @@ fn print_tree(skeleton: &Skeleton, out: &mut impl Write) -> Result {
     while let Some((bone, depth)) = waiting.pop() {
         writeln!(out, "{bone:4}  {:indent$}{}", "", bone_label(skeleton, bone), indent = 2 * depth.min(MAX_INDENT))?;
         waiting.extend(skeleton.children(bone).rev().map(|child| (child, depth + 1)));
+    }
+    Ok(())
+}
+
+fn print_pairs(skeleton: &Skeleton, out: &mut impl Write) -> Result {
+    let symmetry = Symmetry::new(skeleton);
+    writeln!(out, "\n{}", terminal::describe_symmetry(&symmetry))?;
+    let width = terminal::column_width(symmetry.pairs().iter().map(|&(left, _)| bone_label(skeleton, left)));
+    for &(left, right) in symmetry.pairs() {
+        writeln!(out, "      {:width$}  {}", bone_label(skeleton, left), bone_label(skeleton, right))?;
+    }
+    if !symmetry.unpaired().is_empty() {
+        writeln!(out, "without a partner: {}", terminal::bone_list(skeleton, symmetry.unpaired().iter().copied()))?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 mod convert;
 mod info;
+mod mirror;
 mod pose;
 mod preview;
 mod retarget;
@@ -18,6 +19,8 @@ pub(crate) enum Command {
     Pose(pose::Pose),
     /// Write a file in another format
     Convert(convert::Convert),
+    /// Append copies of motions with left and right exchanged
+    Mirror(mirror::Mirror),
     /// Append the motions of one rig to another
     Retarget(retarget::Retarget),
 }
@@ -29,6 +32,7 @@ impl Command {
             Self::Info(command) => command.run(out),
             Self::Pose(command) => command.run(out),
             Self::Convert(command) => command.run(out),
+            Self::Mirror(command) => command.run(out),
             Self::Retarget(command) => command.run(out),
         }
     }

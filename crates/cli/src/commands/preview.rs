@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use bunraku_preview::{Film, FilmOptions};
 
 use crate::failure::Result;
-use crate::input::{Reading, finite};
+use crate::input::{Axis, Reading, finite};
 use crate::output::{has_extension, path_ending_in, write_atomically};
 use crate::terminal;
 
@@ -33,6 +33,9 @@ pub(crate) struct Preview {
     #[arg(long, value_name = "DEGREES", default_value_t = FilmOptions::default().yaw_degrees.into())]
     #[arg(value_parser = finite, allow_negative_numbers = true)]
     yaw: f64,
+    /// The model's axis that is drawn upwards
+    #[arg(long, value_name = "AXIS", value_enum, ignore_case = true, default_value_t = Axis::Y)]
+    up: Axis,
     /// Draw the bones even when there are meshes
     #[arg(long)]
     bones: bool,
@@ -48,6 +51,7 @@ impl Preview {
         options.size = self.size;
         options.frame_rate = self.fps.into();
         options.yaw_degrees = (self.yaw % 360.0) as f32;
+        options.up = self.up.direction();
         options.bones = self.bones;
 
         write_atomically(&self.output, || {
@@ -65,7 +69,11 @@ impl Preview {
             Ok(film.to_gif(|done| bar.set_position(done as u64))?)
         })?;
         let shown =
-            motion.map_or("the rest pose".into(), |motion| format!("\"{}\", {:.2} s", motion.name(), motion.length()));
-        Ok(writeln!(out, "{}", terminal::printable(format_args!("wrote {}: {shown}", self.output.display())))?)
+            motion.map_or("the rest pose".into(), |motion| format!("{} ({:.2} s)", motion.name(), motion.length()));
+        Ok(writeln!(
+            out,
+            "{}",
+            terminal::printable(format_args!("wrote {}: {}", self.output.display(), shown.trim_start()))
+        )?)
     }
 }

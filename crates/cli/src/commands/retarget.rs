@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use bunraku_anim::{BoneMap, Pose, RetargetOptions};
 
 use crate::failure::{Failure, Result};
-use crate::input::{Input, Reading, finite};
+use crate::input::{Axis, Input, Reading, finite};
 use crate::output::Writing;
-use crate::terminal::{self, bone_label};
+use crate::terminal::{self, bone_label, bone_list};
 
 #[derive(clap::Args)]
 pub(crate) struct Retarget {
@@ -25,11 +25,14 @@ pub(crate) struct Retarget {
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// Match by name alone and copy the keys as they are, for a motion made on the same rig
-    #[arg(long, conflicts_with_all = ["travel_on_root", "source_pose", "target_pose"])]
+    #[arg(long, conflicts_with_all = ["travel_on_root", "source_up", "source_pose", "target_pose"])]
     bind: bool,
     /// Give the hips' travel over the ground to the target's root bone
     #[arg(long)]
     travel_on_root: bool,
+    /// The axis that is up in SOURCE's motions, if not the one that is up in its rest pose
+    #[arg(long, value_name = "AXIS", value_enum, ignore_case = true)]
+    source_up: Option<Axis>,
     /// A time in SOURCE's first motion, or in M, at which it stands upright; used in place of its rest pose
     #[arg(long, value_name = "T", value_parser = finite)]
     source_pose: Option<f64>,
@@ -47,6 +50,7 @@ impl Retarget {
         let map = self.bone_map(&source, &target)?;
         let mut options = RetargetOptions::default();
         options.travel_on_root = self.travel_on_root;
+        options.source_up = self.source_up.map(Axis::direction);
         options.source_reference =
             self.source_pose.map(|time| pose_at(&source, self.motion.as_deref(), time)).transpose()?;
         options.target_reference = self.target_pose.map(|time| pose_at(&target, None, time)).transpose()?;
@@ -116,10 +120,9 @@ fn print_matches(map: &BoneMap, out: &mut impl Write) -> Result {
     for (from, to) in map.pairs() {
         writeln!(out, "  {:width$} -> {}", source(from), target(to))?;
     }
-    let unmatched: [Vec<String>; 2] =
-        [map.unmatched_source().map(source).collect(), map.unmatched_target().map(target).collect()];
+    let unmatched = [bone_list(map.source(), map.unmatched_source()), bone_list(map.target(), map.unmatched_target())];
     for (rig, bones) in ["source", "target"].into_iter().zip(unmatched).filter(|(_, bones)| !bones.is_empty()) {
-        writeln!(out, "unmatched in the {rig}: {}", bones.join(", "))?;
+        writeln!(out, "unmatched in the {rig}: {bones}")?;
     }
     Ok(())
 }
