@@ -14,6 +14,11 @@ pub(crate) fn warn_of_motion(format: Format, motion: &Motion, warnings: &mut War
         (motion.loop_mode() != LoopMode::default(), "a loop mode"),
     ];
     for (_, what) in losses.into_iter().filter(|&(is_lost, _)| is_lost) {
-        warnings.add_at(format_args!("motion {:?}", motion.name()), format_args!("{format} cannot hold {what}"));
+        warnings.add_at(place(motion), format_args!("{format} cannot hold {what}"));
     }
+}
+
+/// Returns a motion as the place of an error or a warning.
+pub(crate) fn place(motion: &Motion) -> String {
+    format!("motion {:?}", motion.name())
 }

@@ -44,7 +44,8 @@ fn steps_and_jumps_stay_sharp() {
 #[test]
 fn every_track_starts_at_tick_zero_at_a_declared_rate() {
     let text = write(&waving(arm()), Format::X).text;
-    assert!(text.contains("AnimTicksPerSecond {\n\t4800;"));
+    assert!(text.contains("AnimTicksPerSecond {\n\t480000;"));
+    assert!(write(&spinning(720.0), Format::X).text.contains("AnimTicksPerSecond {\n\t4800;"));
     let first_keys: Vec<&str> = text.split("AnimationKey {").skip(1).map(|keys| keys.lines().nth(3).unwrap()).collect();
     assert_eq!(first_keys.len(), 9);
     assert!(first_keys.iter().all(|key| key.trim_start().starts_with("0;")));

@@ -10,12 +10,13 @@ use bunraku_anim::glam::Mat4;
 use bunraku_anim::{Mesh, Model, Motion};
 
 use super::space::mirror_matrix;
-use crate::exchange::losses::warn_of_motion;
+use crate::exchange::losses::{place, warn_of_motion};
 use crate::exchange::names::{Names, join_allowed};
 use crate::exchange::output::{Decimals, Output, Visit, depth_first};
 use crate::warning::Warnings;
 use crate::{Error, Format, WriteOptions};
-use ticks::Sampler;
+use animation::Set;
+use ticks::TickRate;
 
 /// The templates that Direct3D does not register by itself.
 const HEADER: &str = "xof 0303txt 0032
@@ -50,12 +51,19 @@ pub(crate) fn write(model: &Model, options: &WriteOptions, warnings: &mut Warnin
     }
     let chosen = model.motions().filter(|&(id, _)| options.motion.is_none_or(|only| only == id));
     let motions: Vec<&Motion> = chosen.map(|(_, motion)| motion).collect();
-    let mut sampler = Sampler::new(&motions);
+    let mut keys = 0;
+    let sets = motions.iter().map(|motion| Set::new(motion, &mut keys).map_err(|error| error.at(place(motion))));
+    let sets: Vec<Set<'_>> = sets.collect::<Result<_, _>>()?;
+    let needed = sets.iter().map(Set::needed_rate).fold(TickRate::LOWEST, Ord::max);
+    let rate = motions.iter().map(|motion| TickRate::highest_for(motion.length())).fold(needed, Ord::min);
+    if rate < needed {
+        warnings.add(format_args!("a motion is so long that keys were moved to {} ticks a second", rate.0));
+    }
 
     let mut output = Output::default();
     output.line(HEADER);
     output.open("AnimTicksPerSecond {");
-    output.line(format_args!("{};", sampler.ticks_per_second()));
+    output.line(format_args!("{};", rate.0));
     output.close();
 
     let mut names = Names::new(clean);
@@ -65,13 +73,10 @@ pub(crate) fn write(model: &Model, options: &WriteOptions, warnings: &mut Warnin
 
     // Nothing refers to a set, so it may keep a name that a frame has too.
     let wanted: Vec<&str> = motions.iter().map(|motion| motion.name()).collect();
-    for (motion, name) in motions.iter().zip(Names::new(clean).take_all("Motion", &wanted, warnings)) {
+    let set_names = Names::new(clean).take_all("Motion", &wanted, warnings);
+    for ((motion, set), name) in motions.iter().zip(sets).zip(set_names) {
         warn_of_motion(Format::X, motion, warnings);
-        animation::write(&mut output, motion, &name, &frame_names, &mut sampler)
-            .map_err(|error| error.at(format_args!("motion {:?}", motion.name())))?;
-    }
-    if sampler.fell_short() {
-        warnings.add("some curves bend too sharply for whole ticks to follow");
+        set.write(&mut output, &name, &frame_names, rate).map_err(|error| error.at(place(motion)))?;
     }
     Ok(output.into_bytes())
 }
