@@ -1,0 +1,53 @@
+//! What every fuzz target does with its file.
+
+mod host;
+mod model;
+
+use bunraku_io::anim::{BakeOptions, Clip, Model, Motion, Pose, Vertices};
+use bunraku_io::{Document, Format, ReadOptions};
+pub use host::Host;
+pub use model::model;
+
+/// Reads a file under small limits, then bakes, samples and skins what it holds. Errors are fine; panics are not.
+pub fn read_and_play(bytes: &[u8], format: Format) {
+    let mut options = ReadOptions::default();
+    options.format = Some(format);
+    options.max_bones = 64;
+    options.max_keys = 4096;
+    options.max_mesh_bytes = 1 << 20;
+    options.max_depth = 32;
+    match Document::from_bytes_with(bytes, &options, |_| Err(std::io::ErrorKind::NotFound.into())) {
+        Ok(document) => {
+            document.warnings().iter().for_each(|warning| assert_printable(&warning.to_string()));
+            let model = document.model();
+            skin(model, &Pose::new(model.skeleton()));
+            model.motions().take(4).for_each(|(_, motion)| play(model, motion));
+        }
+        Err(error) => assert_printable(&error.to_string()),
+    }
+}
+
+fn assert_printable(message: &str) {
+    assert!(!message.contains(char::is_control), "{message:?}");
+}
+
+fn play(model: &Model, motion: &Motion) {
+    let mut options = BakeOptions::default();
+    options.max_bytes = 1 << 13;
+    let clip = Clip::bake_with(motion, &options);
+    let mut pose = Pose::new(model.skeleton());
+    for time in [-1.0, 0.0, 0.37, 1.0, 2.0].map(|part| part * motion.length()) {
+        motion.sample(time, &mut pose).expect("a motion can be sampled at any time");
+        if let Ok(clip) = &clip {
+            clip.sample(time, &mut pose).expect("a clip can be sampled at any time");
+        }
+    }
+    skin(model, &pose);
+}
+
+fn skin(model: &Model, pose: &Pose) {
+    let (matrices, mut vertices) = (pose.to_model_matrices(), Vertices::default());
+    for mesh in model.meshes() {
+        mesh.deform(&matrices, pose.channels(), &mut vertices).expect("a model's meshes fit its skeleton");
+    }
+}
