@@ -7,10 +7,10 @@ use crate::{Error, Event, EventKind, Input, Rect};
 
 /// An object is further in a direction only if both its edges are, by this many pixels.
 const LEAST_STEP: f32 = 0.5;
-/// What a pixel of free room to the side counts for, against a pixel straight ahead.
-const GAP_WEIGHT: f32 = 4.0;
-/// What a pixel between the centres to the side counts for. It only settles ties.
-const OFFSET_WEIGHT: f32 = 0.1;
+/// What a pixel to the side counts for, against one straight ahead, if the two objects are not in line.
+const OFF_LINE_WEIGHT: f32 = 3.0;
+/// The same if they are in line, where it only settles ties.
+const IN_LINE_WEIGHT: f32 = 0.1;
 
 /// A modal object that is open.
 #[derive(Clone, Copy, Debug)]
@@ -123,7 +123,7 @@ fn cost(from: Rect, to: Rect, direction: Vec2) -> Option<f32> {
     let reach = |rect: Rect, axis: Vec2| rect.size().dot(axis.abs()) * 0.5;
     let step = to.center() - from.center();
     let (ahead, aside) = (step.dot(direction), step.perp_dot(direction).abs());
-    let gap = (aside - reach(from, direction.perp()) - reach(to, direction.perp())).max(0.0);
-    (ahead > (reach(to, direction) - reach(from, direction)).abs() + LEAST_STEP)
-        .then_some(ahead + GAP_WEIGHT * gap + OFFSET_WEIGHT * aside)
+    let in_line = aside + LEAST_STEP < reach(from, direction.perp()).max(reach(to, direction.perp()));
+    let weight = if in_line { IN_LINE_WEIGHT } else { OFF_LINE_WEIGHT };
+    (ahead > (reach(to, direction) - reach(from, direction)).abs() + LEAST_STEP).then_some(ahead + weight * aside)
 }
