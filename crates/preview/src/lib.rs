@@ -18,6 +18,7 @@ mod camera;
 mod error;
 mod film;
 mod gif;
+mod hud;
 mod picture;
 mod puppet;
 mod stage;
