@@ -47,6 +47,13 @@ fn a_foot_that_hangs_from_the_root_is_told_from_its_mesh() {
 }
 
 #[test]
+fn a_root_is_not_matched_with_a_bone_at_the_hips() {
+    let (source, target) =
+        (Rig::new(4).with_above(HIPS, "Bip01", Vec3::Y), Rig::new(1).with_above(HIPS, "Root", Vec3::ZERO));
+    assert_eq!(BoneMap::detect(&source.build(), &target.build()).unwrap().source_of(COUNT), None);
+}
+
+#[test]
 fn a_spine_matches_by_place_and_not_by_name() {
     let longer = Rig::new(5).with_above(CHEST, "Spine", vec3(0.0, 1.2, 0.0));
     assert_same_parts(&longer, &Rig::new(0));

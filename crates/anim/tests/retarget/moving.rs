@@ -1,5 +1,7 @@
 use bunraku_anim::glam::{Mat4, Quat, Vec3, vec3};
-use bunraku_anim::{Bone, BoneMap, Interpolation, Motion, Pose, RetargetOptions, Skeleton, Transform};
+use bunraku_anim::{
+    Bone, BoneMap, Interpolation, Mesh, Model, Motion, Pose, RetargetOptions, Skeleton, Skin, Transform,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -224,6 +226,46 @@ fn a_rest_that_is_no_pose_gives_way_to_a_reference() {
 }
 
 #[test]
+fn a_rig_of_the_wrong_handedness_does_not_turn_its_back() {
+    let motion = dance(&Rig::new(0).build(), 0.0, 0.0);
+    let target = long_legged(4).placed(|at| at * vec3(-1.0, 1.0, 1.0)).build();
+    assert_eq!(BoneMap::detect(motion.skeleton(), &target).unwrap().target_of(HAND), Some(HAND + RIGHT));
+    assert!((joints(&retarget(&motion, &target), 1.0)[HIPS].z - 4.0).abs() < 1e-4);
+}
+
+/// The rig leaning forwards with one foot kicked up behind, and a skin that was bound standing, in other axes.
+fn caught_running() -> Model {
+    let standing = Rig::new(1).with_above(HIPS, "Mesh", Vec3::ZERO).build_with(|_| Mat4::from_rotation_x(1.5));
+    let mut bones = standing.bones().to_vec();
+    for (bone, radians) in [(SPINE, 0.4), (SHIN, 1.4), (THIGH + RIGHT, -0.3)] {
+        bones[bone].rest.rotation *= Quat::from_rotation_x(radians);
+    }
+    let bound = Pose::new(&standing).to_model_matrices();
+    let mut mesh = Mesh::new(COUNT, [], []);
+    mesh.skin = Skin::new((0..COUNT).map(|bone| (bone, bound[bone].inverse() * bound[COUNT]))).ok();
+    let mut model = Model::new(Skeleton::new(bones).unwrap());
+    model.add_mesh(mesh).unwrap();
+    model
+}
+
+#[test]
+fn a_rest_in_mid_stride_gives_way_to_the_bind_pose() {
+    let (motion, target) = (dance(&Rig::new(0).build(), 40.0, 0.0), caught_running());
+    let map = BoneMap::detect(motion.skeleton(), target.skeleton()).unwrap();
+    let options = RetargetOptions::from_skins(&map, &Model::new(motion.skeleton().clone()), &target).unwrap();
+    assert_joints(&motion, &map.retarget_with(&motion, &options).unwrap(), |at| at);
+}
+
+#[test]
+fn without_a_bind_pose_a_rest_in_mid_stride_is_still_stood_upright() {
+    let found = joints(&retarget(&dance(&Rig::new(0).build(), 0.0, 0.0), caught_running().skeleton()), 0.0);
+    assert!((found[HEAD] - found[HIPS]).angle_between(vec3(0.0, 0.6, 0.02)) < 1e-2);
+    for foot in [FOOT, FOOT + RIGHT] {
+        assert!((found[foot + 1] - found[foot]).abs_diff_eq(vec3(0.0, -0.08, 0.14), 1e-4) && found[foot + 1].y < 0.03);
+    }
+}
+
+#[test]
 fn a_rig_that_is_no_humanoid_goes_by_its_names() {
     let tail = |scale: f32| {
         Rig((0..COUNT)
@@ -239,6 +281,14 @@ fn bones_that_do_not_move_get_no_keys() {
     let motion = dance(&Rig::new(0).build(), 0.0, 0.0);
     let moved = retarget(&motion, &long_legged(3).build_with(scattered_axes(5)));
     assert!(moved.bones().map(|(bone, _)| bone).eq([HIPS]));
+}
+
+#[test]
+fn more_turns_than_keys_can_follow_are_an_error() {
+    let mut spin = dance(&Rig::new(0).build(), 0.0, 0.0);
+    set_degrees(&mut spin, HEAD, keys(Interpolation::Linear, &[(0.0, Vec3::ZERO), (1.0, vec3(1e8, 3e7, 7e7))]));
+    let moved = BoneMap::by_name(spin.skeleton(), spin.skeleton()).retarget(&spin);
+    assert!(matches!(moved, Err(bunraku_anim::Error::ToleranceNotMet { .. })));
 }
 
 #[test]

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use super::names::{Label, Word};
-use crate::{Pose, Skeleton};
+use super::reference::position;
+use crate::{Matrices, Pose, Skeleton};
 
 /// A bone for each part that was found. Limbs are left, then right.
 #[derive(Clone, Debug, Default)]
@@ -34,15 +35,26 @@ const LEG: [&[Word]; 4] =
 
 impl Body {
     pub(super) fn of(skeleton: &Skeleton) -> Self {
-        let finder = Finder { skeleton, labels: skeleton.bones().iter().map(|bone| Label::of(&bone.name)).collect() };
-        let arms = [0, 1].map(|side| finder.limb(ARM, side));
-        let legs = [0, 1].map(|side| finder.leg(side));
+        let labels = skeleton.bones().iter().map(|bone| Label::of(&bone.name)).collect();
+        let finder = Finder { skeleton, labels, rest: Pose::new(skeleton).to_model_matrices() };
+        let sides = if finder.has_sides_exchanged() { [1, 0] } else { [0, 1] };
+        let arms = sides.map(|side| finder.limb(ARM, side));
+        let legs = sides.map(|side| finder.leg(side));
         let chest = finder.chest(arms[0][0], arms[1][0]);
         let hips = finder.hips(legs[0][0], legs[1][0], chest);
         let head = chest.or(hips).and_then(|below| finder.head(below));
-        let clavicles = [0, 1].map(|side| finder.clavicle(arms[side][0]?, side));
-        let fingers = [0, 1].map(|side| finder.fingers(arms[side][2].or(arms[side][1]), side));
-        Self { root: hips.and_then(|hips| finder.root(hips)), hips, chest, head, clavicles, arms, fingers, legs }
+        let clavicles = [0, 1].map(|side| finder.clavicle(arms[side][0]?, sides[side]));
+        let fingers = [0, 1].map(|side| finder.fingers(arms[side][2].or(arms[side][1]), sides[side]));
+        Self {
+            root: hips.and_then(|hips| finder.root(hips, legs[0][1])),
+            hips,
+            chest,
+            head,
+            clavicles,
+            arms,
+            fingers,
+            legs,
+        }
     }
 }
 
@@ -77,6 +89,7 @@ impl<T: Copy> Body<T> {
 struct Finder<'a> {
     skeleton: &'a Skeleton,
     labels: Vec<Option<Label>>,
+    rest: Matrices,
 }
 
 impl Finder<'_> {
@@ -116,6 +129,26 @@ impl Finder<'_> {
         [thigh, shin, foot, toe.or_else(|| self.below(foot?, &[Word::Toe], Some(side)))]
     }
 
+    /// In a file of the wrong handedness, the leg that is named left is on the right of the way the toes point.
+    fn has_sides_exchanged(&self) -> bool {
+        let joints = |side: usize| {
+            let [thigh, shin, foot, toe] = self.leg(side);
+            Some([thigh?, shin?, foot?, toe?].map(|bone| position(&self.rest[bone])))
+        };
+        let (Some(left), Some(right)) = (joints(0), joints(1)) else { return false };
+        // A rest whose legs lie along the spine is no pose, and tells nothing.
+        let shoulder = self.limb(ARM, 0)[0].map(|arm| position(&self.rest[arm]));
+        if shoulder.is_some_and(|shoulder| (shoulder - left[0]).normalize().dot((left[1] - left[0]).normalize()) > 0.7)
+        {
+            return false;
+        }
+        // Square to the shin, so that a foot kicked up behind still points forwards.
+        [left, right].into_iter().all(|[_, knee, ankle, toe]| {
+            let forwards = (left[0] - right[0]).cross(knee - ankle).normalize_or_zero();
+            forwards.dot((toe - ankle).normalize_or_zero()) < -0.3
+        })
+    }
+
     fn clavicle(&self, upper_arm: usize, side: usize) -> Option<usize> {
         let named = |word| self.skeleton.ancestors(upper_arm).find(|&bone| self.is(bone, word, Some(side)));
         named(Word::Clavicle).or_else(|| named(Word::Shoulder))
@@ -153,15 +186,14 @@ impl Finder<'_> {
         self.below(below, &[Word::Head], None).or_else(|| column.skip(2).last())
     }
 
-    /// Without the name, a bone counts if it is nearer to the origin than to the hips.
-    fn root(&self, hips: usize) -> Option<usize> {
+    /// Without the name, a bone counts if it is nearer to the origin than to the hips, and farther off than the knee.
+    fn root(&self, hips: usize, knee: Option<usize>) -> Option<usize> {
         let named = self.skeleton.ancestors(hips).find(|&bone| self.is(bone, Word::Root, None));
         named.or_else(|| {
-            let rest = Pose::new(self.skeleton).to_model_matrices();
-            let position = |bone: usize| rest[bone].w_axis.truncate();
-            self.skeleton
-                .ancestors(hips)
-                .find(|&bone| position(bone).length() < position(bone).distance(position(hips)))
+            let position = |bone: usize| position(&self.rest[bone]);
+            let from_hips = |bone: usize| position(bone).distance(position(hips));
+            let thigh = from_hips(knee?);
+            self.skeleton.ancestors(hips).find(|&bone| from_hips(bone) > position(bone).length().max(thigh))
         })
     }
 

@@ -1,9 +1,8 @@
-//! How the source's model space lies in the target's, and how the target must bend to stand as the source does.
+//! How the source's model space lies in the target's.
 
-use bunraku_math::glam::{DQuat, Mat3, Quat, Vec3};
+use bunraku_math::glam::{Mat3, Quat, Vec3};
 
 use super::BoneMap;
-use super::body::descendants;
 use super::reference::{Footing, Reference, nearest_axis};
 
 /// A body that faces less than this away from an axis is meant to face along it.
@@ -32,51 +31,6 @@ impl Fit {
         let turn = heading(source).zip(heading(target)).map(|(from, to)| to * from.conjugate());
         let turn = turn.unwrap_or_else(|| from.best_quarter_turns(&to));
         Self { turn, scale: hip_height_ratio(source, target).unwrap_or(scale), same_shape: false }
-    }
-
-    /// Returns, for each target bone, the turn in model space that makes it lie as its source does for reference.
-    ///
-    /// Only limbs are aimed. The lines of a trunk, a neck or a foot tell where a rigger put the joints, not the pose.
-    pub(super) fn alignments(&self, map: &BoneMap, source: &Reference, target: &Reference) -> Vec<Quat> {
-        let skeleton = target.skeleton();
-        let mut aims = vec![None; skeleton.bones().len()];
-        let body = &target.body;
-        for side in [0, 1] {
-            for bones in body.arms[side].windows(2).chain(body.legs[side][..3].windows(2)) {
-                bones[0].into_iter().for_each(|bone| aims[bone] = bones[1]);
-            }
-            body.arms[side][2].into_iter().for_each(|hand| aims[hand] = body.fingers[side][2]);
-            // A forearm whose hand is no bone points at the fingers.
-            body.arms[side][1].into_iter().for_each(|forearm| aims[forearm] = aims[forearm].or(body.fingers[side][2]));
-            for &finger in body.fingers[side].iter().flatten() {
-                for joint in descendants(skeleton, finger).chain([finger]) {
-                    aims[joint] = skeleton.children(joint).next();
-                }
-            }
-        }
-        let aimed = |bone: usize, inherited: Quat| {
-            let tip = aims[bone]?;
-            let from = (target.position(tip) - target.position(bone)).try_normalize()?;
-            let to = (source.position(map.source_of(tip)?) - source.position(map.source_of(bone)?)).try_normalize()?;
-            let (from, to) = ((inherited * from).as_dvec3().normalize(), (self.turn * to).as_dvec3().normalize());
-            Some((DQuat::from_rotation_arc(from, to).as_quat() * inherited).normalize())
-        };
-
-        let lefts = target.left().zip(source.left()).filter(|_| !self.same_shape);
-        let yaw = lefts.map_or(Quat::IDENTITY, |(from, to)| Quat::from_rotation_arc(from, self.turn * to));
-        let mut alignments = vec![Quat::IDENTITY; aims.len()];
-        for bone in skeleton.parents_first().filter(|_| !self.same_shape) {
-            let inherited = skeleton.bones()[bone].parent.map_or(Quat::IDENTITY, |parent| alignments[parent]);
-            alignments[bone] = if let Some(side) = body.legs.iter().position(|leg| leg[2] == Some(bone)) {
-                let unlevel = self.turn * source.foot_levelling(side).conjugate() * self.turn.conjugate();
-                unlevel * yaw * target.foot_levelling(side)
-            } else if body.hips == Some(bone) {
-                yaw
-            } else {
-                aimed(bone, inherited).unwrap_or(inherited)
-            };
-        }
-        alignments
     }
 }
 

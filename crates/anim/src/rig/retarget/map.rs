@@ -82,7 +82,7 @@ impl BoneMap {
         for (source, target) in from.fingers.as_flattened().iter().zip(to.fingers.as_flattened()) {
             source.zip(*target).into_iter().for_each(|first_joints| map.pair_onwards(first_joints));
         }
-        map.pair_gaps();
+        map.pair_gaps(from.root, to.root);
         map.adopt(&by_name);
         Ok(map)
     }
@@ -201,7 +201,8 @@ impl BoneMap {
     }
 
     /// Pairs the bones between a pair and the next pair above it, where both rigs have as many, such as twist bones.
-    fn pair_gaps(&mut self) {
+    /// A root pairs only with a root.
+    fn pair_gaps(&mut self, source_root: Option<usize>, target_root: Option<usize>) {
         for (source, target) in self.pairs().collect::<Vec<_>>() {
             let from: Vec<usize> =
                 self.source.ancestors(source).take_while(|&bone| self.targets[bone].is_none()).collect();
@@ -209,7 +210,9 @@ impl BoneMap {
                 self.target.ancestors(target).take_while(|&bone| self.sources[bone].is_none()).collect();
             let above = (self.source.ancestors(source).nth(from.len()), self.target.ancestors(target).nth(to.len()));
             if from.len() == to.len() && above.0.and_then(|bone| self.targets[bone]) == above.1 {
-                from.into_iter().zip(to).for_each(|(source, target)| self.offer(source, target));
+                let plain =
+                    |&(source, target): &(usize, usize)| Some(source) != source_root && Some(target) != target_root;
+                from.into_iter().zip(to).filter(plain).for_each(|(source, target)| self.offer(source, target));
             }
         }
     }

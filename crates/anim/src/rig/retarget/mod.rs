@@ -1,11 +1,13 @@
 //! Moving a motion from one rig to another.
 
+mod alignment;
 mod body;
 mod facing;
 mod map;
 mod names;
 mod reference;
 mod resample;
+mod skins;
 mod solver;
 
 use bunraku_math::glam::Vec3;
@@ -53,6 +55,8 @@ impl BoneMap {
     /// The rigs may differ in bone axes, proportions, units, up axis, facing and the number of spine bones. Where
     /// either has humanoid names, limbs are aligned (an A-pose with a T-pose), travel is scaled by hip height, and
     /// the feet meet the ground when the source's do. Events and settings are copied, and float channels go by name.
+    ///
+    /// Turns are measured from the rest poses. For skinned models, [`RetargetOptions::from_skins`] finds better ones.
     ///
     /// # Errors
     ///

@@ -5,8 +5,8 @@ use bunraku_math::glam::{Affine3A, Mat3A, Mat4, Quat, Vec3};
 use super::body::Body;
 use crate::{Error, Matrices, Motion, Pose, Skeleton, Transform};
 
-/// Legs that lean less than this stand along the nearest axis.
-const UPRIGHT_DEGREES: f32 = 30.0;
+/// A left joint this far from the reflection of the right one, as a share of the leg, shows a rig caught in action.
+const POSED_ASYMMETRY: f32 = 0.2;
 
 /// A leg splayed by more than this was swung out whole, foot and all, as in CMU's skeletons.
 const SPLAY_DEGREES: f32 = 12.0;
@@ -19,6 +19,8 @@ pub(super) enum Footing {
     /// With its hips at the origin, as in most BVH files. Its motions lift it.
     Hanging,
     Elsewhere,
+    /// In mid-stride or the like, so that the pose tells nothing of how it stands.
+    Posed,
 }
 
 /// A rig in its reference pose.
@@ -35,9 +37,7 @@ impl Reference {
     pub(super) fn new(pose: Pose, body: Body) -> Self {
         let matrices = pose.to_model_matrices();
         let frames = matrices.iter().map(frame).collect();
-        let rise = rise(&body, &matrices).unwrap_or(Vec3::Y);
-        let axis = nearest_axis(rise);
-        let up = if axis.angle_between(rise) < UPRIGHT_DEGREES.to_radians() { axis } else { rise };
+        let up = rise(&body, &matrices).map_or(Vec3::Y, nearest_axis);
         Self { pose, body, matrices, frames, up }
     }
 
@@ -88,12 +88,20 @@ impl Reference {
         self.skeleton().bones()[bone].parent.map_or(Mat3A::IDENTITY, |parent| Mat3A::from_mat4(self.matrices[parent]))
     }
 
-    /// Returns the level direction from the right hip and shoulder to the left ones.
-    pub(super) fn left(&self) -> Option<Vec3> {
+    /// Returns the way from one bone to another, if both were found.
+    pub(super) fn line(&self, from: Option<usize>, to: Option<usize>) -> Option<Vec3> {
+        Some(self.position(to?) - self.position(from?))
+    }
+
+    /// Returns the lines from the right shoulder to the left, and from the right hip to the left.
+    pub(super) fn girdles(&self) -> [Option<Vec3>; 2] {
         let [left_arm, right_arm, left_leg, right_leg] = self.body.limbs();
-        let across = |left: Option<usize>, right: Option<usize>| Some(self.position(left?) - self.position(right?));
-        let sum: Vec3 = across(left_arm, right_arm).into_iter().chain(across(left_leg, right_leg)).sum();
-        sum.reject_from_normalized(self.up).try_normalize()
+        [self.line(right_arm, left_arm), self.line(right_leg, left_leg)]
+    }
+
+    /// Returns the level direction to the body's left.
+    pub(super) fn left(&self) -> Option<Vec3> {
+        self.girdles().into_iter().flatten().sum::<Vec3>().reject_from_normalized(self.up).try_normalize()
     }
 
     /// Returns the mean length from hip to ankle along the bones, which does not depend on how the legs are held.
@@ -113,13 +121,19 @@ impl Reference {
     pub(super) fn soles(&self) -> Vec<(usize, f32)> {
         let feet = self.body.legs.iter().filter_map(|leg| leg[2]);
         let joints = feet.flat_map(|foot| self.skeleton().children(foot).chain([foot]));
-        let floor = if self.footing() == Footing::Hanging { self.lowest_foot() } else { 0.0 };
-        joints.map(|bone| (bone, self.height(bone) - floor)).collect()
+        let (footing, lowest) = (self.footing(), self.lowest_foot());
+        let standing = |bone: usize| match footing {
+            Footing::Ground | Footing::Elsewhere => self.height(bone),
+            Footing::Hanging => self.height(bone) - lowest,
+            Footing::Posed => 0.0,
+        };
+        joints.map(|bone| (bone, standing(bone))).collect()
     }
 
     pub(super) fn footing(&self) -> Footing {
         let leg = self.leg_length().unwrap_or(1.0);
         match self.lowest_foot() / leg {
+            _ if self.asymmetry() > POSED_ASYMMETRY * leg => Footing::Posed,
             -0.02..0.25 => Footing::Ground,
             _ if self.body.hips.is_some_and(|hips| self.height(hips).abs() < 0.02 * leg) => Footing::Hanging,
             _ => Footing::Elsewhere,
@@ -136,6 +150,16 @@ impl Reference {
         Quat::from_axis_angle(left.cross(self.up), if splay.abs() > SPLAY_DEGREES.to_radians() { splay } else { 0.0 })
     }
 
+    /// Returns the farthest that a knee or an ankle is from the reflection of its partner.
+    fn asymmetry(&self) -> f32 {
+        let [left, right] = self.body.legs;
+        let gap = |joint: usize| {
+            let from_hip = |leg: [Option<usize>; 4]| self.line(leg[0], leg[joint]);
+            Some(from_hip(left)?.reflect(self.left()?).distance(from_hip(right)?))
+        };
+        [1, 2].into_iter().filter_map(gap).fold(0.0, f32::max)
+    }
+
     fn height(&self, bone: usize) -> f32 {
         self.position(bone).dot(self.up)
     }
@@ -147,9 +171,9 @@ impl Reference {
 
     /// Where every bone of a rest pose points along one axis, the legs lie beside the spine.
     fn is_folded(&self) -> bool {
-        let spine = self.body.hips.zip(self.body.chest).map(|(hips, chest)| self.position(chest) - self.position(hips));
+        let spine = self.line(self.body.hips, self.body.chest);
         let folded = |spine: Vec3, [thigh, _, foot, _]: [Option<usize>; 4]| {
-            Some((self.position(foot?) - self.position(thigh?)).normalize().dot(spine.normalize()) > 0.7)
+            Some(self.line(thigh, foot)?.normalize().dot(spine.normalize()) > 0.7)
         };
         spine.is_some_and(|spine| self.body.legs.iter().any(|&leg| folded(spine, leg) == Some(true)))
     }
@@ -171,9 +195,10 @@ fn frame(matrix: &Mat4) -> Quat {
     Transform::from_affine(Affine3A { matrix3: axes * sign, ..Affine3A::IDENTITY }).rotation
 }
 
-/// Returns the direction up the legs or, without them, up the trunk.
+/// Returns the direction up the body. The legs count for more, since a quadruped's trunk lies level.
 fn rise(body: &Body, matrices: &[Mat4]) -> Option<Vec3> {
     let from = |low: Option<usize>, high: Option<usize>| Some(position(&matrices[high?]) - position(&matrices[low?]));
     let legs: Vec3 = body.legs.iter().filter_map(|&[thigh, shin, foot, _]| from(foot.or(shin), thigh)).sum();
-    legs.try_normalize().or_else(|| from(body.hips, body.head.or(body.chest))?.try_normalize())
+    let trunk = from(body.hips, body.head.or(body.chest)).unwrap_or_default();
+    (legs.normalize_or_zero() + 0.6 * trunk.normalize_or_zero()).try_normalize()
 }

@@ -23,23 +23,18 @@ const MAX_SPLITS: usize = 1 << 16;
 pub(super) fn record(solver: &mut Solver<'_>, source: &Motion, target: &mut Motion) -> Result<(), Error> {
     let bones: Vec<usize> = (0..target.skeleton().bones().len()).collect();
     let (times, jumps) = key_times(source);
-    let work =
-        times.len().saturating_mul(PROBES.len() + 1).saturating_mul(bones.len() + source.skeleton().bones().len());
-    if work > MAX_WORK {
-        return Err(Error::TooLarge { what: "the work of retargeting, in bones posed,", limit: MAX_WORK });
-    }
 
-    let mut before = (0.0, solver.solve(0.0)?);
-    let mut recorder = Recorder::new(solver);
+    let mut recorder = Recorder::new(solver, bones.len() + source.skeleton().bones().len());
+    let mut before = (0.0, recorder.solve(0.0)?);
     recorder.push(&bones, 0.0, &before.1)?;
     for &time in &times[1..] {
         let jumps = jumps.binary_search_by(|jump| jump.total_cmp(&time)).is_ok();
-        let mut after = (time, recorder.solver.solve(if jumps { time.next_down() } else { time })?);
+        let mut after = (time, recorder.solve(if jumps { time.next_down() } else { time })?);
         recorder.splits = 0;
         recorder.refine(&bones, (before.0, &before.1), (time, &after.1))?;
         recorder.push(&bones, time, &after.1)?;
         if jumps {
-            after.1 = recorder.solver.solve(time)?;
+            after.1 = recorder.solve(time)?;
             recorder.push(&bones, time, &after.1)?;
         }
         before = after;
@@ -77,16 +72,29 @@ struct Recorder<'a, 'b> {
     tracks: Vec<Track>,
     keys: usize,
     splits: usize,
+    solves_left: usize,
 }
 
 impl<'a, 'b> Recorder<'a, 'b> {
-    fn new(solver: &'a mut Solver<'b>) -> Self {
+    fn new(solver: &'a mut Solver<'b>, bones_a_solve: usize) -> Self {
         let rig = solver.target();
         let origin = rig.matrices.first().map(position).unwrap_or_default();
         let size = rig.matrices.iter().map(|matrix| position(matrix).distance(origin)).fold(0.0, f32::max);
         let size = rig.leg_length().or(size.is_normal().then_some(size)).unwrap_or(1.0);
         let track = |bone: usize| Track { reach: size / rig.parent_axes(bone).x_axis.length(), ..Track::default() };
-        Self { tracks: (0..rig.matrices.len()).map(track).collect(), solver, keys: 0, splits: 0 }
+        Self {
+            tracks: (0..rig.matrices.len()).map(track).collect(),
+            solver,
+            keys: 0,
+            splits: 0,
+            solves_left: MAX_WORK / bones_a_solve,
+        }
+    }
+
+    fn solve(&mut self, time: f32) -> Result<Pose, Error> {
+        let too_much = Error::TooLarge { what: "the number of bones to pose", limit: MAX_WORK };
+        self.solves_left = self.solves_left.checked_sub(1).ok_or(too_much)?;
+        self.solver.solve(time)
     }
 
     /// Adds the keys that `bones` need strictly between two times.
@@ -95,7 +103,7 @@ impl<'a, 'b> Recorder<'a, 'b> {
         if bones.is_empty() || times.iter().any(|&time| time <= start.0 || time >= end.0) {
             return Ok(());
         }
-        let poses = [self.solver.solve(times[0])?, self.solver.solve(times[1])?, self.solver.solve(times[2])?];
+        let poses = [self.solve(times[0])?, self.solve(times[1])?, self.solve(times[2])?];
         let strays = |&bone: &usize| {
             times.iter().zip(&poses).any(|(time, pose)| {
                 let line = start.1.rows.local(bone).lerp(end.1.rows.local(bone), (time - start.0) / (end.0 - start.0));

@@ -5,6 +5,7 @@
 
 use bunraku_math::glam::{Mat3A, Mat4, Quat, Vec3};
 
+use super::alignment::alignments;
 use super::body::{Body, between, lineage};
 use super::facing::Fit;
 use super::reference::{Footing, Reference, position};
@@ -217,7 +218,7 @@ impl<'a> Solver<'a> {
 }
 
 fn drives(map: &BoneMap, source: &Reference, target: &Reference, fit: &Fit) -> Vec<Drive> {
-    let (skeleton, alignments) = (target.skeleton(), fit.alignments(map, source, target));
+    let (skeleton, alignments) = (target.skeleton(), alignments(map, source, target, fit));
     let mut drives = vec![Drive::Carried; alignments.len()];
     let [source_anchors, target_anchors] = map.anchors();
     for (from, to) in map.pairs() {

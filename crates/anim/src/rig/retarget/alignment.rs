@@ -1,0 +1,89 @@
+//! How the target must bend to stand as the source does for reference.
+
+use bunraku_math::glam::{DQuat, Mat3, Quat, Vec3};
+
+use super::BoneMap;
+use super::body::descendants;
+use super::facing::Fit;
+use super::reference::{Footing, Reference};
+
+/// Returns, for each target bone, the turn in model space that makes it lie as its source does.
+///
+/// Limbs are aimed. The lines of a trunk or a foot mostly tell where a rigger put the joints, so they are aimed only
+/// when a rig is caught in action.
+pub(super) fn alignments(map: &BoneMap, source: &Reference, target: &Reference, fit: &Fit) -> Vec<Quat> {
+    let skeleton = target.skeleton();
+    let mut alignments = vec![Quat::IDENTITY; skeleton.bones().len()];
+    if fit.same_shape {
+        return alignments;
+    }
+    // An aim is a line of the target and the source's line for it. A turn leaves nothing to the parent.
+    let mut aims = vec![None; alignments.len()];
+    let mut turns = vec![None; alignments.len()];
+    for (bone, tip) in limb_tips(target) {
+        aims[bone] = target.line(Some(bone), Some(tip)).zip(source.line(map.source_of(bone), map.source_of(tip)));
+    }
+
+    let posed = [source, target].iter().any(|rig| rig.footing() == Footing::Posed);
+    let yaw = target.left().zip(source.left()).map_or(Quat::IDENTITY, |(from, to)| arc(from, fit.turn * to));
+    for (girdle, bone) in [target.body.chest, target.body.hips].into_iter().enumerate() {
+        let frames = trunk_frame(target, girdle).zip(trunk_frame(source, girdle)).filter(|_| posed);
+        let turn = frames.map_or(yaw, |(from, to)| fit.turn * to * from.conjugate());
+        bone.into_iter().for_each(|bone| turns[bone] = Some(turn));
+    }
+    for (side, foot) in [0, 1].into_iter().filter_map(|side| Some((side, target.body.legs[side][2]?))) {
+        if posed {
+            aims[foot] = foot_line(target, side).zip(foot_line(source, side));
+        } else {
+            let unlevel = fit.turn * source.foot_levelling(side).conjugate() * fit.turn.conjugate();
+            turns[foot] = Some(unlevel * yaw * target.foot_levelling(side));
+        }
+    }
+
+    for bone in skeleton.parents_first() {
+        let inherited = skeleton.bones()[bone].parent.map_or(Quat::IDENTITY, |parent| alignments[parent]);
+        let aimed = aims[bone].map_or(inherited, |(from, to)| arc(inherited * from, fit.turn * to) * inherited);
+        alignments[bone] = turns[bone].unwrap_or(aimed).normalize();
+    }
+    alignments
+}
+
+/// Returns each bone of the arms, fingers and legs, with the bone that it points at.
+fn limb_tips(rig: &Reference) -> Vec<(usize, usize)> {
+    let mut tips = Vec::new();
+    for side in [0, 1] {
+        let ([upper_arm, forearm, hand], [thigh, shin, foot, _]) = (rig.body.arms[side], rig.body.legs[side]);
+        let middle_finger = rig.body.fingers[side][2];
+        let pairs = [
+            (upper_arm, forearm),
+            (forearm, hand.or(middle_finger)),
+            (hand, middle_finger),
+            (thigh, shin),
+            (shin, foot),
+        ];
+        tips.extend(pairs.into_iter().filter_map(|(bone, tip)| bone.zip(tip)));
+        for &finger in rig.body.fingers[side].iter().flatten() {
+            let joints = descendants(rig.skeleton(), finger).chain([finger]);
+            tips.extend(joints.filter_map(|joint| Some((joint, rig.skeleton().children(joint).next()?))));
+        }
+    }
+    tips
+}
+
+/// Returns the rotation that takes x along the shoulders (0) or the hips (1), and y up the trunk.
+fn trunk_frame(rig: &Reference, girdle: usize) -> Option<Quat> {
+    let x = rig.girdles()[girdle]?.try_normalize()?;
+    let y = rig.line(rig.body.hips, rig.body.head.or(rig.body.chest))?.reject_from_normalized(x).try_normalize()?;
+    Some(Quat::from_mat3(&Mat3::from_cols(x, y, x.cross(y))))
+}
+
+fn foot_line(rig: &Reference, side: usize) -> Option<Vec3> {
+    let [_, _, foot, toe] = rig.body.legs[side];
+    rig.line(foot, toe.or(rig.skeleton().children(foot?).next()))
+}
+
+/// Returns the shortest turn from one direction to another. In `f32`, glam takes under 0.04° for none.
+fn arc(from: Vec3, to: Vec3) -> Quat {
+    let directions = from.as_dvec3().try_normalize().zip(to.as_dvec3().try_normalize());
+    directions.map_or(Quat::IDENTITY, |(from, to)| DQuat::from_rotation_arc(from, to).as_quat())
+}
