@@ -3,11 +3,14 @@
 use std::path::Path;
 
 use bunraku_anim::glam::Vec3;
-use bunraku_anim::{Mirror, Model, Motion, MotionId};
+use bunraku_anim::{Mirror, Model, Motion, MotionId, Symmetry, SymmetryOptions};
 use bunraku_io::{Document, PositionChannels, ReadOptions};
 
 use crate::failure::{Failure, Result};
 use crate::terminal;
+
+/// Past this, partners are too far from each other's reflections for a mirrored copy to be trusted.
+pub(crate) const MAX_ASYMMETRY: f32 = 0.1;
 
 /// Stands for the built-in puppet, unless a file has this name.
 const PUPPET: &str = "puppet";
@@ -44,7 +47,7 @@ pub(crate) enum Axis {
 }
 
 impl Axis {
-    pub(crate) fn mirror(self) -> Mirror {
+    fn mirror(self) -> Mirror {
         Mirror::ALL[self as usize]
     }
 
@@ -118,6 +121,19 @@ impl Input {
             }
             None => Ok(self.model().motions().map(|(_, motion)| motion).collect()),
         }
+    }
+
+    /// Finds left and right from the rest pose or, if that is not symmetric and the bind pose is, from that.
+    pub(crate) fn symmetry(&self, axis: Option<Axis>) -> Result<Symmetry> {
+        let mut options = SymmetryOptions::default();
+        options.mirror = axis.map(Axis::mirror);
+        let at_rest = Symmetry::with_options(self.model().skeleton(), &options)?;
+        if at_rest.asymmetry() <= MAX_ASYMMETRY {
+            return Ok(at_rest);
+        }
+        options.reference = self.model().bind_pose();
+        let as_bound = Symmetry::with_options(self.model().skeleton(), &options)?;
+        Ok(if as_bound.asymmetry() <= MAX_ASYMMETRY { as_bound } else { at_rest })
     }
 
     fn choices(&self) -> String {

@@ -25,16 +25,20 @@ pub(crate) struct Info {
 impl Info {
     pub(crate) fn run(self, out: &mut impl Write) -> Result {
         let input = self.reading.open(self.file.as_deref())?;
-        if self.json { Ok(writeln!(out, "{}", terminal::json(&describe(&input)))?) } else { print(&input, out) }
+        if self.json {
+            Ok(writeln!(out, "{}", terminal::json(&describe(&input, &input.symmetry(None)?)))?)
+        } else {
+            print(&input, out)
+        }
     }
 }
 
-fn describe(input: &Input) -> Value {
+fn describe(input: &Input, symmetry: &Symmetry) -> Value {
     let (model, skeleton) = (input.model(), input.model().skeleton());
     let bones = skeleton.bones().iter().enumerate();
     let bones =
         bones.map(|(index, bone)| json!({"index": index, "node": bone.node, "name": bone.name, "parent": bone.parent}));
-    let symmetry = Symmetry::new(skeleton);
+
     let channels = skeleton.channels().iter().map(|channel| json!({"name": channel.name, "bone": channel.bone}));
     let meshes = model.meshes().iter().map(|mesh| {
         let (vertices, triangles) = (mesh.positions.len(), mesh.triangles.len());
@@ -71,7 +75,7 @@ fn print(input: &Input, out: &mut impl Write) -> Result {
 
     writeln!(out, "\nbones: {}", skeleton.bones().len())?;
     print_tree(skeleton, out)?;
-    print_pairs(skeleton, out)?;
+    print_pairs(&input.symmetry(None)?, out)?;
 
     let triangles: usize = model.meshes().iter().map(|mesh| mesh.triangles.len()).sum();
     writeln!(out, "\nmeshes: {} ({triangles} triangles)", model.meshes().len())?;
@@ -106,9 +110,9 @@ fn print_tree(skeleton: &Skeleton, out: &mut impl Write) -> Result {
     Ok(())
 }
 
-fn print_pairs(skeleton: &Skeleton, out: &mut impl Write) -> Result {
-    let symmetry = Symmetry::new(skeleton);
-    writeln!(out, "\n{}", terminal::describe_symmetry(&symmetry))?;
+fn print_pairs(symmetry: &Symmetry, out: &mut impl Write) -> Result {
+    let skeleton = symmetry.skeleton();
+    writeln!(out, "\n{}", terminal::describe_symmetry(symmetry))?;
     let width = terminal::column_width(symmetry.pairs().iter().map(|&(left, _)| bone_label(skeleton, left)));
     for &(left, right) in symmetry.pairs() {
         writeln!(out, "      {:width$}  {}", bone_label(skeleton, left), bone_label(skeleton, right))?;

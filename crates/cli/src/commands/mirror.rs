@@ -1,15 +1,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use bunraku_anim::{Motion, Symmetry, SymmetryOptions};
+use bunraku_anim::{Motion, Symmetry};
 
 use crate::failure::{Failure, Result};
-use crate::input::{Axis, Reading};
+use crate::input::{Axis, MAX_ASYMMETRY, Reading};
 use crate::output::Writing;
 use crate::terminal;
-
-/// Past this, partners are too far from each other's reflections for the result to be trusted.
-const MAX_ASYMMETRY: f32 = 0.1;
 
 #[derive(clap::Args)]
 pub(crate) struct Mirror {
@@ -32,9 +29,7 @@ impl Mirror {
     pub(crate) fn run(self, out: &mut impl Write) -> Result {
         let input = self.reading.open(Some(&self.file))?;
         let motions = input.one_or_all(self.motion.as_deref())?;
-        let mut options = SymmetryOptions::default();
-        options.mirror = self.axis.map(Axis::mirror);
-        let symmetry = Symmetry::with_options(input.model().skeleton(), &options)?;
+        let symmetry = input.symmetry(self.axis)?;
         warn_of_doubts(&symmetry);
 
         let copy = |motion: &Motion| {

@@ -48,12 +48,15 @@ impl Retarget {
         let (source, target) = (self.reading.open(Some(&self.source))?, self.reading.open(Some(&self.target))?);
         let motions = source.one_or_all(self.motion.as_deref())?;
         let map = self.bone_map(&source, &target)?;
-        let mut options = RetargetOptions::default();
+        let mut options = RetargetOptions::from_skins(&map, source.model(), target.model())?;
         options.travel_on_root = self.travel_on_root;
         options.source_up = self.source_up.map(Axis::direction);
-        options.source_reference =
-            self.source_pose.map(|time| pose_at(&source, self.motion.as_deref(), time)).transpose()?;
-        options.target_reference = self.target_pose.map(|time| pose_at(&target, None, time)).transpose()?;
+        if let Some(time) = self.source_pose {
+            options.source_reference = Some(pose_at(&source, self.motion.as_deref(), time)?);
+        }
+        if let Some(time) = self.target_pose {
+            options.target_reference = Some(pose_at(&target, None, time)?);
+        }
 
         let bar = terminal::progress("retargeting", motions.len());
         let moved = bar.wrap_iter(motions.into_iter()).map(|motion| {

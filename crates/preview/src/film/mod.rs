@@ -7,7 +7,7 @@ pub(crate) use framing::Bounds;
 use framing::Framing;
 
 use crate::gif::check_frame_rate;
-use crate::stage::{Link, has_triangles};
+use crate::stage::{Link, check_size, has_triangles};
 use crate::{Error, Gif, Picture, Stage};
 
 /// A longer motion is played faster, to fit.
@@ -55,7 +55,7 @@ impl<'a> Film<'a> {
     ///
     /// # Errors
     ///
-    /// If an option is out of range, or the motion is of another skeleton.
+    /// If an option is out of range, the motion is of another skeleton, or the meshes are too large to draw.
     pub fn new(model: &'a Model, motion: Option<&'a Motion>, options: &FilmOptions) -> Result<Self, Error> {
         check_frame_rate(options.frame_rate)?;
         if !(16..=2048).contains(&options.size) {
@@ -75,6 +75,8 @@ impl<'a> Film<'a> {
         let fractions = (0..=steps).map(|step| step as f32 / steps as f32);
         if options.bones || !has_triangles(model) {
             subject.links = Some(subject.body_links(fractions.clone())?);
+        } else {
+            check_size(model)?;
         }
         let yaw = Quat::from_rotation_y(options.yaw_degrees.to_radians());
         let bounds =
@@ -185,7 +187,8 @@ impl Subject<'_> {
         Ok(Bounds::of(corners))
     }
 
-    /// Leaves out what stays behind when a body travels: the link from a root at the origin, and props such as lights.
+    /// Leaves out what is no part of a body, if there is one: lone nodes such as cameras, and all that stays behind
+    /// when it travels.
     fn body_links(&self, fractions: impl Iterator<Item = f32>) -> Result<Vec<Link>, Error> {
         let skeleton = self.model.skeleton();
         let (all, (_, start)) = (Link::all(skeleton), self.pose(0.0, Quat::IDENTITY)?);
@@ -203,7 +206,8 @@ impl Subject<'_> {
             }
         }
         let travels = all.iter().any(|link| !moves[link.parent] && stretches[link.child]);
-        let body: Vec<_> = all.iter().copied().filter(|link| moves[link.parent] || !travels).collect();
+        let in_body = |link: &Link| link.parent != link.child && (moves[link.parent] || !travels);
+        let body: Vec<_> = all.iter().copied().filter(in_body).collect();
         Ok(if body.is_empty() { all } else { body })
     }
 }

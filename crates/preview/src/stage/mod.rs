@@ -15,6 +15,10 @@ const CLAY: Vec3 = Vec3::new(0.93, 0.8, 0.66);
 
 const JOINT: [u8; 3] = [60, 72, 110];
 
+/// These two bound the memory that a frame takes. Of more bones than this, an even sample is drawn.
+const MAX_LINKS: usize = 10_000;
+const MAX_TRIANGLES: usize = 10_000_000;
+
 /// Terrain has this many cells along each side.
 const TERRAIN_CELLS: usize = 96;
 
@@ -98,7 +102,7 @@ impl Stage {
     ///
     /// # Errors
     ///
-    /// If a matrix or a channel that the model needs is missing.
+    /// If a matrix or a channel that the model needs is missing, or it has over ten million triangles or vertices.
     pub fn add_model(
         &mut self,
         model: &Model,
@@ -109,6 +113,7 @@ impl Stage {
         if !has_triangles(model) {
             return self.add_bones(model.skeleton(), placement, matrices);
         }
+        check_size(model)?;
         let world = place(model.skeleton(), placement, matrices)?;
         let (mut vertices, mut solids) = (Vertices::default(), Vec::new());
         for mesh in model.meshes() {
@@ -155,7 +160,7 @@ impl Stage {
 
     /// Draws bones at a thickness that suits a figure of this size.
     pub(crate) fn add_links(&mut self, world: &[Mat4], links: &[Link], size: f32) {
-        for link in links {
+        for link in links.iter().step_by(links.len().div_ceil(MAX_LINKS).max(1)) {
             let [from, to] = link.ends(world);
             let radius = (from.distance(to) * 0.16).clamp(size * 0.005, size * 0.022);
             self.solids.extend(shapes::spindle(from, to, world[link.parent], radius, unit_color(link.color)));
@@ -172,6 +177,16 @@ impl Default for Stage {
 
 pub(crate) fn has_triangles(model: &Model) -> bool {
     model.meshes().iter().any(|mesh| !mesh.triangles.is_empty())
+}
+
+pub(crate) fn check_size(model: &Model) -> Result<(), Error> {
+    let size: usize = model.meshes().iter().map(|mesh| mesh.triangles.len().max(mesh.positions.len())).sum();
+    if size > MAX_TRIANGLES {
+        return Err(Error::Invalid(
+            "the meshes have over ten million triangles or vertices; only the bones can be drawn",
+        ));
+    }
+    Ok(())
 }
 
 fn place(skeleton: &Skeleton, placement: Mat4, matrices: &[Mat4]) -> Result<Vec<Mat4>, Error> {

@@ -146,6 +146,14 @@ fn odd_models_are_filmed_with_bounded_work() {
 }
 
 #[test]
+fn a_mesh_repeated_past_the_limit_is_refused() {
+    let mut model = Model::new(Skeleton::new([Bone::new("", None, Transform::IDENTITY)]).unwrap());
+    let mesh = Mesh::new(0, [Vec3::ZERO], vec![[0; 3]; 100_000]);
+    (0..101).for_each(|_| model.add_mesh(mesh.clone()).unwrap());
+    assert!(Film::new(&model, None, &small()).is_err());
+}
+
+#[test]
 fn what_is_not_finite_is_not_drawn() {
     let mut stage = Stage::new();
     stage.set_floor(-1.0);
