@@ -65,8 +65,8 @@ impl Scene {
 
     /// Gives each node its local. A node that is named twice keeps the later one.
     ///
-    /// Any order works. Nodes that are listed in the order in which they were added, such as the bones of one
-    /// character, are written eight at a time, which is several times as fast as [`set_local`](Self::set_local).
+    /// This is faster than [`set_local`](Self::set_local) in any order, and fastest for nodes that are listed in the
+    /// order in which they were added, such as the bones of one character.
     ///
     /// # Errors
     ///
@@ -94,6 +94,8 @@ impl Scene {
 
     /// Brings all world matrices up to date, at a cost in proportion to how many changed, and lists those for
     /// [`changed`](Self::changed).
+    ///
+    /// Once reparenting has left many children stored before their parents, an update also sorts the whole scene.
     pub fn update(&mut self) {
         self.store.update();
     }
@@ -107,7 +109,7 @@ impl Scene {
         self.store.changed()
     }
 
-    /// Returns every node with its world matrix, oldest first.
+    /// Returns every node with its world matrix, in no fixed order.
     pub fn iter(&self) -> impl Iterator<Item = (NodeId, Mat4)> {
         self.store.places().map(|place| (self.store.id(place), self.store.world(place)))
     }

@@ -26,10 +26,31 @@ impl Bits {
         self.words[place / 64] >> (place % 64) & 1 != 0
     }
 
-    /// Returns the members in one block, a bit for each lane.
+    /// Returns the members among the 64 places from `word * 64` on; past the end, none.
     #[inline(always)]
-    pub(super) fn block(&self, block: usize) -> u8 {
-        (self.words[block / 8] >> (block % 8 * 8)) as u8
+    pub(super) fn word(&self, word: usize) -> u64 {
+        self.words.get(word).copied().unwrap_or(0)
+    }
+
+    /// Counts the members from `place` downwards, up to the first gap or the start of the word.
+    #[inline(always)]
+    pub(super) fn run_ending_at(&self, place: usize) -> usize {
+        (self.words[place / 64] << (63 - place % 64)).leading_ones() as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, place: usize, is_member: bool) {
+        self.remove(place);
+        self.insert_word(place / 64, u64::from(is_member) << (place % 64));
+    }
+
+    #[inline]
+    pub(super) fn swap(&mut self, a: usize, b: usize) {
+        let (has_a, has_b) = (self.contains(a), self.contains(b));
+        if has_a != has_b {
+            self.set(a, has_b);
+            self.set(b, has_a);
+        }
     }
 
     #[inline(always)]
@@ -56,17 +77,15 @@ impl Bits {
         self.summary[word / 64] |= 1 << (word % 64);
     }
 
-    /// Returns whether `place` was a member.
     #[inline(always)]
-    pub(super) fn remove(&mut self, place: usize) -> bool {
-        let was_member = self.contains(place);
-        self.words[place / 64] &= !(1 << (place % 64));
-        was_member
+    pub(super) fn remove(&mut self, place: usize) {
+        self.remove_run(place, 1);
     }
 
+    /// The places must lie in one word, as those of a block do.
     #[inline(always)]
-    pub(super) fn remove_block(&mut self, block: usize) {
-        self.words[block / 8] &= !(0xff << (block % 8 * 8));
+    pub(super) fn remove_run(&mut self, first: usize, count: usize) {
+        self.words[first / 64] &= !(u64::MAX >> (64 - count) << (first % 64));
     }
 
     pub(super) fn clear(&mut self) {
@@ -85,24 +104,9 @@ impl Bits {
         self.used_words().flat_map(|word| Ones(self.words[word]).map(move |bit| word * 64 + bit))
     }
 
-    /// Appends the blocks that hold a member, in order.
-    pub(super) fn list_blocks(&self, blocks: &mut Vec<u32>) {
-        for word in self.used_words() {
-            let (first, mut members) = (word as u32 * 8, self.words[word]);
-            if members == u64::MAX {
-                blocks.extend(first..first + 8);
-                continue;
-            }
-            while members != 0 {
-                let byte = members.trailing_zeros() / 8;
-                blocks.push(first + byte);
-                members &= !(0xff << (byte * 8));
-            }
-        }
-    }
-
+    /// Returns, in order, the words that may hold a member.
     #[inline]
-    fn used_words(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn used_words(&self) -> impl Iterator<Item = usize> {
         self.summary.iter().enumerate().flat_map(|(index, &summary)| Ones(summary).map(move |bit| index * 64 + bit))
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Store;
+use super::bits::Ones;
 use super::tree::reach;
 
 impl Store {
@@ -32,29 +33,41 @@ impl Store {
         while let Some(top) = self.scratch.pop() {
             let top = top as usize;
             if !self.stale.contains(top) {
-                self.mark(top..self.end_of_fresh_descendants(top));
+                self.mark(top..self.end_of_run_below(top));
             }
         }
     }
 
-    /// Returns the first place after `top` that does not hold a fresh node below it. A subtree that was added in
-    /// one go is one such run, and scanning for its end is much faster than following its links.
+    /// Returns the end of a run from `top` on whose fresh nodes all lie below `top`. A subtree that was added in one
+    /// go is one such run, and scanning for its end is much faster than following its links.
     #[inline(always)]
-    fn end_of_fresh_descendants(&self, top: usize) -> usize {
-        let is_next = |&(place, &parent): &(usize, &u32)| {
-            (top..place).contains(&(parent as usize)) && !self.stale.contains(place)
-        };
-        top + 1 + (top + 1..).zip(&self.tree.parents[top + 1..]).take_while(is_next).count()
+    fn end_of_run_below(&self, top: usize) -> usize {
+        let (mut word, mut ahead) = (top / 64, u64::MAX << (top % 64) << 1);
+        loop {
+            let fresh = !self.stale.word(word) & ahead;
+            if fresh == 0 && ahead == u64::MAX {
+                return word * 64;
+            }
+            // A node whose parent lies just before it needs no look.
+            for place in Ones(fresh & !self.tree.followers.word(word)).map(|bit| word * 64 + bit) {
+                if place == self.end || !(top..place).contains(&self.tree.parent(place)) {
+                    return place;
+                }
+            }
+            (word, ahead) = (word + 1, u64::MAX);
+        }
     }
 
     /// Marks `run`, and lists in `scratch` the children outside it that are left to mark.
     #[inline(always)]
     fn mark(&mut self, run: Range<usize>) {
         let end = run.end as u32;
-        if self.tree.reaches[run.clone()].iter().fold(0, |most, &reach| reach.max(most)) >= end {
-            for place in run.clone() {
-                if self.tree.reaches[place] >= end && !self.stale.contains(place) {
-                    self.list_children_outside(place, &run);
+        let reaches_out = |reaches: &[u32]| reaches.iter().fold(false, |any, &reach| any | (reach >= end));
+        if reaches_out(&self.tree.reaches[run.clone()]) {
+            for first in run.clone().step_by(16) {
+                let part = first..run.end.min(first + 16);
+                if reaches_out(&self.tree.reaches[part.clone()]) {
+                    part.for_each(|place| self.list_children_outside(place, &run));
                 }
             }
         }
@@ -63,6 +76,9 @@ impl Store {
 
     #[inline]
     fn list_children_outside(&mut self, place: usize, run: &Range<usize>) {
+        if self.tree.reaches[place] < run.end as u32 || self.stale.contains(place) {
+            return;
+        }
         let mut exact_reach = 0;
         for child in self.tree.children(place) {
             exact_reach = exact_reach.max(reach(place, child));

@@ -2,7 +2,8 @@
 //!
 //! A node's *place* is its index in all of them. Places follow the order in which nodes were added, and reparenting
 //! moves nothing, so what a game adds together and writes together stays together in memory. Eight places make a
-//! *block*. A removed node leaves a hole until there are enough to close.
+//! *block*. A removed node leaves a hole, and a reparented one may lie before its parent; `order` mends both once
+//! they have cost enough.
 //!
 //! A node is *stale* while its stored world matrix is out of date, and otherwise *fresh*. Everything below a stale
 //! node is stale, so one bit tells a reader whether the stored matrix will do.
@@ -11,8 +12,11 @@ mod bits;
 mod invalidate;
 mod kernel;
 mod locals;
+mod order;
+mod queue;
 mod read;
 mod room;
+mod streams;
 mod tree;
 mod update;
 mod write;
@@ -23,7 +27,9 @@ use fearless_simd::Level;
 use crate::id::Slots;
 use crate::{Error, Local, NodeId};
 use bits::Bits;
-use locals::Locals;
+use kernel::Factors;
+use locals::Packed;
+use queue::Queue;
 use read::Checkpoints;
 use tree::Tree;
 
@@ -36,7 +42,7 @@ pub(crate) struct Store {
     /// [`NodeId::NONE`] at the origin, in holes and from `end` on.
     ids: Vec<NodeId>,
     tree: Tree,
-    locals: Locals,
+    locals: Vec<Packed>,
     worlds: Matrices,
     len: usize,
     /// The place that the next node gets.
@@ -49,8 +55,14 @@ pub(crate) struct Store {
     changed: Bits,
     checkpoints: Checkpoints,
 
-    /// Empty between calls; kept so that they do not allocate.
+    /// Counts, over the updates that met many, the nodes that lay before their parents.
+    detours: usize,
+
+    /// These two are empty between calls, and kept so that calls do not allocate.
     scratch: Vec<u32>,
+    queue: Queue,
+    /// Room for local matrices on their way into a product.
+    factors: Box<[Factors; 8]>,
     level: Level,
 }
 
@@ -60,7 +72,7 @@ impl Default for Store {
             slots: Slots::default(),
             ids: Vec::new(),
             tree: Tree::default(),
-            locals: Locals::default(),
+            locals: Vec::new(),
             worlds: Matrices::default(),
             len: 0,
             end: ORIGIN + 1,
@@ -68,7 +80,10 @@ impl Default for Store {
             refreshed: Bits::default(),
             changed: Bits::default(),
             checkpoints: Checkpoints::default(),
+            detours: 0,
             scratch: Vec::new(),
+            queue: Queue::EMPTY,
+            factors: Box::default(),
             level: Level::new(),
         };
         store.resize(store.end);
@@ -102,7 +117,7 @@ impl Store {
     }
 
     pub(crate) fn local(&self, place: usize) -> Local {
-        self.locals.get(place)
+        self.locals[place].to_local()
     }
 
     /// Returns whether `place` is `top` or lies below it.
@@ -117,6 +132,13 @@ impl Store {
         self.tree.unlink(place);
         self.tree.link(place, parent);
     }
+}
+
+/// Reads numbers for the sake of their cache lines. In a loop this small many misses overlap, where the work that
+/// follows would wait for each in turn.
+#[inline(always)]
+fn touch(numbers: impl Iterator<Item = u32>) {
+    std::hint::black_box(numbers.fold(0, |bits, number| bits ^ number));
 }
 
 /// Sets the length of `items` and leaves it no spare capacity, where `Vec` would double.

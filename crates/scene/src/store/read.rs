@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use fearless_simd::{Simd, dispatch};
 
 use super::Store;
-use super::kernel::Descent;
+use super::kernel::Factors;
 use crate::NodeId;
 use crate::glam::Mat4;
 
@@ -85,7 +85,7 @@ impl Store {
     #[cold]
     fn refresh_checkpoints(&mut self) {
         while let Some(place) = self.checkpoints.pop() {
-            self.refresh(place);
+            self.refreshed_world(place);
         }
     }
 
@@ -104,19 +104,14 @@ impl Store {
             *path.get_mut(length)? = place as u32;
             (place, length) = (self.tree.parent(place), length + 1);
         }
-        let mut world = self.worlds[place];
-        let mut descent = Descent::new(simd, &self.locals, path[length - 1] as usize);
-        for &place in path[..length].iter().rev() {
-            world = descent.step(&world, place as usize);
-        }
-        Some(world)
+        Some(self.descend(simd, self.worlds[place], &path[..length], |_, _| {}))
     }
 
     #[inline(always)]
     fn down_long_path<S: Simd>(&self, simd: S, mut place: usize) -> Mat4 {
-        let mut known = self.checkpoints.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = &mut *self.checkpoints.0.lock().unwrap_or_else(PoisonError::into_inner);
         known.worlds.resize(self.ids.len().div_ceil(SPACING), None);
-        let mut world = loop {
+        let above = loop {
             if !self.stale.contains(place) {
                 break self.worlds[place];
             }
@@ -126,12 +121,25 @@ impl Store {
             known.path.push(place as u32);
             place = self.tree.parent(place);
         };
-        let mut descent = Descent::new(simd, &self.locals, place);
-        while let Some(place) = known.path.pop() {
-            world = descent.step(&world, place as usize);
+        let world = self.descend(simd, above, &known.path, |place, world| {
             if is_checkpoint(place as usize) {
                 known.worlds[place as usize / SPACING] = Some(world);
                 known.places.push(place);
+            }
+        });
+        known.path.clear();
+        world
+    }
+
+    /// Multiplies `world` by the locals of `path`, which is listed from the bottom up.
+    #[inline(always)]
+    fn descend<S: Simd>(&self, simd: S, mut world: Mat4, path: &[u32], mut visit: impl FnMut(u32, Mat4)) -> Mat4 {
+        let mut factors = Factors::default();
+        for places in path.rchunks(8) {
+            factors.gather(simd, &self.locals, places);
+            for (lane, &place) in places.iter().enumerate().rev() {
+                world = factors.under(simd, &world, lane);
+                visit(place, world);
             }
         }
         world

@@ -2,6 +2,7 @@
 
 use bunraku_math::Matrices;
 
+use super::locals::Packed;
 use super::{ORIGIN, Store, resize_exactly};
 use crate::{Error, Local, NodeId};
 
@@ -23,7 +24,7 @@ impl Store {
         (self.end, self.len) = (place + 1, self.len + 1);
         self.ids[place] = self.slots.insert(place);
         self.tree.link(place, parent);
-        self.locals.set(place, local);
+        self.locals[place] = Packed::new(local);
         self.stale.insert(place);
         Ok(self.ids[place])
     }
@@ -58,10 +59,6 @@ impl Store {
         self.scratch = Vec::new();
     }
 
-    fn holes(&self) -> usize {
-        self.end - 1 - self.len
-    }
-
     /// Leaves a tenth to a fifth of the places free, so the cost is spread over that many additions.
     #[cold]
     fn make_room(&mut self) {
@@ -71,47 +68,12 @@ impl Store {
         }
     }
 
-    /// Moves the nodes together, in the same order.
-    #[cold]
-    fn close_holes(&mut self) {
-        if self.holes() == 0 {
-            return;
-        }
-        self.scratch.reserve_exact(self.ids.len());
-        self.scratch.resize(self.end, 0);
-        let mut next = ORIGIN + 1;
-        for place in 0..self.end {
-            if self.ids[place] != NodeId::NONE {
-                if place != next {
-                    self.move_node(place, next);
-                }
-                self.scratch[place] = next as u32;
-                next += 1;
-            }
-        }
-        self.tree.renumber(&self.scratch);
-        self.scratch.clear();
-        self.end = next;
-    }
-
-    fn move_node(&mut self, from: usize, to: usize) {
-        self.ids.swap(from, to);
-        self.slots.set_place(self.ids[to], to);
-        self.locals.copy(from, to);
-        self.worlds[to] = self.worlds[from];
-        for set in [&mut self.stale, &mut self.refreshed, &mut self.changed] {
-            if set.remove(from) {
-                set.insert(to);
-            }
-        }
-    }
-
     /// Gives every array at least this many places, in whole blocks.
     pub(super) fn resize(&mut self, places: usize) {
         let places = places.next_multiple_of(8);
         resize_exactly(&mut self.ids, places, NodeId::NONE);
         self.tree.resize(places);
-        self.locals.resize(places);
+        resize_exactly(&mut self.locals, places, Packed::IDENTITY);
         let old_worlds = std::mem::replace(&mut self.worlds, Matrices::new(places));
         let kept = old_worlds.len().min(places);
         self.worlds[..kept].copy_from_slice(&old_worlds[..kept]);

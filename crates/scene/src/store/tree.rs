@@ -1,5 +1,6 @@
 use std::iter::successors;
 
+use super::bits::Bits;
 use super::{ORIGIN, resize_exactly};
 
 /// A link to nothing is zero, since the origin is nobody's child.
@@ -19,6 +20,8 @@ pub(crate) struct Tree {
     /// it has none. This tells that a run of places holds all its children without following a link.
     pub(super) reaches: Vec<u32>,
     links: Vec<Links>,
+    /// The nodes whose parent lies just before them. A climb crosses a run of these in one step.
+    pub(super) followers: Bits,
 }
 
 impl Tree {
@@ -26,6 +29,7 @@ impl Tree {
         resize_exactly(&mut self.parents, places, 0);
         resize_exactly(&mut self.reaches, places, 0);
         resize_exactly(&mut self.links, places, Links::default());
+        self.followers.resize(places);
     }
 
     #[inline(always)]
@@ -70,10 +74,14 @@ impl Tree {
         let mut descendants = self.descendants(top);
         loop {
             for _ in 0..STEPS_FOR_EACH_DESCENDANT {
-                if place == top || place == ORIGIN {
-                    return place == top;
+                let highest = place - self.followers.run_ending_at(place);
+                if (highest..=place).contains(&top) {
+                    return true;
                 }
-                place = self.parent(place);
+                place = self.parent(highest);
+                if place == ORIGIN {
+                    return false;
+                }
             }
             if descendants.next().is_none() {
                 return false;
@@ -96,7 +104,13 @@ impl Tree {
         };
         self.links[place] = Links { next: 0, previous: last, ..self.links[place] };
         self.parents[place] = parent as u32;
+        self.note_edge(place);
+    }
+
+    fn note_edge(&mut self, place: usize) {
+        let parent = self.parent(place);
         self.reaches[parent] = self.reaches[parent].max(reach(parent, place));
+        self.followers.set(place, parent + 1 == place);
     }
 
     /// Takes a node off the list of its parent's children.
@@ -117,23 +131,30 @@ impl Tree {
     /// Makes a hole, leaving the links of other nodes as they are.
     pub(super) fn erase(&mut self, place: usize) {
         (self.parents[place], self.reaches[place], self.links[place]) = (0, 0, Links::default());
+        self.followers.remove(place);
     }
 
-    /// Moves the first nodes to `new_places`, where zero marks a hole. The nodes must keep their order.
+    /// Makes every link name the place that `new_places` gives. The nodes then have to be brought there by
+    /// [`swap`](Self::swap), and [`finish_moving`](Self::finish_moving) comes last.
     pub(super) fn renumber(&mut self, new_places: &[u32]) {
-        let new = |place: u32| new_places[place as usize];
-        self.links[ORIGIN].first_child = new(self.links[ORIGIN].first_child);
-        for (place, &new_place) in new_places.iter().enumerate().filter(|&(_, &new_place)| new_place != 0) {
-            let (parent, Links { first_child, next, previous }) = (self.parents[place], self.links[place]);
-            self.erase(place);
-            self.parents[new_place as usize] = new(parent);
-            self.links[new_place as usize] =
-                Links { first_child: new(first_child), next: new(next), previous: new(previous) };
+        for (parent, links) in self.parents.iter_mut().zip(&mut self.links).take(new_places.len()) {
+            for link in [parent, &mut links.first_child, &mut links.next, &mut links.previous] {
+                *link = new_places[*link as usize];
+            }
         }
-        for place in new_places.iter().filter_map(|&place| follow(place)) {
-            let parent = self.parent(place);
-            self.reaches[parent] = self.reaches[parent].max(reach(parent, place));
-        }
+        self.reaches[..new_places.len()].fill(0);
+        self.followers.clear();
+    }
+
+    #[inline]
+    pub(super) fn swap(&mut self, a: usize, b: usize) {
+        self.parents.swap(a, b);
+        self.links.swap(a, b);
+    }
+
+    /// The nodes must now fill the places up to `end`.
+    pub(super) fn finish_moving(&mut self, end: usize) {
+        (ORIGIN + 1..end).for_each(|place| self.note_edge(place));
     }
 }
 

@@ -1,139 +1,142 @@
-//! Making stale nodes fresh: all of them in a sweep over the blocks, or one with its ancestors.
+//! Making all nodes fresh: blocks that are mostly stale in a sweep, and the rest one by one.
+
+use std::ops::Range;
 
 use fearless_simd::{dispatch, prelude::*, u32x8};
 
+use super::Store;
 use super::bits::Ones;
-use super::kernel::{Descent, Factors};
-use super::{ORIGIN, Store};
+use super::kernel::Factors;
+use super::locals::Packed;
+use super::streams::{STREAMS, Stream, advance, next_stretch};
 use crate::glam::Mat4;
-
-/// A child has to wait for its parent's matrix, so the sweep works on this many distant blocks in turn.
-const STREAMS: usize = 3;
-
-/// With this many stale nodes in a block, it is faster to compute all eight than to pick them out.
-const WORTH_A_WHOLE_BLOCK: u32 = 5;
 
 impl Store {
     pub(crate) fn update(&mut self) {
         self.checkpoints.clear();
         self.refreshed.insert_all(&self.stale);
-        let mut blocks = std::mem::take(&mut self.scratch);
-        self.stale.list_blocks(&mut blocks);
-        dispatch!(self.level, simd => self.sweep(simd, &blocks));
-        blocks.clear();
-        self.scratch = blocks;
+        let detours = dispatch!(self.level, simd => self.sweep(simd));
+
+        // `changed` holds the rest meanwhile, since queueing a node takes it out of `stale`.
+        let mut rest = std::mem::take(&mut self.changed);
+        rest.clear();
+        rest.insert_all(&self.stale);
+        rest.iter().for_each(|place| self.enqueue(place));
+        self.flush();
+        rest.clear();
+
         self.stale.clear();
-        self.changed.clear();
-        std::mem::swap(&mut self.changed, &mut self.refreshed);
+        self.changed = std::mem::replace(&mut self.refreshed, rest);
+        self.count_detours(detours);
     }
 
-    /// Like [`world`](Self::world), and stores what it works out.
-    pub(crate) fn refreshed_world(&mut self, place: usize) -> Mat4 {
-        self.refresh(place);
-        self.worlds[place]
-    }
-
+    /// Shares the work out among the streams, and again whenever one runs dry. Returns how many nodes lay before
+    /// their parents.
     #[inline(always)]
-    fn sweep<S: Simd>(&mut self, simd: S, blocks: &[u32]) {
-        let steps = blocks.len() / STREAMS;
-        for step in 0..steps {
-            let (mut group, mut stale_count) = ([0; STREAMS], 0);
-            for (stream, block) in group.iter_mut().enumerate() {
-                *block = blocks[stream * steps + step] as usize;
-                self.refresh_parents(simd, *block, blocks[stream * steps] as usize);
-                stale_count += self.stale.block(*block).count_ones();
-            }
-            if stale_count >= WORTH_A_WHOLE_BLOCK * STREAMS as u32 {
-                self.compute_blocks(simd, group);
-            } else {
-                for block in group {
-                    self.compute_stale_lanes(simd, block);
+    fn sweep<S: Simd>(&mut self, simd: S) -> usize {
+        let (mut words, mut detours) = (std::mem::take(&mut self.scratch), 0);
+        loop {
+            for word in self.stale.used_words() {
+                if !next_stretch(self.stale.word(word)).is_empty() {
+                    words.push(word as u32);
                 }
             }
-        }
-        for &block in &blocks[steps * STREAMS..] {
-            self.refresh_parents(simd, block as usize, ORIGIN);
-            self.compute_stale_lanes(simd, block as usize);
-        }
-    }
-
-    /// Sees to it that each node of `block` has a parent that is fresh, or that comes before it in the block.
-    /// All from `first_swept` up to `block` must be fresh, which settles most lanes without a look at the parent.
-    #[inline(always)]
-    fn refresh_parents<S: Simd>(&mut self, simd: S, block: usize, first_swept: usize) {
-        let floor = first_swept as u32 * 8;
-        let parents = u32x8::from_slice(simd, &self.tree.parents[block * 8..][..8]);
-        let places = u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + block as u32 * 8;
-        // A parent below the floor wraps round to a large number.
-        for lane in Ones((parents - floor).simd_ge(places - floor).to_bitmask()) {
-            self.refresh(self.tree.parent(block * 8 + lane));
-        }
-    }
-
-    /// Fresh nodes get the matrix that they had, and holes one that nobody reads.
-    #[inline(always)]
-    fn compute_blocks<S: Simd>(&mut self, simd: S, blocks: [usize; STREAMS]) {
-        let [a, b, c] = blocks;
-        let factors = [
-            Factors::new(simd, &self.locals, a),
-            Factors::new(simd, &self.locals, b),
-            Factors::new(simd, &self.locals, c),
-        ];
-        let parents = self.tree.parents.as_chunks::<8>().0;
-        let parents = [&parents[a], &parents[b], &parents[c]];
-        let worlds = &mut *self.worlds;
-        for lane in 0..8 {
-            for stream in 0..STREAMS {
-                let parent = &worlds[parents[stream][lane] as usize];
-                worlds[blocks[stream] * 8 + lane] = factors[stream].under(simd, parent, lane);
+            let share = words.len() / STREAMS;
+            let mut streams = std::array::from_fn(|stream| Stream::new(&words[stream * share..][..share]));
+            while let Some(count) = advance(&mut streams, &self.stale) {
+                for stream in &streams {
+                    detours += self.enqueue_parents(simd, stream.block..stream.block + count, stream.floor);
+                }
+                self.flush();
+                self.compute_stretches(simd, streams.each_ref().map(|stream| stream.block), count);
+            }
+            words.clear();
+            if share == 0 {
+                self.scratch = words;
+                return detours;
             }
         }
-        for block in blocks {
-            self.stale.remove_block(block);
+    }
+
+    /// Queues each stale parent that does not come before its child in `blocks`. From the block `floor` up to those,
+    /// all is fresh, which settles most lanes without a look at the parent.
+    #[inline(always)]
+    fn enqueue_parents<S: Simd>(&mut self, simd: S, blocks: Range<usize>, floor: usize) -> usize {
+        let mut heights = u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + (blocks.start - floor) as u32 * 8;
+        let mut doubtful = 0;
+        for (index, parents) in self.tree.parents.as_chunks().0[blocks.clone()].iter().enumerate() {
+            // A parent below the floor wraps round to a large number.
+            doubtful |=
+                (u32x8::load_array_ref(simd, parents) - floor as u32 * 8).simd_ge(heights).to_bitmask() << (index * 8);
+            heights += 8;
+        }
+        let mut detours = 0;
+        for place in Ones(doubtful).map(|bit| blocks.start * 8 + bit) {
+            detours += usize::from(self.tree.parent(place) > place);
+            self.enqueue(self.tree.parent(place));
+        }
+        detours
+    }
+
+    /// Computes `count` blocks from each of `firsts` on. Fresh nodes get the matrix that they had, and holes one
+    /// that nobody reads.
+    #[inline(always)]
+    fn compute_stretches<S: Simd>(&mut self, simd: S, firsts: [usize; STREAMS], count: usize) {
+        let (locals, parents, worlds) = (self.locals.as_chunks().0, self.tree.parents.as_chunks().0, &mut *self.worlds);
+        let [now, next, ..] = self.factors.as_chunks_mut::<STREAMS>().0 else {
+            unreachable!("there is room for two sets")
+        };
+        let (mut now, mut next) = (now, next);
+        for (factors, &first) in now.iter_mut().zip(&firsts) {
+            factors.fill(simd, locals[first].each_ref());
+        }
+        for step in 0..count {
+            let blocks = firsts.map(|first| first + step);
+            let mut group = Group { simd, blocks, parents: blocks.map(|block| &parents[block]), factors: now, worlds };
+            // Written out, so that each lane is picked by a constant, and the next blocks are prepared in the time
+            // that lanes spend waiting for their parents.
+            let upcoming = (step + 1 < count).then_some(locals);
+            group.compute_lane(0);
+            group.prepare_next(0, upcoming, next);
+            group.compute_lane(1);
+            group.compute_lane(2);
+            group.compute_lane(3);
+            group.prepare_next(1, upcoming, next);
+            group.compute_lane(4);
+            group.compute_lane(5);
+            group.prepare_next(2, upcoming, next);
+            group.compute_lane(6);
+            group.compute_lane(7);
+            std::mem::swap(&mut now, &mut next);
+        }
+        for first in firsts {
+            self.stale.remove_run(first * 8, count * 8);
+        }
+    }
+}
+
+/// One block of each stream.
+struct Group<'a, S: Simd> {
+    simd: S,
+    blocks: [usize; STREAMS],
+    parents: [&'a [u32; 8]; STREAMS],
+    factors: &'a [Factors; STREAMS],
+    worlds: &'a mut [Mat4],
+}
+
+impl<S: Simd> Group<'_, S> {
+    #[inline(always)]
+    fn compute_lane(&mut self, lane: usize) {
+        for stream in 0..STREAMS {
+            let world = self.factors[stream].under(self.simd, &self.worlds[self.parents[stream][lane] as usize], lane);
+            self.worlds.as_chunks_mut::<8>().0[self.blocks[stream]][lane] = world;
         }
     }
 
     #[inline(always)]
-    fn compute_stale_lanes<S: Simd>(&mut self, simd: S, block: usize) {
-        let lanes = self.stale.block(block);
-        if lanes != 0 {
-            let factors = Factors::new(simd, &self.locals, block);
-            for lane in Ones(lanes.into()) {
-                let place = block * 8 + lane;
-                self.worlds[place] = factors.under(simd, &self.worlds[self.tree.parent(place)], lane);
-            }
-            self.stale.remove_block(block);
-        }
-    }
-
-    /// Makes `place` and its ancestors fresh.
-    #[inline(always)]
-    pub(super) fn refresh(&mut self, place: usize) {
-        if self.stale.contains(place) {
-            self.refresh_stale(place);
-        }
-    }
-
-    #[inline(never)]
-    fn refresh_stale(&mut self, place: usize) {
-        dispatch!(self.level, simd => self.refresh_path(simd, place));
-    }
-
-    /// The climb turns each parent link round to point at the child, and the descent turns it back, so a path of
-    /// any length needs no memory.
-    #[inline(always)]
-    fn refresh_path<S: Simd>(&mut self, simd: S, bottom: usize) {
-        let (mut above, mut place) = (bottom, ORIGIN);
-        while self.stale.remove(above) {
-            let parent = std::mem::replace(&mut self.tree.parents[above], place as u32);
-            (above, place) = (parent as usize, above);
-        }
-        let mut descent = Descent::new(simd, &self.locals, place);
-        while place != ORIGIN {
-            self.worlds[place] = descent.step(&self.worlds[above], place);
-            self.refreshed.insert(place);
-            let child = std::mem::replace(&mut self.tree.parents[place], above as u32);
-            (above, place) = (place, child as usize);
+    fn prepare_next(&self, stream: usize, locals: Option<&[[Packed; 8]]>, next: &mut [Factors; STREAMS]) {
+        if let Some(locals) = locals {
+            next[stream].fill(self.simd, locals[self.blocks[stream] + 1].each_ref());
         }
     }
 }

@@ -207,7 +207,7 @@ impl Pair {
     fn check(&self) {
         let (mut scene, model) = (self.scene.clone(), &self.model);
         let worlds: BTreeMap<_, _> = scene.iter().collect();
-        assert!(scene.iter().map(|(node, _)| node).eq(model.oldest_first.iter().copied()));
+        assert_eq!(scene.iter().count(), model.oldest_first.len());
         assert_eq!(scene.len(), model.oldest_first.len());
         assert!(model.removed.iter().all(|&node| !scene.contains(node)));
         assert!(scene.roots().eq(model.children(None)));
@@ -222,20 +222,47 @@ impl Pair {
         }
         assert_eq!(expected.len(), scene.len() + 1);
 
-        let listed = |nodes: &BTreeSet<NodeId>| -> Vec<_> {
-            model.oldest_first.iter().filter(|node| nodes.contains(node)).map(|node| (*node, worlds[node])).collect()
-        };
-        assert_eq!(scene.changed().collect::<Vec<_>>(), listed(&model.changed));
+        let listed = |nodes: &BTreeSet<NodeId>| nodes.iter().map(|node| (*node, worlds[node])).collect::<Vec<_>>();
+        assert_eq!(sorted(scene.changed()), listed(&model.changed));
         scene.update();
-        assert_eq!(scene.changed().collect::<Vec<_>>(), listed(&model.moved));
+        assert_eq!(sorted(scene.changed()), listed(&model.moved));
         assert_eq!(scene.iter().collect::<BTreeMap<_, _>>(), worlds, "an update changed what reads had given");
     }
+}
+
+fn sorted(worlds: impl Iterator<Item = (NodeId, Mat4)>) -> Vec<(NodeId, Mat4)> {
+    let mut worlds: Vec<_> = worlds.collect();
+    worlds.sort_by_key(|&(node, _)| node);
+    worlds
 }
 
 #[track_caller]
 fn assert_near(actual: Mat4, expected: DMat4) {
     let size = expected.to_cols_array().iter().fold(1.0, |most, number| number.abs().max(most));
     assert!(actual.as_dmat4().abs_diff_eq(expected, 1e-4 * size), "{actual} is not {expected}");
+}
+
+#[test]
+fn a_large_scene_stays_right_while_reparenting_makes_updates_sort_it() {
+    let mut pair = Pair::default();
+    let local = |seed: usize| Transform { scale: Vec3::ONE, ..crate::skewing(seed as f32 / 100.0) };
+    for tree in 0..12 {
+        pair.apply(Edit::AddTree { parent: None, size: 70, branching: 1 + tree % 3, local: local(tree) });
+    }
+    let mut sorts = 0;
+    for frame in 0..40 {
+        for number in (frame * 20..).take(20) {
+            pair.apply(Edit::Reparent(number * 389, (number % 5 > 0).then_some(number * 97), Keep::Local));
+        }
+        pair.apply(Edit::RemoveAlone(frame * 53, Keep::Local));
+        pair.apply(Edit::SetLocals { first: frame * 31, count: 600, stride: 1, local: local(frame) });
+        pair.check();
+        let order: Vec<_> = pair.scene.iter().map(|(node, _)| node).collect();
+        pair.apply(Edit::Update);
+        pair.check();
+        sorts += usize::from(!pair.scene.iter().map(|(node, _)| node).eq(order));
+    }
+    assert!(sorts >= 2, "only {sorts} updates sorted the scene");
 }
 
 proptest! {
