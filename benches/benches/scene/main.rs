@@ -39,7 +39,9 @@ fn frames<S: Side + Default>(work: Work, shape: Shape) -> impl FnMut(&mut criter
         LazyCell::force(&checked);
         state.take_if(|_| work == Work::Reparent);
         let (trees, side) = state.get_or_insert_with(prepare);
-        bencher.iter_custom(|count| (1..=count as usize).map(|number| work.frame(trees, number).play(trees, side)[0]).sum());
+        bencher.iter_custom(|count| {
+            (1..=count as usize).map(|number| work.frame(trees, number).play(trees, side)[0]).sum()
+        });
     }
 }
 

@@ -83,7 +83,10 @@ impl Side for ScalarSide {
     }
 
     fn read_changed(&mut self) -> [[f32; 3]; 4] {
-        self.changed.iter().fold([Vec3A::ZERO; 4], |sums, &node| add_columns(sums, &self.nodes[node].world)).map(Into::into)
+        self.changed
+            .iter()
+            .fold([Vec3A::ZERO; 4], |sums, &node| add_columns(sums, &self.nodes[node].world))
+            .map(Into::into)
     }
 
     fn world(&self, node: usize) -> Mat4 {

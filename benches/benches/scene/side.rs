@@ -42,6 +42,7 @@ pub fn assert_agreement(trees: &Trees, ours: &dyn Side, theirs: &dyn Side) {
 pub struct SceneSide {
     scene: Scene,
     nodes: Vec<NodeId>,
+    batch: (Vec<NodeId>, Vec<Transform>),
 }
 
 impl Side for SceneSide {
@@ -64,9 +65,10 @@ impl Side for SceneSide {
     }
 
     fn write(&mut self, writes: &[(usize, Transform)]) {
-        for &(node, local) in writes {
-            self.scene.set_local(self.nodes[node], local).unwrap();
-        }
+        self.batch.0.clear();
+        self.batch.1.clear();
+        self.batch.extend(writes.iter().map(|&(node, local)| (self.nodes[node], local)));
+        self.scene.set_locals(&self.batch.0, &self.batch.1).unwrap();
     }
 
     fn reparent(&mut self, moves: &[(usize, usize)]) {

@@ -35,13 +35,13 @@ pub fn print_tables(rows: &[Row]) {
     print_table(&["work", "peer", "for each", "ours", "theirs", "ratio", "target"], rows.iter().map(line));
 
     let line = |(work, timing): (&str, &Timing)| {
-        let [frame, update] = [0, 1].map(|part| comparison(timing.ours[part], timing.bevy[part]));
-        [&[work.into(), timing.shape.clone()][..], &frame, &update, std::slice::from_ref(&timing.configuration)]
+        let [frame, update, mean] = [0, 1, 2].map(|part| comparison(timing.ours[part], timing.bevy[part]));
+        [&[work.into(), timing.shape.clone()][..], &frame, &update, &mean, std::slice::from_ref(&timing.configuration)]
             .concat()
     };
     let shapes = rows.iter().flat_map(|row| row.shapes.iter().map(|timing| (row.work, timing)));
-    let heads =
-        ["work", "shape", "frame", "Bevy's", "ratio", "update alone", "Bevy's", "ratio", "Bevy's best configuration"];
+    let [frame, update, mean] = ["frame", "update alone", "mean frame"].map(|part| [part, "Bevy's", "ratio"]);
+    let heads = [&["work", "shape"][..], &frame, &update, &mean, &["Bevy's best configuration"]].concat();
     print_table(&heads, shapes.map(line));
 }
 

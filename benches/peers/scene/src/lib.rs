@@ -24,14 +24,14 @@ pub use work::Work;
 /// Each side plays this many frames before the other has its turn, so that all but the first find their data cached.
 const FRAMES_A_TURN: usize = 4;
 
-/// The fastest frame of each side, and the fastest update, in nanoseconds.
+/// For each side, in nanoseconds: the fastest frame, the fastest update, and the mean frame.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Timing {
     pub shape: String,
     /// Bevy's build and setting.
     pub configuration: String,
-    pub ours: [f64; 2],
-    pub bevy: [f64; 2],
+    pub ours: [f64; 3],
+    pub bevy: [f64; 3],
 }
 
 /// Times each shape against this build of Bevy, with its static optimizations on and off where that could help.
@@ -47,14 +47,14 @@ fn race(work: Work, shape: Shape, nodes: usize, turns: usize, skips_still_trees:
     let (mut ours, mut bevy) = (SceneSide::default(), BevySide::new(skips_still_trees));
     let mut sides: [&mut dyn Side; 2] = [&mut ours, &mut bevy];
     let mut trees = work.prepare(shape, nodes, &mut sides);
-    let mut fastest = [[Duration::MAX; 2]; 2];
+    let mut times = [[Duration::MAX, Duration::MAX, Duration::ZERO]; 2];
     for turn in 0..turns {
         let frames: Vec<_> =
             (1..=FRAMES_A_TURN).map(|frame| work.frame(&mut trees, turn * FRAMES_A_TURN + frame)).collect();
-        for (side, fastest) in sides.iter_mut().zip(&mut fastest) {
+        for (side, times) in sides.iter_mut().zip(&mut times) {
             for frame in &frames {
                 let [whole, update] = frame.play(&trees, *side);
-                *fastest = [fastest[0].min(whole), fastest[1].min(update)];
+                *times = [times[0].min(whole), times[1].min(update), times[2] + whole / (turns * FRAMES_A_TURN) as u32];
             }
         }
     }
@@ -62,6 +62,6 @@ fn race(work: Work, shape: Shape, nodes: usize, turns: usize, skips_still_trees:
 
     let build = if cfg!(feature = "multi_threaded") { "multi_threaded" } else { "serial" };
     let configuration = format!("{build}, static optimizations {}", if skips_still_trees { "on" } else { "off" });
-    let [ours, bevy] = fastest.map(|times| times.map(|time| time.as_nanos() as f64));
+    let [ours, bevy] = times.map(|times| times.map(|time| time.as_nanos() as f64));
     Timing { shape: shape.name().into(), configuration, ours, bevy }
 }
