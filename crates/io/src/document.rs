@@ -18,7 +18,7 @@ pub fn open(path: impl AsRef<Path>) -> Result<Document, Error> {
 
 /// A model, the warnings from reading it, and the rest of its file, which is kept so that a save loses nothing.
 ///
-/// ```no_run
+/// ```
 /// # #[cfg(feature = "gltf")] {
 /// use bunraku_io::anim::{Bone, Model, Skeleton, Transform};
 /// use bunraku_io::{Document, Format, WriteOptions};
@@ -99,7 +99,7 @@ impl Document {
         let format = Format::from_content(bytes).or(options.format);
         let format = format.ok_or_else(|| Error::new(ErrorKind::UnknownFormat, "this is not glTF, BVH, .x or FBX"))?;
         let mut warnings = Warnings::default();
-        let document: Self = match format {
+        let mut document: Self = match format {
             #[cfg(feature = "gltf")]
             Format::Glb | Format::Gltf => {
                 let (model, source) = crate::gltf::read(bytes, format, options, resolve, &mut warnings)?;
@@ -114,6 +114,7 @@ impl Document {
             #[allow(unreachable_patterns, reason = "reached when a feature is off")]
             _ => return Err(feature_is_off(format)),
         };
+        document.model.clear_history();
         Ok(Self { warnings: warnings.into_vec(), format: Some(format), ..document })
     }
 

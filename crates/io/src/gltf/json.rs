@@ -100,3 +100,59 @@ pub(super) fn visit_fields<'a>(value: &'a Value, visit: &mut impl FnMut(&'a str,
         _ => {}
     }
 }
+
+/// Calls `visit` with every whole number at any depth.
+pub(super) fn visit_wholes(value: &Value, visit: &mut impl FnMut(usize)) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| visit_wholes(item, visit)),
+        Value::Object(fields) => fields.values().for_each(|field| visit_wholes(field, visit)),
+        _ => as_whole(value).into_iter().for_each(visit),
+    }
+}
+
+/// Returns the items of a list or the fields of an object, and nothing for anything else.
+pub(super) fn members_mut(value: Option<&mut Value>) -> impl Iterator<Item = &mut Value> {
+    let (items, fields) = match value {
+        Some(Value::Array(items)) => (Some(items), None),
+        Some(Value::Object(fields)) => (None, Some(fields)),
+        _ => (None, None),
+    };
+    items.into_iter().flatten().chain(fields.into_iter().flat_map(|fields| fields.values_mut()))
+}
+
+/// Adds to a list in an object, making the list if there is none, and returns the item's index.
+pub(super) fn push(object: &mut Value, key: &str, item: impl Into<Value>) -> usize {
+    match &mut object[key] {
+        Value::Array(list) => {
+            list.push(item.into());
+            list.len() - 1
+        }
+        other => {
+            *other = Value::Array(vec![item.into()]);
+            0
+        }
+    }
+}
+
+pub(super) fn remove(object: &mut Value, key: &str) -> Option<Value> {
+    object.as_object_mut()?.shift_remove(key)
+}
+
+/// Sets a list, or removes it if it is empty, which glTF does not allow.
+pub(super) fn set_list(object: &mut Value, key: &str, items: Vec<Value>) {
+    if items.is_empty() {
+        remove(object, key);
+    } else {
+        object[key] = items.into();
+    }
+}
+
+/// Returns 0.1 for 0.1, where widening would give 0.10000000149. Either reads back as the same `f32`.
+pub(super) fn from_float(float: f32) -> Value {
+    let short = float.to_string().parse::<f64>().ok().filter(|&short| short as f32 == float);
+    short.unwrap_or(float.into()).into()
+}
+
+pub(super) fn from_floats(floats: &[f32]) -> Value {
+    floats.iter().copied().map(from_float).collect()
+}

@@ -1,58 +1,60 @@
-//! glTF 2.0.
-#![allow(dead_code)]
+//! glTF 2.0, which is also the save format.
 
 mod accessor;
 mod asset;
+mod checksum;
 mod container;
 mod extensions;
+mod extras;
 mod json;
 mod read;
 mod track;
 mod uri;
+mod write;
 
-use std::path::Path;
+use std::fmt;
 
-use bunraku_anim::Model;
+use bunraku_anim::{Mesh, Model, MotionId};
+pub(crate) use write::{Target, write};
 
-use crate::files::Folder;
+use self::asset::{Asset, Resolve};
+use self::read::Rig;
 use crate::warning::Warnings;
-use crate::{Error, Format, ReadOptions, WriteOptions};
+use crate::{Error, Format, ReadOptions, text};
 
-#[derive(Debug)]
-pub(crate) struct Source;
+/// The file that a model was read from, and what was made of it.
+pub(crate) struct Source {
+    asset: Asset,
+    format: Format,
+    options: ReadOptions,
+    rig: Rig,
+    meshes: Vec<Mesh>,
+    /// The motion that each animation became.
+    motions: Vec<MotionId>,
+}
 
-pub(crate) struct Target<'a> {
-    pub(crate) format: Format,
-    pub(crate) path: Option<&'a Path>,
-    pub(crate) source_folder: Option<&'a Folder>,
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source").field("format", &self.format).finish_non_exhaustive()
+    }
 }
 
 pub(crate) fn sniff(bytes: &[u8]) -> Option<Format> {
-    if bytes.starts_with(b"glTF") {
-        Some(Format::Glb)
-    } else {
-        crate::text::head(bytes).starts_with('{').then_some(Format::Gltf)
+    if bytes.starts_with(container::MAGIC) {
+        return Some(Format::Glb);
     }
+    text::head(bytes).starts_with('{').then_some(Format::Gltf)
 }
 
 pub(crate) fn read(
     bytes: &[u8],
     format: Format,
     options: &ReadOptions,
-    resolve: asset::Resolve,
+    resolve: Resolve,
     warnings: &mut Warnings,
 ) -> Result<(Model, Source), Error> {
-    let asset = asset::Asset::load(bytes, format, options, resolve, warnings)?;
-    Ok((read::model(&asset, options, warnings)?.0, Source))
-}
-
-pub(crate) fn write(
-    _: &Model,
-    _: Option<&Source>,
-    target: &Target,
-    _: &WriteOptions,
-    _: &mut Warnings,
-) -> Result<Vec<u8>, Error> {
-    let _ = target.source_folder.zip(target.path).map(|(folder, path)| folder.holds(path));
-    Err(Error::unsupported("glTF cannot be written yet"))
+    let asset = Asset::load(bytes, format, options, resolve, warnings)?;
+    let (model, rig) = read::model(&asset, options, warnings)?;
+    let (meshes, motions) = (model.meshes().to_vec(), model.motions().map(|(id, _)| id).collect());
+    Ok((model, Source { asset, format, options: options.clone(), rig, meshes, motions }))
 }

@@ -1,8 +1,9 @@
 //! Keys as glTF lays them out: a list of times and a flat list of numbers.
 
 use bunraku_anim::glam::{Quat, Vec3, Vec4};
-use bunraku_anim::{Interpolation, Key, KeyChain, KeyValue};
+use bunraku_anim::{Interpolation, Key, KeyChain, KeyValue, Motion, RotationChain};
 
+use super::extras::Names;
 use crate::Error;
 
 /// What a standard channel animates: a node, and a part of it.
@@ -45,8 +46,8 @@ impl Property {
 }
 
 /// glTF's names for the interpolations that it has.
-pub(super) const INTERPOLATIONS: [(Interpolation, &str); 3] =
-    [(Interpolation::Step, "STEP"), (Interpolation::Linear, "LINEAR"), (Interpolation::Cubic, "CUBICSPLINE")];
+pub(super) const INTERPOLATIONS: Names<Interpolation> =
+    Names(&[(Interpolation::Step, "STEP"), (Interpolation::Linear, "LINEAR"), (Interpolation::Cubic, "CUBICSPLINE")]);
 
 /// A key's value as a row of numbers.
 pub(super) trait Numbers: KeyValue {
@@ -106,6 +107,45 @@ pub(super) struct Track {
 }
 
 impl Track {
+    /// Lays out chains that have the same times and interpolation.
+    pub(super) fn from_chains<T: Numbers>(chains: &[&KeyChain<T>], has_tangents: bool) -> Self {
+        let times: Vec<f32> = chains.iter().take(1).flat_map(|chain| chain.keys().map(|key| key.time)).collect();
+        let mut numbers = Vec::new();
+        for index in 0..times.len() {
+            for part in if has_tangents { 0..3 } else { 1..2 } {
+                for key in chains.iter().filter_map(|chain| chain.key(index)) {
+                    let value = [key.in_tangent, key.value, key.out_tangent][part];
+                    numbers.extend(&value.to_vec4().to_array()[..T::WIDTH]);
+                }
+            }
+        }
+        let interpolation = chains.first().map(|chain| chain.interpolation()).unwrap_or_default();
+        Self { interpolation, times, numbers, lanes: chains.len(), has_tangents }
+    }
+
+    /// Puts a standard channel's keys into a motion, which grows to the last of them.
+    ///
+    /// `weights` has each node's channels, and the track must suit its slot.
+    pub(super) fn apply(
+        &self,
+        (node, property): Slot,
+        weights: &[Vec<usize>],
+        motion: &mut Motion,
+    ) -> Result<(), Error> {
+        match property {
+            Property::Translation => motion.bone_mut(node)?.translation = self.to_chain(0)?,
+            Property::Rotation => motion.bone_mut(node)?.rotation = RotationChain::Quaternion(self.to_chain(0)?),
+            Property::Scale => motion.bone_mut(node)?.scale = self.to_chain(0)?,
+            Property::Weight(target) => *motion.channel_mut(weights[node][target])? = self.to_chain(0)?,
+            Property::Weights => {
+                for (lane, &channel) in weights[node].iter().enumerate() {
+                    *motion.channel_mut(channel)? = self.to_chain(lane)?;
+                }
+            }
+        }
+        Ok(motion.set_length(self.times.iter().copied().fold(motion.length(), f32::max))?)
+    }
+
     /// Returns one lane as a chain, with its keys in order of time.
     pub(super) fn to_chain<T: Numbers>(&self, lane: usize) -> Result<KeyChain<T>, Error> {
         let row = |row: usize| T::from_numbers(&self.numbers[(row * self.lanes + lane) * T::WIDTH..]);

@@ -40,12 +40,12 @@ pub(super) fn encode_data(bytes: &[u8]) -> String {
 /// Calls `open` with the path that a URI names. Many exporters escape nothing, so the plain text is tried next.
 pub(super) fn follow<T>(uri: &str, allow_outside: bool, mut open: impl FnMut(&str) -> io::Result<T>) -> io::Result<T> {
     let decoded = percent_decode_str(uri).decode_utf8_lossy();
-    open(&checked_path(&decoded, allow_outside)?).or_else(|error| {
-        if error.kind() != io::ErrorKind::NotFound || decoded == uri {
-            return Err(error);
+    match open(&checked_path(&decoded, allow_outside)?) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound && decoded != uri => {
+            open(&checked_path(uri, allow_outside)?)
         }
-        checked_path(uri, allow_outside).and_then(|path| open(&path)).map_err(|_| error)
-    })
+        result => result,
+    }
 }
 
 fn checked_path(text: &str, allow_outside: bool) -> io::Result<String> {

@@ -12,6 +12,8 @@ mod gltf;
 mod harness;
 #[cfg(all(feature = "gltf", feature = "bvh"))]
 mod quirks;
+#[cfg(feature = "gltf")]
+mod saved;
 #[cfg(all(feature = "bvh", feature = "x"))]
 mod written;
 #[cfg(feature = "x")]

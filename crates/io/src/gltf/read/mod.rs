@@ -1,12 +1,14 @@
 //! From an asset to a model.
 
+mod channels;
+mod exact;
 mod meshes;
 mod motions;
 mod primitive;
 mod skeleton;
 
 use bunraku_anim::Model;
-pub(super) use motions::MotionReader;
+pub(super) use motions::{MotionReader, target};
 pub(super) use skeleton::Rig;
 
 use super::asset::Asset;

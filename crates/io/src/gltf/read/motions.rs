@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use bunraku_anim::{Interpolation, Motion, RotationChain};
+use bunraku_anim::{Interpolation, Motion};
 use serde_json::Value;
 
 use super::{Budget, Rig};
 use crate::gltf::accessor::Accessor;
 use crate::gltf::asset::Asset;
+use crate::gltf::checksum::Checksum;
 use crate::gltf::extensions::POINTER;
+use crate::gltf::extras::{self, Extras};
 use crate::gltf::json::{Fields, Place};
 use crate::gltf::track::{INTERPOLATIONS, Property, Slot, Track};
 use crate::warning::Warnings;
@@ -21,11 +23,17 @@ pub(in crate::gltf) struct MotionReader<'a> {
     asset: &'a Asset,
     rig: &'a Rig,
     keys: Budget,
+    nodes_checksum: Option<Checksum>,
 }
 
 impl<'a> MotionReader<'a> {
     pub(in crate::gltf) fn new(asset: &'a Asset, rig: &'a Rig, options: &ReadOptions) -> Self {
-        Self { asset, rig, keys: Budget::new("keys", options.max_keys) }
+        Self { asset, rig, keys: Budget::new("keys", options.max_keys), nodes_checksum: None }
+    }
+
+    pub(super) fn nodes_checksum(&mut self) -> Result<Checksum, Error> {
+        let checksum = self.nodes_checksum.map_or_else(|| Checksum::of_nodes(&self.asset.json), Ok)?;
+        Ok(*self.nodes_checksum.insert(checksum))
     }
 
     pub(in crate::gltf) fn read(&mut self, index: usize, warnings: &mut Warnings) -> Result<Motion, Error> {
@@ -41,9 +49,22 @@ impl<'a> MotionReader<'a> {
             }
         }
 
+        let extras = Extras::of(animation);
+        let mut checksum = Checksum::EMPTY;
         let mut motion = Motion::empty(animation.text("name"), &self.rig.skeleton, 0.0)?;
-        for ((node, property), (number, track)) in tracks {
-            self.apply(&track, node, property, &mut motion).map_err(|error| error.at(ChannelPlace(place, number)))?;
+        for (slot, (number, track)) in tracks {
+            if matches!(extras, Extras::Current(_)) {
+                checksum.add_channel(slot, &track);
+            }
+            track.apply(slot, &self.rig.weights, &mut motion).map_err(|error| error.at(ChannelPlace(place, number)))?;
+        }
+        match extras {
+            Extras::Absent => {}
+            Extras::Current(ours) => self.restore(ours, checksum, &mut motion, place, warnings),
+            Extras::Unknown(ours) => {
+                let reason = extras::unknown_version(ours);
+                warnings.add_at(place, format_args!("{reason}; the motion is read from its standard channels"));
+            }
         }
         Ok(motion)
     }
@@ -75,7 +96,8 @@ impl<'a> MotionReader<'a> {
             return ignore(&format!("animates morph targets that nodes[{node}] does not have"));
         }
         let sampler = animation.item(Place("samplers", channel.required_whole("sampler")?))?;
-        let interpolation = interpolation(sampler)?;
+        let interpolation =
+            INTERPOLATIONS.parse(sampler.typed("interpolation", "a string", Value::as_str)?.unwrap_or("LINEAR"))?;
         let accessors = [sampler.required_whole("input")?, sampler.required_whole("output")?];
         let track =
             self.track(accessors, property.width(), lanes, interpolation, interpolation == Interpolation::Cubic)?;
@@ -93,7 +115,7 @@ impl<'a> MotionReader<'a> {
         Ok(Some(((node, property), track)))
     }
 
-    fn track(
+    pub(super) fn track(
         &mut self,
         [input, output]: [usize; 2],
         width: usize,
@@ -111,22 +133,6 @@ impl<'a> MotionReader<'a> {
         self.keys.spend(found.max((lanes - 1) * KEYS_PER_CHAIN), 1)?;
         Ok(Track { interpolation, times: times.floats()?, numbers: values.floats()?, lanes, has_tangents })
     }
-
-    fn apply(&self, track: &Track, node: usize, property: Property, motion: &mut Motion) -> Result<(), Error> {
-        let channels = &self.rig.weights[node];
-        match property {
-            Property::Translation => motion.bone_mut(node)?.translation = track.to_chain(0)?,
-            Property::Rotation => motion.bone_mut(node)?.rotation = RotationChain::Quaternion(track.to_chain(0)?),
-            Property::Scale => motion.bone_mut(node)?.scale = track.to_chain(0)?,
-            Property::Weight(target) => *motion.channel_mut(channels[target])? = track.to_chain(0)?,
-            Property::Weights => {
-                for (lane, &channel) in channels.iter().enumerate() {
-                    *motion.channel_mut(channel)? = track.to_chain(lane)?;
-                }
-            }
-        }
-        Ok(motion.set_length(track.times.iter().copied().fold(motion.length(), f32::max))?)
-    }
 }
 
 /// Returns what a channel animates, if that is part of a node.
@@ -139,13 +145,6 @@ pub(in crate::gltf) fn target(channel: &Value) -> Result<Option<Slot>, Error> {
     // Some exporters write -1 for no node.
     let node = if target["node"] == -1 { None } else { target.whole("node")? };
     Ok(node.zip(Property::from_name(target.text("path"))))
-}
-
-fn interpolation(sampler: &Value) -> Result<Interpolation, Error> {
-    let name = sampler.typed("interpolation", "a string", Value::as_str)?.unwrap_or("LINEAR");
-    let found = INTERPOLATIONS.into_iter().find(|(_, known)| known.eq_ignore_ascii_case(name));
-    let unknown = || Error::invalid(format_args!("the interpolation {name:?} is not STEP, LINEAR or CUBICSPLINE"));
-    found.map(|(interpolation, _)| interpolation).ok_or_else(unknown)
 }
 
 /// Compressed meshes are only left out, so say why this stops the load.

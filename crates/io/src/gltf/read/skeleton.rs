@@ -1,10 +1,10 @@
-//! Nodes become bones of the same index, and their morph weights become channels.
+//! Nodes become bones of the same index.
 
-use bunraku_anim::{Bone, Channel, Skeleton, Transform, glam::Mat4};
+use bunraku_anim::{Bone, Skeleton, Transform, glam::Mat4};
 use serde_json::Value;
 
-use super::Budget;
-use crate::gltf::json::{Fields, Place, as_float};
+use super::channels::Channels;
+use crate::gltf::json::{Fields, Place};
 use crate::warning::Warnings;
 use crate::{Error, ReadOptions};
 
@@ -32,7 +32,7 @@ impl Rig {
         if json.list("scenes")?.len() > 1 {
             warnings.add_at("scenes", "there are several, and the nodes of all are read as one model");
         }
-        let (channels, weights) = morph_channels(json, options)?;
+        let Channels { channels, weights } = Channels::read(json, options, warnings)?;
         let skeleton = Skeleton::with_channels(bones, channels).map_err(|error| match error {
             bunraku_anim::Error::Cycle(node) => {
                 Error::invalid("the node is its own ancestor: its parents form a cycle").at(Place("nodes", node))
@@ -83,40 +83,4 @@ fn rest(node: &Value, place: Place, warnings: &mut Warnings) -> Result<Transform
         warnings.add_at(place, format_args!("{error}; only its translation, rotation and scale are used"));
         Transform::from_mat4(matrix)
     }))
-}
-
-fn morph_channels(json: &Value, options: &ReadOptions) -> Result<(Vec<Channel>, Vec<Vec<usize>>), Error> {
-    let meshes = json.list("meshes")?.iter().enumerate();
-    let counts = meshes.map(|(index, mesh)| target_count(mesh).map_err(|error| error.at(Place("meshes", index))));
-    let counts = counts.collect::<Result<Vec<_>, _>>()?;
-
-    let mut name_bytes = Budget::new("bytes of morph target names", options.max_mesh_bytes / 4);
-    let mut channels = Vec::new();
-    let mut add_channels = |bone: usize, node: &Value| {
-        let Some(index) = node.whole("mesh")? else { return Ok(Vec::new()) };
-        let mesh = json.item(Place("meshes", index))?;
-        let rests = if node.field("weights").is_some() { node } else { mesh }.list("weights")?;
-        let first = channels.len();
-        Error::check_limit("morph weights", first + counts[index], options.max_bones)?;
-        for target in 0..counts[index] {
-            let name = mesh["extras"]["targetNames"][target].as_str().unwrap_or_default();
-            name_bytes.spend(name.len(), 1)?;
-            let rest = rests.get(target).map_or(Some(0.0), as_float);
-            let rest = rest.ok_or_else(|| Error::invalid("a morph weight is not a finite number"))?;
-            let mut channel = Channel::new(name, rest);
-            channel.bone = Some(bone);
-            channels.push(channel);
-        }
-        Ok((first..channels.len()).collect())
-    };
-    let nodes = json.list("nodes")?.iter().enumerate();
-    let weights =
-        nodes.map(|(index, node)| add_channels(index, node).map_err(|error: Error| error.at(Place("nodes", index))));
-    let weights = weights.collect::<Result<_, _>>()?;
-    Ok((channels, weights))
-}
-
-/// Every primitive should have as many targets, but exporters leave them off those that do not move.
-fn target_count(mesh: &Value) -> Result<usize, Error> {
-    mesh.list("primitives")?.iter().try_fold(0, |most, primitive| Ok(primitive.list("targets")?.len().max(most)))
 }

@@ -1,0 +1,195 @@
+//! Meshes that the file does not have yet. Those on one bone with one skin become the primitives of one mesh.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use bunraku_anim::glam::Vec3;
+use bunraku_anim::{Mesh, Skeleton, Skin};
+use serde_json::{Value, json};
+
+use super::nodes;
+use super::output::{Output, accessor, bounded_accessor, float_bytes, named};
+use super::skins::{self, Joints};
+use crate::Error;
+use crate::gltf::accessor::Component;
+use crate::gltf::json::{Fields, from_float, from_floats, push, set_list};
+use crate::warning::Warnings;
+
+pub(super) fn vertex_view() -> Value {
+    const ARRAY_BUFFER: u32 = 34962;
+    json!({ "target": ARRAY_BUFFER })
+}
+
+fn index_view() -> Value {
+    const ELEMENT_ARRAY_BUFFER: u32 = 34963;
+    json!({ "target": ELEMENT_ARRAY_BUFFER })
+}
+
+pub(super) fn add(
+    output: &mut Output,
+    skeleton: &Skeleton,
+    meshes: &[Mesh],
+    may_join_roots: bool,
+    warnings: &mut Warnings,
+) -> Result<(), Error> {
+    let mut by_bone: BTreeMap<usize, Vec<&Mesh>> = BTreeMap::new();
+    for mesh in meshes {
+        if mesh.triangles.is_empty() {
+            warnings.add(format_args!("the mesh {:?} has no triangles, and is left out", mesh.name));
+        } else {
+            by_bone.entry(mesh.bone).or_default().push(mesh);
+        }
+    }
+    let mut roots: Vec<usize> = (0..skeleton.bones().len()).collect();
+    for bone in skeleton.parents_first() {
+        roots[bone] = skeleton.bones()[bone].parent.map_or(bone, |parent| roots[parent]);
+    }
+
+    let mut writer = MeshWriter { output, skeleton, lists: HashMap::new(), materials: HashMap::new() };
+    let mut spans_roots = false;
+    for group in by_bone.values().flat_map(|meshes| meshes.chunk_by(|one, next| skin(one) == skin(next))) {
+        let joints = skin(group[0]).map(|skin| Joints::new(skin, group)).transpose()?;
+        if let Some(joints) = &joints {
+            spans_roots |= joints.bones().map(|bone| roots[bone]).collect::<BTreeSet<_>>().len() > 1;
+        }
+        writer.add_group(group, joints.as_ref(), warnings);
+    }
+    if spans_roots && may_join_roots {
+        nodes::join_roots(output);
+    }
+    Ok(())
+}
+
+fn skin(mesh: &Mesh) -> Option<&Skin> {
+    mesh.skin.as_ref().filter(|_| !mesh.influences.is_empty())
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Role {
+    Offsets,
+    Directions,
+    Coordinates,
+    Indices,
+}
+
+struct MeshWriter<'a> {
+    output: &'a mut Output,
+    skeleton: &'a Skeleton,
+    /// The accessor of each list, by its address, so that what meshes share is written once.
+    lists: HashMap<(Role, usize), usize>,
+    materials: HashMap<[u32; 4], usize>,
+}
+
+impl MeshWriter<'_> {
+    fn add_group(&mut self, group: &[&Mesh], joints: Option<&Joints>, warnings: &mut Warnings) {
+        let (bone, name) = (group[0].bone, &group[0].name);
+        // A node holds one mesh.
+        let is_taken = self.output.json["nodes"][bone].field("mesh").is_some();
+        let node = if is_taken { self.output.add_child(bone, name) } else { bone };
+        let channels: BTreeSet<usize> = group.iter().flat_map(|mesh| &mesh.morphs).map(|morph| morph.channel).collect();
+
+        let mut json = named(name);
+        for mesh in group {
+            let mut primitive = self.primitive(mesh);
+            if let Some(joints) = joints {
+                skins::add_influences(self.output, mesh, joints, &mut primitive["attributes"], warnings);
+            }
+            set_list(&mut primitive, "targets", channels.iter().map(|&channel| self.target(mesh, channel)).collect());
+            push(&mut json, "primitives", primitive);
+        }
+        if !channels.is_empty() {
+            let channels = || channels.iter().map(|&channel| &self.skeleton.channels()[channel]);
+            json["weights"] = channels().map(|channel| from_float(channel.rest)).collect();
+            json["extras"]["targetNames"] = channels().map(|channel| channel.name.as_str()).collect();
+        }
+        self.output.json["nodes"][node]["mesh"] = push(&mut self.output.json, "meshes", json).into();
+        self.output.weights[node] = channels.into_iter().collect();
+        if let Some(joints) = joints {
+            self.output.json["nodes"][node]["skin"] = joints.add_skin(self.output, self.skeleton).into();
+        }
+    }
+
+    fn primitive(&mut self, mesh: &Mesh) -> Value {
+        let mut attributes = json!({ "POSITION": self.offsets(&mesh.positions) });
+        if !mesh.normals.is_empty() {
+            let unit = |normal: &Vec3| normal.normalize_or(Vec3::Y).to_array();
+            let floats = || mesh.normals.iter().flat_map(unit).collect();
+            attributes["NORMAL"] = self.floats(Role::Directions, &mesh.normals, 3, floats).into();
+        }
+        if !mesh.uvs.is_empty() {
+            let floats = || mesh.uvs.iter().flat_map(|uv| uv.to_array()).collect();
+            attributes["TEXCOORD_0"] = self.floats(Role::Coordinates, &mesh.uvs, 2, floats).into();
+        }
+        json!({ "attributes": attributes, "indices": self.indices(mesh), "material": self.material(mesh.color) })
+    }
+
+    /// Every primitive has every target of its mesh, with zeros where it does not move.
+    fn target(&mut self, mesh: &Mesh, channel: usize) -> Value {
+        let morphs = || mesh.morphs.iter().filter(|morph| morph.channel == channel);
+        let mut target = json!({});
+        let positions = self.summed_offsets(morphs().map(|morph| &*morph.positions));
+        target["POSITION"] = positions.unwrap_or_else(|| self.zeros(mesh.positions.len())).into();
+        if !mesh.normals.is_empty()
+            && let Some(normals) = self.summed_offsets(morphs().map(|morph| &*morph.normals))
+        {
+            target["NORMAL"] = normals.into();
+        }
+        target
+    }
+
+    fn summed_offsets<'a>(&mut self, lists: impl Iterator<Item = &'a [Vec3]>) -> Option<usize> {
+        let lists: Vec<&[Vec3]> = lists.filter(|list| !list.is_empty()).collect();
+        if lists.len() <= 1 {
+            return lists.first().map(|list| self.offsets(list));
+        }
+        let sum = |vertex: usize| lists.iter().map(|list| list[vertex]).sum::<Vec3>().to_array();
+        let floats: Vec<f32> = (0..lists[0].len()).flat_map(sum).collect();
+        Some(self.output.add_accessor(bounded_accessor(&floats, 3), &float_bytes(&floats), vertex_view()))
+    }
+
+    /// An accessor without a view holds zeros.
+    fn zeros(&mut self, vertices: usize) -> usize {
+        let mut zeros = bounded_accessor(&[0.0; 3], 3);
+        zeros["count"] = vertices.into();
+        push(&mut self.output.json, "accessors", zeros)
+    }
+
+    fn offsets(&mut self, list: &[Vec3]) -> usize {
+        self.floats(Role::Offsets, list, 3, || list.iter().flat_map(|offset| offset.to_array()).collect())
+    }
+
+    fn floats<T>(&mut self, role: Role, list: &[T], width: usize, floats: impl FnOnce() -> Vec<f32>) -> usize {
+        *self.lists.entry((role, list.as_ptr().addr())).or_insert_with(|| {
+            let floats = floats();
+            let accessor = match role {
+                Role::Offsets => bounded_accessor(&floats, width),
+                _ => accessor(Component::F32, floats.len(), width),
+            };
+            self.output.add_accessor(accessor, &float_bytes(&floats), vertex_view())
+        })
+    }
+
+    fn indices(&mut self, mesh: &Mesh) -> usize {
+        let indices = mesh.triangles.as_flattened();
+        *self.lists.entry((Role::Indices, indices.as_ptr().addr())).or_insert_with(|| {
+            // The greatest value of the type is reserved.
+            let is_short = indices.iter().all(|&index| index < u16::MAX.into());
+            let component = if is_short { Component::U16 } else { Component::U32 };
+            let bytes: Vec<u8> =
+                indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(component.size())).collect();
+            self.output.add_accessor(accessor(component, indices.len(), 1), &bytes, index_view())
+        })
+    }
+
+    fn material(&mut self, color: [f32; 4]) -> usize {
+        let color = color.map(|component| component.clamp(0.0, 1.0));
+        *self.materials.entry(color.map(f32::to_bits)).or_insert_with(|| {
+            // glTF's default is metal, which is black without an environment to reflect.
+            let mut material =
+                json!({ "pbrMetallicRoughness": { "baseColorFactor": from_floats(&color), "metallicFactor": 0 } });
+            if color[3] < 1.0 {
+                material["alphaMode"] = "BLEND".into();
+            }
+            push(&mut self.output.json, "materials", material)
+        })
+    }
+}

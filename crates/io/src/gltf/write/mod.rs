@@ -1,0 +1,113 @@
+//! From a model to a file. A model that came from glTF is written over its own JSON, so the rest of that stays.
+
+mod exact;
+mod images;
+mod meshes;
+mod motions;
+mod nodes;
+mod output;
+mod pack;
+mod playable;
+mod prune;
+mod skins;
+
+use std::path::Path;
+
+use bunraku_anim::{Bone, Model, Motion, MotionId};
+use serde_json::Value;
+
+use self::output::Output;
+use super::extras::Extras;
+use super::json::{Fields, set_list};
+use super::{Source, container, uri};
+use crate::files::Folder;
+use crate::warning::Warnings;
+use crate::{Error, Format, WriteOptions};
+
+/// What is being written, and where.
+pub(crate) struct Target<'a> {
+    pub(crate) format: Format,
+    pub(crate) path: Option<&'a Path>,
+    /// Where the source's side files are.
+    pub(crate) source_folder: Option<&'a Folder>,
+}
+
+pub(crate) fn write(
+    model: &Model,
+    mut source: Option<&Source>,
+    target: &Target,
+    options: &WriteOptions,
+    warnings: &mut Warnings,
+) -> Result<Vec<u8>, Error> {
+    if source.take_if(|source| !source.describes(model)).is_some() {
+        warnings.add("the skeleton or meshes were replaced, so the file's materials and images are not kept");
+    }
+    let chosen = |(id, _): &(MotionId, &Motion)| options.motion.is_none_or(|only| only == *id);
+    let planned = motions::plan(model.motions().filter(chosen), model.skeleton(), source, warnings)?;
+    let animations = planned.iter().map(|plan| plan.animation.clone()).collect();
+
+    let mut output = Output::new(source)?;
+    match source {
+        Some(source) => {
+            prune::replace_animations(&mut output.json, animations);
+            images::embed(&mut output, source, target, warnings);
+        }
+        None => {
+            nodes::add_bones(&mut output, model.skeleton());
+            set_list(&mut output.json, "animations", animations);
+        }
+    }
+    let new_meshes = &model.meshes()[source.map_or(0, |source| source.meshes.len())..];
+    meshes::add(&mut output, model.skeleton(), new_meshes, source.is_none(), warnings)?;
+    motions::add(&mut output, &planned, warnings)?;
+
+    let has_new_keys = planned.iter().any(|plan| plan.motion.is_some());
+    let has_new_channels = source.is_none_or(|source| source.rig.skeleton.channels() != model.skeleton().channels());
+    if has_new_keys
+        || has_new_channels
+        || !new_meshes.is_empty()
+        || matches!(Extras::of(&output.json), Extras::Current(_))
+    {
+        exact::list_channels(&mut output, model.skeleton(), warnings);
+    }
+    let binary = pack::pack(&mut output, source, warnings)?;
+    serialize(output.json, &binary, source, target.format, warnings)
+}
+
+impl Source {
+    /// Whether the model is still that of the file. Motions may differ, and channels and meshes may have been added.
+    fn describes(&self, model: &Model) -> bool {
+        let (old, new) = (&self.rig.skeleton, model.skeleton());
+        let same = |(old, new): (&Bone, &Bone)| (&old.name, old.parent, old.rest) == (&new.name, new.parent, new.rest);
+        old.bones().len() == new.bones().len()
+            && old.bones().iter().zip(new.bones()).all(same)
+            && new.channels().starts_with(old.channels())
+            && model.meshes().starts_with(&self.meshes)
+    }
+}
+
+fn serialize(
+    mut json: Value,
+    binary: &[u8],
+    source: Option<&Source>,
+    format: Format,
+    warnings: &mut Warnings,
+) -> Result<Vec<u8>, Error> {
+    let chunks = source.map_or(&[][..], |source| &source.asset.chunks);
+    if json["asset"].field("version").is_none_or(|version| !version.is_string()) {
+        json["asset"]["version"] = "2.0".into();
+    }
+    if format == Format::Glb {
+        return container::assemble(&serde_json::to_vec(&json).map_err(Error::invalid)?, binary, chunks);
+    }
+    if !chunks.is_empty() {
+        warnings.add("a .gltf file cannot hold the extra chunks of the .glb file");
+    }
+    // One file can be replaced in one step, which two cannot.
+    if !binary.is_empty() {
+        json["buffers"][0]["uri"] = uri::encode_data(binary).into();
+    }
+    let mut bytes = serde_json::to_vec_pretty(&json).map_err(Error::invalid)?;
+    bytes.push(b'\n');
+    Ok(bytes)
+}
