@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use bunraku_anim::{Motion, MotionId};
+use bunraku_anim::{Motion, MotionId, Track};
 use bunraku_io::{Document, Format, WriteOptions};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
@@ -24,6 +24,17 @@ pub(crate) struct Writing {
 }
 
 impl Writing {
+    /// Makes a BVH keep the frame rate of the recording that it is made from, unless another is asked for.
+    pub(crate) fn keep_rate_of(&mut self, source: &Motion) {
+        if self.holds_one_motion() {
+            self.fps = self.fps.or_else(|| recorded_rate(source));
+        }
+    }
+
+    fn holds_one_motion(&self) -> bool {
+        Format::from_path(&self.out) == Some(Format::Bvh)
+    }
+
     /// Writes a document with all its motions, or with `only` one.
     pub(crate) fn save(&self, document: &Document, only: Option<MotionId>, out: &mut impl Write) -> Result {
         let mut options = WriteOptions::default();
@@ -42,7 +53,7 @@ impl Writing {
         mut added: Vec<Motion>,
         out: &mut impl Write,
     ) -> Result {
-        let holds_one = Format::from_path(&self.out) == Some(Format::Bvh);
+        let holds_one = self.holds_one_motion();
         if holds_one && added.len() > 1 {
             let (path, name, count) = (self.out.display(), added[0].name(), added.len());
             terminal::warn(format_args!(
@@ -66,6 +77,16 @@ impl Writing {
         self.save(&document, last.filter(|_| holds_one), out)?;
         Ok(out.write_all(lines.as_bytes())?)
     }
+}
+
+/// Returns the rate of a motion whose rotation keys lie at even steps from end to end, as a capture's do.
+fn recorded_rate(motion: &Motion) -> Option<f64> {
+    const LOWEST_RATE: f64 = 20.0;
+    let chains = motion.bones().map(|(bone, _)| motion.key_times(Track::Rotation(bone), ..).collect::<Vec<f32>>());
+    let times = chains.max_by_key(Vec::len)?;
+    let rate = times.len().saturating_sub(1) as f64 / f64::from(motion.length());
+    let even = times.iter().enumerate().all(|(frame, &time)| (f64::from(time) * rate - frame as f64).abs() < 0.05);
+    (even && (LOWEST_RATE..=1e4).contains(&rate)).then_some(rate)
 }
 
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {

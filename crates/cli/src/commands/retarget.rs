@@ -44,9 +44,10 @@ pub(crate) struct Retarget {
 }
 
 impl Retarget {
-    pub(crate) fn run(self, out: &mut impl Write) -> Result {
+    pub(crate) fn run(mut self, out: &mut impl Write) -> Result {
         let (source, target) = (self.reading.open(Some(&self.source))?, self.reading.open(Some(&self.target))?);
         let motions = source.one_or_all(self.motion.as_deref())?;
+        self.writing.keep_rate_of(motions[0]);
         let map = self.bone_map(&source, &target)?;
         let mut options = RetargetOptions::from_skins(&map, source.model(), target.model())?;
         options.travel_on_root = self.travel_on_root;
@@ -61,7 +62,12 @@ impl Retarget {
         let bar = terminal::progress("retargeting", motions.len());
         let moved = bar.wrap_iter(motions.into_iter()).map(|motion| {
             let moved = if self.bind { map.bind(motion) } else { map.retarget_with(motion, &options) };
-            moved.map_err(|error| Failure::in_motion(motion, error))
+            let mut moved = moved.map_err(|error| Failure::in_motion(motion, error))?;
+            // A BVH's motion has no name but its file's.
+            if moved.name().is_empty() {
+                moved.set_name(self.source.file_stem().unwrap_or_default().to_string_lossy());
+            }
+            Ok(moved)
         });
         let moved = moved.collect::<Result<_>>()?;
         drop(bar);

@@ -83,7 +83,8 @@ impl View {
         let face = face * face.dot(self.eye - a).signum();
         let side = face.dot(normals.iter().sum()).signum();
         normals.map(|normal| {
-            let normal = if normal == Vec3::ZERO { face } else { normal * side };
+            // Some files store normals for another pose than their positions, and those would show as blotches.
+            let normal = if face.dot(normal * side) < 0.4 { face } else { normal * side };
             let (sun, lamp) = (normal.dot(SUN), -normal.dot(self.axes.z_axis));
             0.5 + 0.1 * sun + 0.36 * sun.max(0.0) + 0.22 * lamp.max(0.0)
         })
