@@ -42,8 +42,9 @@ impl Motion {
     ///
     /// If there is no such bone, the time is not between 0 and 1e9, or the angles are not finite.
     pub fn add_angles(&mut self, bone: usize, time: f32, degrees: Vec3) -> Result<(), Error> {
-        let shown = self.angles(bone, time)?;
-        self.set_angles(bone, time, shown.degrees + degrees)
+        let near = self.key_times(Track::Rotation(bone), time..=time).rev();
+        let time = near.min_by(|a, b| (a - time).abs().total_cmp(&(b - time).abs())).unwrap_or(time);
+        self.set_angles(bone, time, self.angles(bone, time)?.degrees + degrees)
     }
 
     /// Sets a bone's Euler angles at a time, and otherwise does as [`add_angles`](Self::add_angles).
