@@ -54,6 +54,7 @@ impl Player {
         let node = tree.nodes.get_mut(object).ok_or(Error::NoSuchObject)?;
         self.started += 1;
         let id = TweenId(self.started);
+        node.animated = true;
         node.owners.give(tween.fields(), id.0);
         self.running.push(Running { id, object, tween, start: Values::of(&node.object), elapsed: 0.0 });
         Ok(id)

@@ -4,29 +4,40 @@
 //! most into the next cell, under its top left corner. So a move costs one relinking whatever the object's size,
 //! and a point is looked up in four cells of each grid that is in use.
 
-use slotmap::SecondaryMap;
-
 use super::Key;
 use crate::Rect;
-use crate::glam::Vec2;
+use crate::glam::{Vec2, Vec4};
 
 const LEVELS: usize = 8;
 const FINEST_SIDE: usize = 1 << (LEVELS - 1);
 
+/// The place of a node's entry.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Slot(u32);
+
+/// Ends every list. Its entry holds no point and leads to itself, so it can be read like any other.
+const END: Slot = Slot(0);
+
 #[derive(Clone, Copy, Debug)]
 struct Entry {
-    bounds: Rect,
-    previous: Option<Key>,
-    next: Option<Key>,
+    /// Just under the least x and y, and the greatest negated, so that one comparison tests a point.
+    limits: Vec4,
+    next: Slot,
+    previous: Slot,
     cell: u16,
     level: u8,
 }
 
+const UNLISTED: Entry = Entry { limits: Vec4::INFINITY, next: END, previous: END, cell: u16::MAX, level: 0 };
+
 #[derive(Clone, Debug)]
 pub(super) struct Grid {
     /// The first entry of each cell.
-    cells: Vec<Option<Key>>,
-    entries: SecondaryMap<Key, Entry>,
+    cells: Vec<Slot>,
+    entries: Vec<Entry>,
+    /// The node of each entry.
+    keys: Vec<Key>,
+    free: Vec<Slot>,
     population: [u32; LEVELS],
     cells_per_pixel: f32,
 }
@@ -41,66 +52,85 @@ fn cell_index(level: usize, x: usize, y: usize) -> usize {
 
 impl Grid {
     pub(super) fn new() -> Self {
-        let cells = vec![None; cell_index(0, 0, FINEST_SIDE)];
-        Self { cells, entries: SecondaryMap::new(), population: [0; LEVELS], cells_per_pixel: 1.0 }
+        Self {
+            cells: vec![END; cell_index(0, 0, FINEST_SIDE)],
+            entries: vec![UNLISTED],
+            keys: vec![Key::default()],
+            free: Vec::new(),
+            population: [0; LEVELS],
+            cells_per_pixel: 1.0,
+        }
     }
 
-    /// Every entry has to be placed again after this.
+    /// Every entry has to be listed again after this.
     pub(super) fn set_screen(&mut self, size: Vec2) {
         self.cells_per_pixel = FINEST_SIDE as f32 / size.max_element().max(1.0);
     }
 
-    /// Lists a node under bounds that are not empty.
+    /// Gives a node an entry, not listed yet.
+    pub(super) fn add(&mut self, key: Key) -> Slot {
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.entries.push(UNLISTED);
+            self.keys.push(key);
+            Slot(self.entries.len() as u32 - 1)
+        });
+        self.keys[slot.0 as usize] = key;
+        slot
+    }
+
+    pub(super) fn remove(&mut self, slot: Slot) {
+        self.unlist(slot);
+        self.free.push(slot);
+    }
+
+    /// Lists an entry under bounds that are not empty.
     #[inline]
-    pub(super) fn place(&mut self, key: Key, bounds: Rect) {
+    pub(super) fn list(&mut self, slot: Slot, bounds: Rect) {
         let ([left, top], [right, bottom]) = (self.finest_cell(bounds.min), self.finest_cell(bounds.max));
         let level = (right - left).max(bottom - top).next_power_of_two().trailing_zeros() as usize;
         let cell = cell_index(level, left >> level, top >> level);
-        if let Some(entry) = self.entries.get_mut(key).filter(|entry| usize::from(entry.cell) == cell) {
-            entry.bounds = bounds;
-            return;
-        }
-        self.remove(key);
-        let next = self.cells[cell].replace(key);
-        if let Some(next) = next {
-            self.entries[next].previous = Some(key);
-        }
-        self.entries.insert(key, Entry { bounds, previous: None, next, cell: cell as u16, level: level as u8 });
+        self.unlist(slot);
+        let next = std::mem::replace(&mut self.cells[cell], slot);
+        self.entry(next).previous = slot;
+        let limits = Vec4::from((bounds.min.map(f32::next_down), -bounds.max));
+        *self.entry(slot) = Entry { limits, next, previous: END, cell: cell as u16, level: level as u8 };
         self.population[level] += 1;
     }
 
-    pub(super) fn remove(&mut self, key: Key) {
-        let Some(entry) = self.entries.remove(key) else { return };
-        match entry.previous {
-            Some(previous) => self.entries[previous].next = entry.next,
-            None => self.cells[usize::from(entry.cell)] = entry.next,
-        }
-        if let Some(next) = entry.next {
-            self.entries[next].previous = entry.previous;
-        }
-        self.population[usize::from(entry.level)] -= 1;
+    #[inline]
+    pub(super) fn unlist(&mut self, slot: Slot) {
+        let Entry { next, previous, cell, level, .. } = std::mem::replace(self.entry(slot), UNLISTED);
+        let Some(first) = self.cells.get_mut(usize::from(cell)) else { return };
+        *(if previous == END { first } else { &mut self.entries[previous.0 as usize].next }) = next;
+        self.entry(next).previous = previous;
+        self.population[usize::from(level)] -= 1;
     }
 
     /// Calls `visit` with each node whose bounds hold `point`, in no particular order.
     #[inline]
     pub(super) fn for_each_at(&self, point: Vec2, mut visit: impl FnMut(Key)) {
-        let finest = self.finest_cell(point);
+        let (finest, probe) = (self.finest_cell(point), Vec4::from((point, -point)));
         for level in (0..LEVELS).filter(|&level| self.population[level] > 0) {
             let [x, y] = finest.map(|coordinate| coordinate >> level);
-            for row in y.saturating_sub(1)..y + 1 {
-                for mut link in
-                    self.cells[cell_index(level, x.saturating_sub(1), row)..=cell_index(level, x, row)].iter()
-                {
-                    while let Some(key) = *link {
-                        let entry = &self.entries[key];
-                        if entry.bounds.contains(point) {
-                            visit(key);
-                        }
-                        link = &entry.next;
+            // Walking the four lists in step overlaps their waits for memory, and leaves one end to mispredict.
+            let mut cursors = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(left, up)| {
+                if x >= left && y >= up { self.cells[cell_index(level, x - left, y - up)] } else { END }
+            });
+            while cursors != [END; 4] {
+                for cursor in &mut cursors {
+                    let entry = &self.entries[cursor.0 as usize];
+                    if entry.limits.cmplt(probe).all() {
+                        visit(self.keys[cursor.0 as usize]);
                     }
+                    *cursor = entry.next;
                 }
             }
         }
+    }
+
+    #[inline]
+    fn entry(&mut self, slot: Slot) -> &mut Entry {
+        &mut self.entries[slot.0 as usize]
     }
 
     #[inline]

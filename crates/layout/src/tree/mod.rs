@@ -13,7 +13,7 @@ mod refresh;
 use slotmap::SlotMap;
 
 use self::carry::Carry;
-use self::grid::Grid;
+use self::grid::{Grid, Slot};
 use self::links::Links;
 use self::order::Order;
 use self::refresh::Placed;
@@ -27,20 +27,26 @@ slotmap::new_key_type! {
     pub(crate) struct Key;
 }
 
+/// What a move reads and writes comes first, so that it spans few cache lines.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(crate) struct Node {
-    pub object: Object,
     /// Valid after a refresh.
     pub placed: Placed,
-    pub look: Look,
-    pub owners: Owners,
-    links: Links,
     /// The place in the drawing order.
     rank: u32,
+    depth: u32,
+    slot: Slot,
+    marked: bool,
+    /// Whether a tween was ever started here. If not, `owners` need not be touched.
+    pub animated: bool,
+    carry: Option<Carry>,
+    links: Links,
+    pub object: Object,
     /// The top left corner that a container gave.
     cell: Vec2,
-    carry: Option<Carry>,
-    marked: bool,
+    pub owners: Owners,
+    pub look: Look,
 }
 
 impl Node {
@@ -52,9 +58,12 @@ impl Node {
             owners: Owners::default(),
             links: Links::default(),
             rank: 0,
+            depth: 0,
+            slot: Slot::default(),
             cell: Vec2::ZERO,
             carry: None,
             marked: false,
+            animated: false,
         }
     }
 
@@ -73,7 +82,7 @@ pub(crate) struct Tree {
     pub camera: Option<Camera>,
     /// Whether anything has changed since this was last cleared.
     pub changed: bool,
-    /// Nodes to refresh with their subtrees, each after room for its rank.
+    /// Nodes to refresh with their subtrees, each after room for its depth.
     marked: Vec<(u32, Key)>,
     /// Nodes between the params of two states.
     fading: Vec<Key>,
@@ -136,6 +145,7 @@ impl Tree {
 
     pub(crate) fn add(&mut self, parent: Key, object: Object) -> Key {
         let key = self.nodes.insert(Node::new(object));
+        self.nodes[key].slot = self.grid.add(key);
         self.attach(key, parent, None);
         key
     }
@@ -161,8 +171,8 @@ impl Tree {
             }
             let parent = self.nodes[key].links.parent?;
             self.detach(key);
-            self.grid.remove(key);
             let node = self.nodes.remove(key)?;
+            self.grid.remove(node.slot);
             if key == top {
                 return Some(node.object);
             }
@@ -198,7 +208,9 @@ impl Tree {
         change(&mut new);
         let fields = old.differences(&new);
         if !fields.is_empty() {
-            node.owners.release(fields);
+            if node.animated {
+                node.owners.release(fields);
+            }
             new.write_to(&mut node.object);
             self.mark(key);
         }

@@ -26,7 +26,7 @@ impl Tree {
         self.order.modals.iter().copied().rfind(|&key| self.nodes.get(key).is_some_and(|node| node.placed.shown))
     }
 
-    /// Ranks every node. A parent always ranks below its descendants.
+    /// Gives every node its rank and depth. A parent always ranks below its descendants.
     pub(super) fn reorder(&mut self) {
         let Self { nodes, order, root, .. } = self;
         order.stale = false;
@@ -40,6 +40,7 @@ impl Tree {
         while let Some(&top) = order.layers.get(layer) {
             order.stack.push((0, 0, top));
             while let Some((_, _, key)) = order.stack.pop() {
+                nodes[key].depth = nodes[key].links.parent.map_or(0, |parent| nodes[parent].depth + 1);
                 order.enlist(key, &mut nodes[key]);
                 let first_child = order.stack.len();
                 for (place, child) in (0..).zip(children(nodes, key)) {

@@ -123,10 +123,10 @@ impl Tree {
         if self.order.stale {
             self.reorder();
         }
-        // In drawing order ancestors come first, and clear the marks below them: no node is visited twice.
+        // Ancestors come first, and clear the marks below them: no node is visited twice.
         let mut marked = std::mem::take(&mut self.marked);
-        marked.retain_mut(|(rank, key)| self.nodes.get(*key).map(|node| *rank = node.rank).is_some());
-        marked.sort_unstable_by_key(|&(rank, _)| rank);
+        marked.retain_mut(|(depth, key)| self.nodes.get(*key).map(|node| *depth = node.depth).is_some());
+        marked.sort_unstable_by_key(|&(depth, _)| depth);
         for (_, top) in marked.drain(..) {
             let mut next = self.nodes[top].marked.then_some(top);
             while let Some(key) = next {
@@ -151,9 +151,9 @@ impl Tree {
         node.placed = placed;
         let reachable = with_slack(node.screen_bounds()).intersection(placed.window);
         if node.object.hittable && placed.is_drawn() && !reachable.is_empty() {
-            self.grid.place(key, reachable);
+            self.grid.list(node.slot, reachable);
         } else {
-            self.grid.remove(key);
+            self.grid.unlist(node.slot);
         }
         if node.object.arrangement.is_some() {
             self.arrange_children(key);
