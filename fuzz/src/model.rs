@@ -4,8 +4,8 @@ use std::error::Error;
 
 use bunraku_io::anim::glam::{Mat4, Quat, Vec2, Vec3};
 use bunraku_io::anim::{
-    Bone, Channel, EulerChain, EulerOrder, Event, Influence, Interpolation, Key, KeyChain, KeyValue, Mesh, Model, Morph,
-    Motion, RotationChain, Skeleton, Skin, Transform,
+    Bone, Channel, EulerChain, EulerOrder, Event, Influence, Interpolation, Key, KeyChain, KeyValue, Mesh, Model,
+    Morph, Motion, RotationChain, Skeleton, Skin, Transform,
 };
 
 /// Returns a small model that has one of everything.
