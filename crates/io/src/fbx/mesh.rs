@@ -1,9 +1,9 @@
 //! A node's mesh, with its materials, skin and blend shapes.
 
-use bunraku_anim::glam::{DAffine3, Mat4, Vec2, Vec3};
+use bunraku_anim::glam::{DAffine3, Mat3, Mat4, Vec2, Vec3};
 
 use super::nodes::Nodes;
-use super::{place, vector};
+use super::{normals, place, vector};
 use crate::Error;
 use crate::exchange::surface::{Corner, MeshBudget, Surface, Triangle};
 use crate::warning::Warnings;
@@ -34,20 +34,39 @@ pub(super) fn surface(
         surface.morphs.push((channel, offsets));
     }
     if let Some(skin) = mesh.skin_deformers.first() {
-        if skin.skinning_method == ufbx::SkinningMethod::DualQuaternion || skin.num_dq_weights > 0 {
-            warnings.add_at(place("node", &node.element), "dual-quaternion skinning was read as linear");
-        }
-        for cluster in &skin.clusters {
-            let Some(bone) = cluster.bone_node.as_ref().and_then(|node| nodes.bone(node.element.typed_id)) else {
-                warnings.add_at(place("node", &node.element), "skin weights that have no bone were left out");
-                continue;
-            };
-            budget.spend::<(u32, f32)>(cluster.weights.len())?;
-            let weights = cluster.vertices.iter().zip(&cluster.weights).map(|(&point, &weight)| (point, weight as f32));
-            surface.add_joint(bone, matrix(&cluster.geometry_to_bone), weights);
-        }
+        add_skin(&mut surface, skin, node, nodes, budget, warnings)?;
     }
     Ok(Some(surface))
+}
+
+fn add_skin(
+    surface: &mut Surface,
+    skin: &ufbx::SkinDeformer,
+    node: &ufbx::Node,
+    nodes: &Nodes<'_>,
+    budget: &mut MeshBudget,
+    warnings: &mut Warnings,
+) -> Result<(), Error> {
+    let mut warn = |cause: &str| warnings.add_at(place("node", &node.element), cause);
+    if skin.skinning_method == ufbx::SkinningMethod::DualQuaternion || skin.num_dq_weights > 0 {
+        warn("dual-quaternion skinning was read as linear");
+    }
+    let world_to_mesh = Mat3::from_mat4(matrix(&node.geometry_to_world)).try_inverse().unwrap_or(Mat3::ZERO);
+    let mut poses = Vec::new();
+    for cluster in &skin.clusters {
+        let Some(bone) = cluster.bone_node.as_ref().and_then(|node| nodes.bone(node.element.typed_id)) else {
+            warn("skin weights that have no bone were left out");
+            continue;
+        };
+        budget.spend::<(u32, f32)>(cluster.weights.len())?;
+        let weights = cluster.vertices.iter().zip(&cluster.weights).map(|(&point, &weight)| (point, weight as f32));
+        surface.add_joint(bone, matrix(&cluster.geometry_to_bone), weights);
+        poses.push(world_to_mesh * Mat3::from_mat4(matrix(&cluster.geometry_to_world)));
+    }
+    if normals::unpose(surface, &poses) {
+        warn("the normals were stored for the posed mesh, and were taken back to the bind pose");
+    }
+    Ok(())
 }
 
 /// Returns `None` if an index is out of range. The binding's own indexing would panic.

@@ -3,6 +3,7 @@
 mod load;
 mod mesh;
 mod nodes;
+mod normals;
 mod take;
 
 use bunraku_anim::glam::{Quat, Vec3};

@@ -123,6 +123,21 @@ fn a_mesh_follows_its_geometric_transform_skin_and_blend_shape() {
 }
 
 #[test]
+fn normals_of_the_posed_mesh_go_back_to_the_bind_pose() {
+    let posed = ARM
+        .replace("*1 { a: 1 }\n    Weights: *1 { a: 1 }", "*4 { a: 0,1,2,3 }\n    Weights: *4 { a: 1,1,1,1 }")
+        .replace("2,2,2", "2,2,2\nP: \"Lcl Rotation\", \"Lcl Rotation\", \"\", \"A\",0,0,90");
+    for (stored, warnings) in [("1,0,0", 1), ("0,-1,0", 0)] {
+        let normals = format!(
+            "LayerElementNormal: 0 {{\nMappingInformationType: \"ByPolygon\"\nNormals: *3 {{ a: {stored} }} }}\n"
+        );
+        let document = read(posed.replace("LayerElementUV", &format!("{normals}LayerElementUV")));
+        assert_near(document.model().meshes()[0].normals[0], [0.0, -1.0, 0.0]);
+        assert_eq!(document.warnings().len(), warnings);
+    }
+}
+
+#[test]
 fn a_left_handed_file_is_mirrored_without_negative_scale() {
     let document = read(ARM.replace("\"\",-1", "\"\",1"));
     assert_near(place(&document, "左手", 0.25), [0.0, 1.0, 1.0]);
