@@ -22,21 +22,25 @@ const END: Slot = Slot(0);
 struct Entry {
     /// Just under the least x and y, and the greatest negated, so that one comparison tests a point.
     limits: Vec4,
+    key: Key,
     next: Slot,
-    previous: Slot,
     cell: u16,
     level: u8,
 }
 
-const UNLISTED: Entry = Entry { limits: Vec4::INFINITY, next: END, previous: END, cell: u16::MAX, level: 0 };
+impl Entry {
+    fn unlisted(key: Key) -> Self {
+        Self { limits: Vec4::INFINITY, key, next: END, cell: u16::MAX, level: 0 }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Grid {
     /// The first entry of each cell.
     cells: Vec<Slot>,
     entries: Vec<Entry>,
-    /// The node of each entry.
-    keys: Vec<Key>,
+    /// The entry before each entry. Kept apart, since a look-up has no need of it.
+    previous: Vec<Slot>,
     free: Vec<Slot>,
     population: [u32; LEVELS],
     cells_per_pixel: f32,
@@ -54,8 +58,8 @@ impl Grid {
     pub(super) fn new() -> Self {
         Self {
             cells: vec![END; cell_index(0, 0, FINEST_SIDE)],
-            entries: vec![UNLISTED],
-            keys: vec![Key::default()],
+            entries: vec![Entry::unlisted(Key::default())],
+            previous: vec![END],
             free: Vec::new(),
             population: [0; LEVELS],
             cells_per_pixel: 1.0,
@@ -70,11 +74,11 @@ impl Grid {
     /// Gives a node an entry, not listed yet.
     pub(super) fn add(&mut self, key: Key) -> Slot {
         let slot = self.free.pop().unwrap_or_else(|| {
-            self.entries.push(UNLISTED);
-            self.keys.push(key);
+            self.entries.push(Entry::unlisted(key));
+            self.previous.push(END);
             Slot(self.entries.len() as u32 - 1)
         });
-        self.keys[slot.0 as usize] = key;
+        self.entry(slot).key = key;
         slot
     }
 
@@ -91,18 +95,21 @@ impl Grid {
         let cell = cell_index(level, left >> level, top >> level);
         self.unlist(slot);
         let next = std::mem::replace(&mut self.cells[cell], slot);
-        self.entry(next).previous = slot;
+        self.previous[next.0 as usize] = slot;
+        self.previous[slot.0 as usize] = END;
         let limits = Vec4::from((bounds.min.map(f32::next_down), -bounds.max));
-        *self.entry(slot) = Entry { limits, next, previous: END, cell: cell as u16, level: level as u8 };
+        let entry = self.entry(slot);
+        *entry = Entry { limits, key: entry.key, next, cell: cell as u16, level: level as u8 };
         self.population[level] += 1;
     }
 
     #[inline]
     pub(super) fn unlist(&mut self, slot: Slot) {
-        let Entry { next, previous, cell, level, .. } = std::mem::replace(self.entry(slot), UNLISTED);
+        let (Entry { key, next, cell, level, .. }, previous) = (*self.entry(slot), self.previous[slot.0 as usize]);
+        *self.entry(slot) = Entry::unlisted(key);
         let Some(first) = self.cells.get_mut(usize::from(cell)) else { return };
         *(if previous == END { first } else { &mut self.entries[previous.0 as usize].next }) = next;
-        self.entry(next).previous = previous;
+        self.previous[next.0 as usize] = previous;
         self.population[usize::from(level)] -= 1;
     }
 
@@ -110,6 +117,8 @@ impl Grid {
     #[inline]
     pub(super) fn for_each_at(&self, point: Vec2, mut visit: impl FnMut(Key)) {
         let (finest, probe) = (self.finest_cell(point), Vec4::from((point, -point)));
+        // Every key is written here, and kept only if it is counted: there is no branch to mispredict.
+        let (mut found, mut count) = ([Key::default(); 16], 0);
         for level in (0..LEVELS).filter(|&level| self.population[level] > 0) {
             let [x, y] = finest.map(|coordinate| coordinate >> level);
             // Walking the four lists in step overlaps their waits for memory, and leaves one end to mispredict.
@@ -119,13 +128,16 @@ impl Grid {
             while cursors != [END; 4] {
                 for cursor in &mut cursors {
                     let entry = &self.entries[cursor.0 as usize];
-                    if entry.limits.cmplt(probe).all() {
-                        visit(self.keys[cursor.0 as usize]);
-                    }
+                    found[count] = entry.key;
+                    count += usize::from(entry.limits.cmplt(probe).all());
                     *cursor = entry.next;
+                }
+                if count + cursors.len() > found.len() {
+                    found[..std::mem::take(&mut count)].iter().copied().for_each(&mut visit);
                 }
             }
         }
+        found[..count].iter().copied().for_each(visit);
     }
 
     #[inline]
