@@ -16,6 +16,19 @@ fn later_siblings_children_and_higher_z_lie_on_top() {
 }
 
 #[test]
+fn the_top_of_a_pile_of_all_sizes_is_hit() {
+    let mut hud = hud();
+    let sides = (0..200).map(|index| 2.0 + (index * 37 % 100) as f32 * 9.0);
+    let pile: Vec<_> =
+        sides.map(|side| hud.add(None, square(400.0 - side / 2.0, 300.0 - side / 2.0, side)).unwrap()).collect();
+    for &top in pile.iter().rev() {
+        assert_eq!(hud.hit_test([400.0, 300.0]), Some(top));
+        hud.remove(top);
+    }
+    assert_eq!(hud.hit_test([400.0, 300.0]), None);
+}
+
+#[test]
 fn a_reparented_object_follows_its_new_parent_and_a_cycle_is_refused() {
     let mut hud = hud();
     let parent = hud.add(None, square(0.0, 0.0, 10.0).with_param(Param::from_translation([50.0, 0.0]))).unwrap();
