@@ -1,6 +1,6 @@
 //! Moving nodes to other places. Ids stay as they are, and `checkpoints` must be empty.
 
-use super::{ORIGIN, Store};
+use super::{ORIGIN, Store, touch};
 use crate::NodeId;
 
 /// An update in which fewer than one node in this many lies before its parent is fast enough as it is.
@@ -44,12 +44,7 @@ impl Store {
     fn rearrange(&mut self, mut new_places: Vec<u32>) {
         self.tree.renumber(&new_places);
         for place in 0..self.end {
-            // Each swap brings one node home.
-            while ![0, place].contains(&(new_places[place] as usize)) {
-                let home = new_places[place] as usize;
-                new_places.swap(place, home);
-                self.swap(place, home);
-            }
+            while self.send_home(place, &mut new_places) {}
         }
         self.end = ORIGIN + 1 + self.len;
         self.tree.finish_moving(self.end);
@@ -58,6 +53,24 @@ impl Store {
         }
         new_places.clear();
         self.scratch = new_places;
+    }
+
+    /// Swaps the node at `place` to its new place, then the one that comes back, and so on for a few swaps, which
+    /// are listed first so that their cache misses overlap. Returns whether there may be more to do.
+    fn send_home(&mut self, place: usize, new_places: &mut [u32]) -> bool {
+        let (mut homes, mut count) = ([0u32; 32], 0);
+        while count < homes.len() && ![0, place].contains(&(new_places[place] as usize)) {
+            homes[count] = new_places[place];
+            new_places.swap(place, homes[count] as usize);
+            count += 1;
+        }
+        let listed = homes[..count].iter().map(|&home| home as usize);
+        touch(listed.clone().map(|home| {
+            let links = self.tree.parents[home] ^ self.tree.first_child(home).unwrap_or(0) as u32;
+            links ^ self.ids[home].index() as u32 ^ self.locals[home].ends() ^ self.worlds[home].x_axis.x.to_bits()
+        }));
+        listed.for_each(|home| self.swap(place, home));
+        count == homes.len()
     }
 
     fn swap(&mut self, a: usize, b: usize) {
