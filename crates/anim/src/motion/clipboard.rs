@@ -159,7 +159,12 @@ impl<T: Measure> KeyChain<T> {
                 continue;
             }
             let passed = keys.last().map_or(f32::NEG_INFINITY, |last| last.time);
-            let own = indices_in(&self.times, time..=time).map(|index| self.key_at(index));
+            // Beyond its ends the chain is level, whatever tangents point there.
+            let own = indices_in(&self.times, time..=time).map(|index| {
+                let key = self.key_at(index);
+                let within = |inside: bool, slope: T| if inside { slope } else { T::ZERO };
+                key.with_tangents(within(index > 0, key.in_tangent), within(index + 1 < self.len(), key.out_tangent))
+            });
             let count = keys.len();
             keys.extend(own.filter(|key| key.time > passed));
             if keys.len() == count {

@@ -128,3 +128,14 @@ fn a_rig_that_stands_at_a_slight_angle_gets_its_own_plane() {
     bones[0].rest.rotation = turn;
     assert!(Symmetry::new(&Skeleton::new(bones).unwrap()).normal().abs_diff_eq(turn * Vec3::X, 1e-6));
 }
+
+#[test]
+fn a_rig_that_rests_in_mid_stride_is_told_by_its_hips() {
+    let skeleton = placed(&[
+        ("Thigh.L", None, [0.1, 1.0, 0.0]),
+        ("Thigh.R", None, [-0.1, 1.0, 0.0]),
+        ("Foot.L", Some(0), [0.0, -0.9, 0.4]),
+        ("Foot.R", Some(1), [0.0, -0.9, -0.4]),
+    ]);
+    assert_eq!(Symmetry::new(&skeleton).normal(), Vec3::X);
+}

@@ -7,9 +7,9 @@ mod plane;
 use bunraku_math::glam::Vec3;
 use frames::{BoneMap, Frame};
 use pairing::Pairing;
-use plane::{Plane, Points, find_normal};
+use plane::{Plane, Points, UNEVEN, find_normal};
 
-use crate::{Error, Mirror, Pose, Skeleton, Track};
+use crate::{Error, Mirror, Model, Pose, Skeleton, Track};
 
 /// What a [`Symmetry`] should not find by itself.
 ///
@@ -114,6 +114,22 @@ impl Symmetry {
             symmetry.mirrored_rest = Some(rest);
         }
         Ok(symmetry)
+    }
+
+    /// Does as [`with_options`](Self::with_options), but where no reference is given and the rest pose is not symmetric,
+    /// takes the model's [bind pose](Model::bind_pose) if that is. Many files rest in the middle of an action.
+    ///
+    /// # Errors
+    ///
+    /// As [`with_options`](Self::with_options).
+    pub fn from_model(model: &Model, options: &SymmetryOptions) -> Result<Self, Error> {
+        let even = |symmetry: &Self| f64::from(symmetry.asymmetry) <= UNEVEN;
+        let at_rest = Self::with_options(model.skeleton(), options)?;
+        if options.reference.is_some() || even(&at_rest) {
+            return Ok(at_rest);
+        }
+        let options = SymmetryOptions { reference: model.bind_pose(), ..options.clone() };
+        Ok(Some(Self::with_options(model.skeleton(), &options)?).filter(even).unwrap_or(at_rest))
     }
 
     /// Returns the skeleton.

@@ -7,6 +7,8 @@ use crate::Skeleton;
 
 /// Pairs that miss each other's reflections by less than this share of their width are symmetric but for rounding.
 const EXACT: f64 = 1e-4;
+/// Pairs that miss by more than this are not in a symmetric pose at all.
+pub(super) const UNEVEN: f64 = 0.1;
 /// A slanted plane has to fit this many times better than the best along an axis.
 const CLEARLY_BETTER: f64 = 4.0;
 /// Within this of an axis, a slant is taken for an uneven rig, unless it fits exactly.
@@ -81,6 +83,24 @@ pub(super) fn find_normal(skeleton: &Skeleton, pairs: &[(usize, usize)], frames:
             chosen = (misfit, normal);
         }
     }
-    let normal = chosen.1;
+    let normal = if chosen.0 > UNEVEN { axis_by_vote(skeleton, pairs, frames) } else { chosen.1 };
     normal * normal[normal.abs().max_position()].signum()
+}
+
+/// For a rig that rests in mid-stride, where no plane fits. Its hands and feet may be anywhere, but its hips and
+/// shoulders still lie side by side, so each step down a limb counts for less.
+fn axis_by_vote(skeleton: &Skeleton, pairs: &[(usize, usize)], frames: &[Frame]) -> DVec3 {
+    let mut directions = vec![None; frames.len()];
+    for &(left, right) in pairs {
+        directions[left] = (frames[left].position - frames[right].position).try_normalize();
+    }
+    let (mut weights, mut votes) = (vec![1.0; frames.len()], DVec3::ZERO);
+    for bone in skeleton.parents_first() {
+        weights[bone] = skeleton.bones()[bone].parent.map_or(1.0, |parent| weights[parent]);
+        if let Some(direction) = directions[bone] {
+            votes += direction * direction * weights[bone];
+            weights[bone] /= 4.0;
+        }
+    }
+    DVec3::AXES[votes.max_position()]
 }
