@@ -1,0 +1,250 @@
+//! The open document, and where in it the user is.
+
+use std::path::{Path, PathBuf};
+
+use bunraku_anim::{Clipboard, Error, Model, Motion, MotionId, Playhead, Pose, Selection, Skeleton, Symmetry};
+use bunraku_io::{Document, Format, Warning, WriteOptions};
+
+use crate::counted;
+
+const NEW_MOTION_SECONDS: f32 = 1.0;
+
+/// The line at the bottom of the window.
+#[derive(Debug)]
+pub(crate) enum Notice {
+    Done(String),
+    Problem(String),
+}
+
+#[derive(Debug)]
+pub(crate) struct Session {
+    document: Document,
+    path: Option<PathBuf>,
+    saved_revision: u64,
+    /// Always in the model.
+    current: MotionId,
+    time: f32,
+    /// The clock, while the motion plays.
+    playhead: Option<Playhead>,
+    grouping: bool,
+    /// Multiplies the motion's own speed.
+    pub(crate) speed: f32,
+    pub(crate) symmetry: Symmetry,
+    pub(crate) bone: Option<usize>,
+    pub(crate) selection: Selection,
+    pub(crate) clipboard: Option<Clipboard>,
+    pub(crate) notice: Notice,
+}
+
+impl Session {
+    pub(crate) fn puppet() -> Self {
+        let mut session = Self::new(bunraku_preview::puppet().into(), None);
+        let walk = session.model().motions().find(|(_, motion)| motion.name() == "walk");
+        session.current = walk.map_or(session.current, |(id, _)| id);
+        session
+    }
+
+    pub(crate) fn open(path: &Path) -> Result<Self, bunraku_io::Error> {
+        Ok(Self::new(bunraku_io::open(path)?, Some(path.to_owned())))
+    }
+
+    fn new(mut document: Document, path: Option<PathBuf>) -> Self {
+        let model = document.model_mut();
+        let first = model.motions().next().map(|(id, _)| id);
+        let current =
+            first.unwrap_or_else(|| model.create_motion("motion", NEW_MOTION_SECONDS).expect("a valid length"));
+        model.clear_history();
+        let symmetry = Symmetry::from_model(model, &Default::default()).expect("the default options are valid");
+        let (bones, pairs) = (model.skeleton().bones().len(), symmetry.pairs().len());
+        let contents = [(bones, "bone"), (pairs, "left/right pair"), (model.motions().len(), "motion")];
+        Self {
+            notice: Notice::Done(contents.map(|(count, noun)| counted(count, noun)).join(", ")),
+            saved_revision: model.revision(),
+            bone: symmetry.pairs().first().map(|&(left, _)| left).or((bones > 0).then_some(0)),
+            document,
+            path,
+            current,
+            time: 0.0,
+            playhead: None,
+            grouping: false,
+            speed: 1.0,
+            symmetry,
+            selection: Selection::default(),
+            clipboard: None,
+        }
+    }
+
+    pub(crate) fn model(&self) -> &Model {
+        self.document.model()
+    }
+
+    pub(crate) fn skeleton(&self) -> &Skeleton {
+        self.model().skeleton()
+    }
+
+    pub(crate) fn current(&self) -> MotionId {
+        self.current
+    }
+
+    pub(crate) fn motion(&self) -> &Motion {
+        self.model().motion(self.current).expect("the current motion is in the model")
+    }
+
+    pub(crate) fn pose(&self) -> Pose {
+        let mut pose = Pose::new(self.skeleton());
+        self.motion().sample(self.time, &mut pose).expect("the pose is of this skeleton, and the time is finite");
+        pose
+    }
+
+    pub(crate) fn select_motion(&mut self, id: MotionId) {
+        if self.model().motion(id).is_ok() {
+            (self.current, self.selection) = (id, Selection::default());
+            self.seek(0.0);
+        }
+    }
+
+    pub(crate) fn time(&self) -> f32 {
+        self.time
+    }
+
+    /// Stops at a time within the motion.
+    pub(crate) fn seek(&mut self, time: f32) {
+        self.playhead = None;
+        if !time.is_nan() {
+            self.time = time.clamp(0.0, self.motion().length());
+        }
+    }
+
+    pub(crate) fn is_playing(&self) -> bool {
+        self.playhead.is_some()
+    }
+
+    /// `direction` is 1 or -1.
+    pub(crate) fn play(&mut self, direction: f32) {
+        let mut playhead = Playhead::from_motion(self.motion());
+        let speed = direction * self.motion().speed();
+        let (start, end) = if speed < 0.0 { (playhead.length(), 0.0) } else { (0.0, playhead.length()) };
+        let time = if self.time == end { start } else { self.time };
+        let ready = playhead.set_speed(speed).and_then(|()| playhead.seek(time));
+        self.playhead = self.report(ready).map(|()| playhead);
+    }
+
+    pub(crate) fn advance(&mut self, seconds: f32) {
+        if let Some(playhead) = &mut self.playhead {
+            let running = playhead.advance(f64::from(seconds * self.speed)).is_ok() && !playhead.is_finished();
+            self.time = playhead.time();
+            self.playhead.take_if(|_| !running);
+        }
+    }
+
+    /// Edits the current motion. If that is refused, the status line says why.
+    pub(crate) fn edit<R>(&mut self, edit: impl FnOnce(&mut Motion) -> Result<R, Error>) -> Option<R> {
+        let result = self.document.model_mut().edit(self.current, edit);
+        self.seek(self.time);
+        self.report(result)
+    }
+
+    pub(crate) fn report<R>(&mut self, result: Result<R, Error>) -> Option<R> {
+        self.notice = match &result {
+            Ok(_) => Notice::Done(String::new()),
+            Err(error) => Notice::Problem(format!("Nothing was changed: {error}")),
+        };
+        result.ok()
+    }
+
+    pub(crate) fn say(&mut self, text: impl Into<String>) {
+        self.notice = Notice::Done(text.into());
+    }
+
+    /// While this is on, edits join one step of undo.
+    pub(crate) fn set_grouping(&mut self, grouping: bool) {
+        match (std::mem::replace(&mut self.grouping, grouping), grouping) {
+            (false, true) => self.document.model_mut().begin_group(),
+            (true, false) => self.document.model_mut().end_group(),
+            _ => {}
+        }
+    }
+
+    pub(crate) fn new_motion(&mut self) {
+        self.add_motion(Motion::new("", self.skeleton(), NEW_MOTION_SECONDS), "motion");
+    }
+
+    /// Adds a motion under a name that no other has, and selects it.
+    pub(crate) fn add_motion(&mut self, motion: Result<Motion, Error>, name: &str) {
+        let name = name.trim();
+        let mut unique = name.to_owned();
+        for number in 2.. {
+            if self.model().motion_named(&unique).is_err() {
+                break;
+            }
+            unique = format!("{name} {number}");
+        }
+        let added = motion.and_then(|mut motion| {
+            motion.set_name(&unique);
+            self.document.model_mut().add_motion(motion)
+        });
+        if let Some(id) = self.report(added) {
+            self.select_motion(id);
+            self.say(format!("Added the motion \"{unique}\""));
+        }
+    }
+
+    /// Removes the current motion, unless it is the only one.
+    pub(crate) fn delete_motion(&mut self) {
+        let (doomed, ids) = (self.current, self.model().motions().map(|(id, _)| id));
+        let neighbour = ids.clone().find(|&id| id > doomed).or(ids.rev().find(|&id| id < doomed));
+        let Some(neighbour) = neighbour else { return };
+        self.select_motion(neighbour);
+        let removed = self.document.model_mut().remove_motion(doomed);
+        if let Some(motion) = self.report(removed) {
+            self.say(format!("Deleted the motion \"{}\"", motion.name()));
+        }
+    }
+
+    /// Undoes or redoes, and shows the motion that this changed.
+    pub(crate) fn travel(&mut self, step: fn(&mut Model) -> bool) {
+        let before: Vec<(MotionId, Motion)> = self.model().motions().map(|(id, motion)| (id, motion.clone())).collect();
+        step(self.document.model_mut());
+        let motions = self.model().motions();
+        let is_old = |id: MotionId, motion: &Motion| before.iter().any(|(old, was)| *old == id && was == motion);
+        let changed = motions.clone().find(|&(id, motion)| !is_old(id, motion));
+        let shown = changed.or(motions.clone().find(|&(id, _)| id == self.current)).or(motions.last());
+        self.current = shown.map_or(self.current, |(id, _)| id);
+        self.selection = Selection::default();
+        self.seek(self.time);
+        self.say("");
+    }
+
+    pub(crate) fn is_modified(&self) -> bool {
+        self.model().revision() != self.saved_revision
+    }
+
+    pub(crate) fn warnings(&self) -> &[Warning] {
+        self.document.warnings()
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub(crate) fn file_name(&self) -> String {
+        self.path().and_then(Path::file_name).map_or("puppet".into(), |name| name.to_string_lossy().into_owned())
+    }
+
+    /// Writes the model, and from now on counts it as saved there.
+    pub(crate) fn save(&mut self, path: &Path) -> Result<Vec<Warning>, bunraku_io::Error> {
+        let warnings = self.document.save(path)?;
+        (self.path, self.saved_revision) = (Some(path.to_owned()), self.model().revision());
+        self.say(format!("Saved {}", path.display()));
+        Ok(warnings)
+    }
+
+    /// Writes a copy. BVH holds one motion, and gets the current one.
+    pub(crate) fn export(&mut self, path: &Path) -> Result<Vec<Warning>, bunraku_io::Error> {
+        let mut options = WriteOptions::default();
+        options.motion = (Format::from_path(path) == Some(Format::Bvh)).then_some(self.current);
+        let warnings = self.document.save_with(path, &options)?;
+        self.say(format!("Exported {}", path.display()));
+        Ok(warnings)
+    }
+}

@@ -1,0 +1,130 @@
+//! The motion window.
+
+mod axis;
+mod curves;
+mod sheet;
+
+use axis::{MARGIN, TimeAxis, scroll_bar};
+use bunraku_anim::{MotionId, Skeleton, Track};
+use eframe::egui::{Pos2, Rangef, Rect, Ui, UiBuilder, pos2};
+use sheet::Sheet;
+
+use crate::command::Command::{self, *};
+use crate::session::Session;
+
+const NAMES_WIDTH: f32 = 190.0;
+const RULER_HEIGHT: f32 = 28.0;
+const BAR_WIDTH: f32 = 10.0;
+const CURVES_SHARE: f32 = 0.26;
+/// A motion of no length still gets this much of the ruler.
+const LEAST_SECONDS: f32 = 0.1;
+
+#[derive(Debug)]
+pub(crate) struct Timeline {
+    pub(crate) visible: bool,
+    pub(crate) curves_visible: bool,
+    sheet: Sheet,
+    axis: TimeAxis,
+    /// The motion in view and how many seconds there are to see of it, or `None` to see all of it next.
+    shown: Option<(MotionId, f32)>,
+    /// The current time, once it has been scrolled to.
+    revealed: f32,
+}
+
+impl Timeline {
+    pub(crate) fn new(skeleton: &Skeleton) -> Self {
+        let axis = TimeAxis { screen: Rangef::new(0.0, 800.0), start: 0.0, seconds: 1.0 };
+        Self { visible: true, curves_visible: true, sheet: Sheet::new(skeleton), axis, shown: None, revealed: 0.0 }
+    }
+
+    pub(crate) fn set_skeleton(&mut self, skeleton: &Skeleton) {
+        self.sheet = Sheet::new(skeleton);
+    }
+
+    pub(crate) fn fit(&mut self) {
+        self.shown = None;
+    }
+
+    /// Returns how far one press moves keys, in seconds.
+    pub(crate) fn step(&self) -> f32 {
+        self.axis.step()
+    }
+
+    pub(crate) fn key_position(&self, bone: usize, time: f32) -> Option<Pos2> {
+        Some(pos2(self.axis.x(time), self.sheet.y_of(bone)?))
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, session: &mut Session, commands: &mut Vec<Command>) {
+        ui.horizontal_wrapped(|ui| {
+            for group in [&[Undo, Redo][..], &[SelectAll, Copy, CopySymmetric, Cut, Paste, Delete], &[Earlier, Later]] {
+                group.iter().for_each(|command| command.button(ui, session, commands));
+                ui.separator();
+            }
+            ui.weak("Drag to select, Ctrl+drag to move");
+        });
+        let (_, whole) = ui.allocate_space(ui.available_size());
+        let (names, keys) =
+            whole.with_max_x(whole.right() - BAR_WIDTH).split_left_right_at_x(whole.left() + NAMES_WIDTH);
+        let (top, bottom) = (whole.top() + RULER_HEIGHT, whole.bottom() - BAR_WIDTH);
+        let middle = bottom - if self.curves_visible { (bottom - top) * CURVES_SHARE } else { 0.0 };
+        let band = |column: Rect, from: f32, to: f32| Rect::from_x_y_ranges(column.x_range(), from..=to.max(from));
+
+        self.axis.screen = keys.x_range().shrink(MARGIN);
+        let total = self.follow(session);
+        self.show_zoom(ui, band(names, whole.top(), top), session.time(), total);
+        if ui.rect_contains_pointer(whole) {
+            let (zoom, scroll, pointer) =
+                ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta(), input.pointer.latest_pos()));
+            self.axis.zoom(zoom, self.axis.time(pointer.map_or(0.0, |pointer| pointer.x)), total);
+            self.sheet.scroll(-scroll, &mut self.axis);
+        }
+        self.axis.start = self.axis.start.min(total - self.axis.seconds).max(0.0);
+
+        let sheet = band(keys, top, middle);
+        let (height, beside) = (self.sheet.height(), band(whole.with_min_x(keys.right()), top, middle));
+        scroll_bar(ui, "Scroll bones", beside, &mut self.sheet.offset, sheet.height(), height);
+        scroll_bar(
+            ui,
+            "Scroll time",
+            band(keys, bottom, whole.bottom()),
+            &mut self.axis.start,
+            self.axis.seconds,
+            total,
+        );
+        self.axis.show_ruler(ui, band(keys, whole.top(), top), session);
+        // The sheet may scroll while it is dragged in; the bounds are applied in the next frame.
+        let mut scrolled = self.axis;
+        self.sheet.show(ui, band(names, top, middle), sheet, &mut scrolled, session);
+        if self.curves_visible {
+            curves::show(ui, band(names, middle + 3.0, bottom), band(keys, middle + 3.0, bottom), &self.axis, session);
+        }
+        self.axis = scrolled;
+    }
+
+    /// Keeps up with the motion's length and the current time, and returns how many seconds there are to see.
+    fn follow(&mut self, session: &Session) -> f32 {
+        let motion = session.motion();
+        let last_key = motion.previous_key(Track::all(motion.skeleton()), f32::INFINITY).unwrap_or(0.0);
+        let total = motion.length().max(last_key).max(LEAST_SECONDS);
+        let zoomed = self.shown.is_some_and(|(id, old)| id == session.current() && self.axis.seconds < old);
+        self.axis.seconds = if zoomed { self.axis.seconds.min(total) } else { total };
+        self.shown = Some((session.current(), total));
+
+        let (time, view) = (session.time(), self.axis.start..=self.axis.start + self.axis.seconds);
+        if std::mem::replace(&mut self.revealed, time) != time && !view.contains(&time) {
+            self.axis.start = if time < *view.start() { time } else { time - self.axis.seconds };
+        }
+        total
+    }
+
+    fn show_zoom(&mut self, ui: &mut Ui, rect: Rect, time: f32, total: f32) {
+        ui.new_child(UiBuilder::new().max_rect(rect)).horizontal_centered(|ui| {
+            ui.weak("Zoom");
+            for (text, name, factor) in [(" - ", "Zoom out", 0.5), (" + ", "Zoom in", 2.0), ("Fit", "Fit", 1e-9)] {
+                if ui.button(text).accessible_name(name).on_hover_text("Or Ctrl+scroll").clicked() {
+                    self.axis.zoom(factor, time, total);
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,229 @@
+//! The 3D view.
+
+mod camera;
+mod surface;
+
+use std::fmt;
+
+use bunraku_anim::glam::{Mat4, Vec3};
+use bunraku_anim::{Mesh, Skeleton, Vertices};
+use camera::{Camera, Lens};
+use eframe::egui::{Align2, Color32, FontId, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke};
+use eframe::egui::{TextureHandle, TextureOptions, Ui, pos2, vec2};
+use surface::Surface;
+
+use crate::session::Session;
+use crate::{ACCENT, AXIS_COLORS, AXIS_NAMES, shown_name};
+
+const BACKGROUND: Color32 = Color32::from_rgb(68, 75, 87);
+const BONE: Color32 = Color32::from_rgb(190, 214, 240);
+/// How near, in points, a click must be to a joint or a bone.
+const REACH: f32 = 7.0;
+/// The floor has this many lines on each side of the figure.
+const FLOOR_LINES: i32 = 8;
+const HINT: &str = "Click a bone to select it. Drag to orbit, right-drag to pan, scroll to zoom.";
+
+pub(crate) struct Viewport {
+    pub(crate) meshes_visible: bool,
+    pub(crate) bones_visible: bool,
+    /// `None` until it is aimed at the figure.
+    camera: Option<Camera>,
+    joints: Vec<Option<Pos2>>,
+    surface: Option<Surface>,
+    texture: Option<TextureHandle>,
+    /// What the surface was last drawn from.
+    drawn: Option<Drawn>,
+}
+
+#[derive(PartialEq)]
+struct Drawn {
+    matrices: Vec<Mat4>,
+    channels: Vec<f32>,
+    lens: Lens,
+    bone: Option<usize>,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        Self {
+            meshes_visible: true,
+            bones_visible: true,
+            camera: None,
+            joints: Vec::new(),
+            surface: None,
+            texture: None,
+            drawn: None,
+        }
+    }
+}
+
+impl Viewport {
+    pub(crate) fn reset_camera(&mut self) {
+        (self.camera, self.drawn) = (None, None);
+    }
+
+    pub(crate) fn bone_position(&self, bone: usize) -> Option<Pos2> {
+        *self.joints.get(bone)?
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        let response = response.accessible_name("3D view");
+        let pose = session.pose();
+        let matrices = pose.to_model_matrices();
+        let deform = |mesh| {
+            let mut vertices = Vertices::default();
+            Mesh::deform(mesh, &matrices, pose.channels(), &mut vertices).ok().map(|()| (mesh, vertices))
+        };
+        let meshes: Vec<_> =
+            session.model().meshes().iter().filter(|mesh| !mesh.triangles.is_empty()).filter_map(deform).collect();
+        let has_meshes = !meshes.is_empty();
+        // Bones above a mesh often stay at the origin while the figure walks away.
+        let joints = matrices.iter().map(|matrix| matrix.w_axis.truncate());
+        let vertices = meshes.iter().flat_map(|(_, vertices)| vertices.positions().iter().copied());
+        let figure = vertices.chain(joints.clone().filter(|_| !has_meshes));
+        let camera = self.camera.get_or_insert_with(|| Camera::aimed_at(figure.clone()));
+        camera.follow(figure);
+        steer(camera, ui, &response);
+
+        let lens = camera.lens(response.rect);
+        painter.rect_filled(response.rect, 0.0, BACKGROUND);
+        paint_floor(&painter, camera, &lens);
+        self.joints = joints.map(|joint| lens.project(joint).map(|(position, _)| position)).collect();
+        if self.meshes_visible {
+            let drawn =
+                Drawn { matrices: matrices.to_vec(), channels: pose.channels().to_vec(), lens, bone: session.bone };
+            self.paint_meshes(&painter, &meshes, drawn);
+        }
+        if self.bones_visible || !(self.meshes_visible && has_meshes) {
+            self.paint_bones(&painter, session);
+        }
+        if let Some(bone) = session.bone {
+            paint_axes(&painter, &lens, matrices[bone]);
+        }
+        let corner = response.rect.left_bottom() + vec2(8.0, -6.0);
+        painter.text(corner, Align2::LEFT_BOTTOM, HINT, FontId::proportional(11.0), Color32::from_gray(185));
+
+        let pointer = response.hover_pos().filter(|_| !response.dragged());
+        if let Some((pointer, bone)) =
+            pointer.and_then(|at| Some((at, self.pick(at, session.skeleton(), session.bone)?)))
+        {
+            let name = shown_name(&session.skeleton().bones()[bone].name, "bone", bone);
+            painter.text(
+                pointer + vec2(14.0, -4.0),
+                Align2::LEFT_BOTTOM,
+                name,
+                FontId::proportional(13.0),
+                Color32::WHITE,
+            );
+            if response.clicked() {
+                session.bone = Some(bone);
+                ui.ctx().request_repaint();
+            }
+        }
+    }
+
+    /// Returns the bone at a joint near the pointer, or else the one whose line or skin is under it. Where joints
+    /// coincide, it is the one after `selected`, so that further clicks reach each of them.
+    fn pick(&self, pointer: Pos2, skeleton: &Skeleton, selected: Option<usize>) -> Option<usize> {
+        let joints =
+            self.joints.iter().enumerate().filter_map(|(bone, joint)| Some((bone, joint.as_ref()?.distance(pointer))));
+        let nearest = joints.clone().map(|(_, distance)| distance).fold(f32::INFINITY, f32::min);
+        let tied: Vec<usize> =
+            joints.filter(|&(_, distance)| distance <= REACH.min(nearest + 1.0)).map(|(bone, _)| bone).collect();
+        let after = tied.iter().position(|&bone| Some(bone) == selected).map_or(0, |index| (index + 1) % tied.len());
+
+        let lines = self.lines(skeleton).map(|(parent, ends)| (parent, distance_to_line(pointer, ends)));
+        let line = lines.filter(|&(_, distance)| distance <= REACH).min_by(|a, b| a.1.total_cmp(&b.1));
+        let skin = self.surface.as_ref().filter(|_| self.meshes_visible).and_then(|surface| surface.bone_at(pointer));
+        tied.get(after).copied().or(skin).or(line.map(|(bone, _)| bone))
+    }
+
+    /// Returns the line from each joint to each of its children, with the bone that turns it.
+    fn lines(&self, skeleton: &Skeleton) -> impl Iterator<Item = (usize, [Pos2; 2])> {
+        let bones = skeleton.bones().iter().zip(&self.joints);
+        bones.filter_map(|(bone, &joint)| Some((bone.parent?, [self.joints[bone.parent?]?, joint?])))
+    }
+
+    fn paint_meshes(&mut self, painter: &Painter, meshes: &[(&Mesh, Vertices)], drawn: Drawn) {
+        if self.drawn.as_ref() != Some(&drawn) {
+            self.surface =
+                Surface::draw(meshes, &drawn.lens, drawn.bone, painter.pixels_per_point()).map(|(surface, image)| {
+                    match &mut self.texture {
+                        Some(texture) => texture.set(image, TextureOptions::LINEAR),
+                        None => {
+                            self.texture = Some(painter.ctx().load_texture("meshes", image, TextureOptions::LINEAR))
+                        }
+                    }
+                    surface
+                });
+            self.drawn = Some(drawn);
+        }
+        if let (Some(surface), Some(texture)) = (&self.surface, &self.texture) {
+            painter.image(texture.id(), surface.rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+        }
+    }
+
+    fn paint_bones(&self, painter: &Painter, session: &Session) {
+        let color = |bone: usize| if Some(bone) == session.bone { ACCENT } else { BONE };
+        for (bone, ends) in self.lines(session.skeleton()) {
+            painter.line_segment(ends, Stroke::new(3.0, Color32::from_black_alpha(90)));
+            painter.line_segment(ends, Stroke::new(1.5, color(bone)));
+        }
+        for bone in (0..self.joints.len()).chain(session.bone) {
+            if let Some(joint) = self.joints[bone] {
+                painter.circle(joint, 2.5, color(bone), Stroke::new(1.0, BACKGROUND));
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Viewport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Viewport").field("camera", &self.camera).finish_non_exhaustive()
+    }
+}
+
+fn steer(camera: &mut Camera, ui: &Ui, response: &Response) {
+    if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
+        camera.orbit(response.drag_delta());
+    } else {
+        camera.pan(response.drag_delta(), response.rect);
+    }
+    if response.hovered() {
+        camera.zoom(ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 300.0).exp()));
+    }
+}
+
+/// The lines stay put in the world and fade with distance, so that travel shows.
+fn paint_floor(painter: &Painter, camera: &Camera, lens: &Lens) {
+    let cell = 2f32.powf((camera.size / 4.0).log2().round());
+    let center = camera.target().with_y(camera.floor);
+    let origin = ((center / cell).round() * cell).with_y(camera.floor);
+    let steps = -FLOOR_LINES..=FLOOR_LINES;
+    for (x, z) in steps.clone().flat_map(|x| steps.clone().map(move |z| (x, z))) {
+        let from = origin + Vec3::new(x as f32, 0.0, z as f32) * cell;
+        for to in [from + Vec3::X * cell, from + Vec3::Z * cell] {
+            let strength = 1.0 - from.midpoint(to).distance(center) / (cell * FLOOR_LINES as f32);
+            if let (Some((from, _)), Some((to, _)), true) = (lens.project(from), lens.project(to), strength > 0.0) {
+                painter.line_segment([from, to], Stroke::new(1.0, Color32::from_white_alpha((44.0 * strength) as u8)));
+            }
+        }
+    }
+}
+
+/// Shows which way the selected bone's own x, y and z point.
+fn paint_axes(painter: &Painter, lens: &Lens, matrix: Mat4) {
+    let Some((origin, _)) = lens.project(matrix.w_axis.truncate()) else { return };
+    for (axis, color) in AXIS_COLORS.into_iter().enumerate() {
+        let seen = lens.turn(matrix.col(axis).truncate().normalize_or_zero());
+        let arm = vec2(seen.x, -seen.y) * 30.0;
+        painter.line_segment([origin, origin + arm], Stroke::new(2.0, color));
+        painter.text(origin + arm * 1.25, Align2::CENTER_CENTER, AXIS_NAMES[axis], FontId::proportional(10.0), color);
+    }
+}
+
+fn distance_to_line(point: Pos2, [from, to]: [Pos2; 2]) -> f32 {
+    let share = (point - from).dot(to - from) / from.distance_sq(to).max(1e-6);
+    point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
+}

@@ -1,0 +1,142 @@
+//! The meshes as a picture.
+//!
+//! egui has no depth buffer, and limbs that pass through each other need one, so they are drawn here. Only the box
+//! around the figure is touched.
+
+use bunraku_anim::glam::{Vec2, Vec3};
+use bunraku_anim::{Mesh, Vertices};
+use eframe::egui::{Color32, ColorImage, Pos2, Rect, Rgba, pos2};
+
+use super::camera::Lens;
+use crate::ACCENT;
+
+/// For white meshes, as those coloured by a texture are.
+const CLAY: Rgba = Rgba::from_rgb(0.72, 0.6, 0.48);
+const LAMP: Vec3 = Vec3::new(-0.36, 0.48, 0.8);
+/// A larger figure is drawn more coarsely, so that it takes no longer.
+const MAX_PIXELS: f32 = 400_000.0;
+const NO_BONE: u32 = u32::MAX;
+
+/// A vertex on the screen.
+#[derive(Clone, Copy)]
+struct Corner {
+    position: Vec2,
+    /// One over the depth, which is linear across the screen.
+    nearness: f32,
+    /// In sRGB, from 0 to 255.
+    color: Vec3,
+    /// `None` for flat shading.
+    light: Option<f32>,
+    bone: u32,
+}
+
+/// Which bone moves each pixel most, and where on the screen the pixels lie.
+#[derive(Debug)]
+pub(super) struct Surface {
+    pub(super) rect: Rect,
+    size: [usize; 2],
+    bones: Vec<u32>,
+}
+
+impl Surface {
+    /// Returns `None` if nothing is in view. What `selected` moves is tinted.
+    pub(super) fn draw(
+        meshes: &[(&Mesh, Vertices)],
+        lens: &Lens,
+        selected: Option<usize>,
+        pixels_a_point: f32,
+    ) -> Option<(Self, ColorImage)> {
+        let corners: Vec<_> = meshes.iter().map(|(mesh, vertices)| corners(mesh, vertices, lens, selected)).collect();
+        let mut rect = Rect::NOTHING;
+        corners.iter().flatten().flatten().for_each(|corner| rect.extend_with(corner.position.to_array().into()));
+        let rect = Some(rect.expand(1.0).intersect(lens.view)).filter(Rect::is_positive)?;
+        // Twice the screen's density smooths the edges.
+        let scale = (2.0 * pixels_a_point).min((MAX_PIXELS / rect.area()).sqrt()).min(2048.0 / rect.size().max_elem());
+        let size = [rect.width(), rect.height()].map(|side| ((side * scale) as usize).max(1));
+        let (origin, scale) = (
+            Vec2::new(rect.min.x, rect.min.y),
+            Vec2::new(size[0] as f32 / rect.width(), size[1] as f32 / rect.height()),
+        );
+
+        let mut surface = Self { rect, size, bones: vec![NO_BONE; size[0] * size[1]] };
+        let mut pixels = vec![Color32::TRANSPARENT; surface.bones.len()];
+        let mut nearness = vec![0.0; surface.bones.len()];
+        for ((mesh, vertices), corners) in meshes.iter().zip(&corners) {
+            for triangle in mesh.triangles.iter().map(|indices| indices.map(|index| index as usize)) {
+                let [Some(a), Some(b), Some(c)] = triangle.map(|index| corners[index]) else { continue };
+                let [p, q, r] = triangle.map(|index| vertices.positions()[index]);
+                let flat = || brightness(lens.turn((q - p).normalize_or_zero().cross((r - p).normalize_or_zero())));
+                let colors = [a, b, c].map(|corner| corner.color * corner.light.unwrap_or_else(flat));
+                let nearnesses = Vec3::new(a.nearness, b.nearness, c.nearness);
+                fill([a, b, c].map(|corner| (corner.position - origin) * scale), size, |pixel, weights| {
+                    if weights.dot(nearnesses) > nearness[pixel] {
+                        let color = colors[0] * weights.x + colors[1] * weights.y + colors[2] * weights.z;
+                        nearness[pixel] = weights.dot(nearnesses);
+                        pixels[pixel] = Color32::from_rgb(color.x as u8, color.y as u8, color.z as u8);
+                        surface.bones[pixel] = [a.bone, b.bone, c.bone][weights.max_position()];
+                    }
+                });
+            }
+        }
+        Some((surface, ColorImage::new(size, pixels)))
+    }
+
+    pub(super) fn bone_at(&self, point: Pos2) -> Option<usize> {
+        let share = (point - self.rect.min) / self.rect.size();
+        let inside = Rect::from_min_max(Pos2::ZERO, pos2(0.9999, 0.9999)).contains(share.to_pos2());
+        let (x, y) = ((share.x * self.size[0] as f32) as usize, (share.y * self.size[1] as f32) as usize);
+        inside.then(|| self.bones[y * self.size[0] + x]).filter(|&bone| bone != NO_BONE).map(|bone| bone as usize)
+    }
+}
+
+fn corners(mesh: &Mesh, vertices: &Vertices, lens: &Lens, selected: Option<usize>) -> Vec<Option<Corner>> {
+    let [red, green, blue, _] = mesh.color;
+    let base = if [red, green, blue] == [1.0; 3] { CLAY } else { Rgba::from_rgb(red, green, blue) };
+    let [base, accent] =
+        [base.into(), ACCENT].map(|color| Vec3::from([color.r(), color.g(), color.b()].map(f32::from)));
+    let joints = mesh.skin.as_ref().map_or(&[][..], |skin| skin.joints());
+    let corner = |(index, &point): (usize, &Vec3)| {
+        let (position, depth) = lens.project(point)?;
+        let influences = mesh.influences_on(index).iter().filter(|influence| influence.weight > 0.0);
+        let weights =
+            influences.filter_map(|influence| Some((*joints.get(influence.joint as usize)?, influence.weight)));
+        let (bone, _) = weights.clone().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((mesh.bone, 1.0));
+        let tint: f32 = weights.filter(|&(bone, _)| Some(bone) == selected).map(|(_, weight)| weight).sum();
+        let tint = if joints.is_empty() && Some(bone) == selected { 1.0 } else { tint.min(1.0) };
+        Some(Corner {
+            position: Vec2::new(position.x, position.y),
+            nearness: depth.recip(),
+            color: base.lerp(accent, 0.6 * tint),
+            light: vertices.normals().get(index).map(|&normal| brightness(lens.turn(normal))),
+            bone: bone as u32,
+        })
+    };
+    vertices.positions().iter().enumerate().map(corner).collect()
+}
+
+/// Lights whichever side faces the camera.
+fn brightness(normal: Vec3) -> f32 {
+    let facing = if normal.z < -0.3 * normal.length() { -normal } else { normal };
+    0.42 + 0.58 * facing.normalize_or_zero().dot(LAMP).max(0.0)
+}
+
+/// Visits each pixel whose centre lies in the triangle, with the weights of the corners there.
+fn fill([a, b, c]: [Vec2; 3], [width, height]: [usize; 2], mut visit: impl FnMut(usize, Vec3)) {
+    let area = (b - a).perp_dot(c - a);
+    if !area.is_normal() {
+        return;
+    }
+    let (low, high) = (a.min(b).min(c).round().max(Vec2::ZERO), a.max(b).max(c).round());
+    let across = Vec3::new(b.y - c.y, c.y - a.y, a.y - b.y) / area;
+    for y in low.y as usize..(high.y as usize).min(height) {
+        let start = Vec2::new(low.x, y as f32) + 0.5;
+        let first =
+            Vec3::new((c - b).perp_dot(start - b), (a - c).perp_dot(start - c), (b - a).perp_dot(start - a)) / area;
+        for x in low.x as usize..(high.x as usize).min(width) {
+            let weights = first + across * (x as f32 - low.x);
+            if weights.min_element() >= -1e-5 {
+                visit(y * width + x, weights);
+            }
+        }
+    }
+}
