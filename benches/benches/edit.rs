@@ -1,5 +1,4 @@
 //! Editing long motions. Each edit is timed at two sizes, ten times apart: quadratic work would show as a hundredfold.
-#![expect(missing_docs, reason = "criterion's macros make public functions")]
 
 use std::hint::black_box;
 
