@@ -138,7 +138,7 @@ impl Editor {
         if self.timeline.visible {
             let height = ui.available_height();
             let panel = Panel::bottom("motion window").resizable(true).default_size(0.54 * height);
-            panel.size_range(140.0..=(height - 80.0).max(140.0)).show(ui, |ui| {
+            panel.size_range(140.0..=(0.75 * height).max(140.0)).show(ui, |ui| {
                 ui.add_space(4.0);
                 transport::show(ui, &mut self.session, commands);
                 self.timeline.show(ui, &mut self.session, commands);
