@@ -20,23 +20,23 @@ const PALETTE_SAMPLING: i32 = 4;
 /// # Ok::<(), bunraku_preview::Error>(())
 /// ```
 pub struct Gif {
-    frame_rate: f64,
+    frames_per_second: f64,
     frames: u32,
     /// Made at the first frame, with that frame's size.
     encoder: Option<(Encoder<Vec<u8>>, [u16; 2])>,
 }
 
 impl Gif {
-    /// Starts a GIF of `frame_rate` frames a second.
+    /// Starts a GIF of `frames_per_second` frames a second.
     ///
     /// The format counts in hundredths of a second, so frames may differ by one of those to keep the rate.
     ///
     /// # Errors
     ///
     /// If the rate is not from 1 to 50. Browsers play a faster GIF slowly.
-    pub fn new(frame_rate: f32) -> Result<Self, Error> {
-        check_frame_rate(frame_rate)?;
-        Ok(Self { frame_rate: frame_rate.into(), frames: 0, encoder: None })
+    pub fn new(frames_per_second: f32) -> Result<Self, Error> {
+        check_rate(frames_per_second)?;
+        Ok(Self { frames_per_second: frames_per_second.into(), frames: 0, encoder: None })
     }
 
     /// Adds a frame, reduced to 256 colours.
@@ -46,7 +46,7 @@ impl Gif {
     /// If its size is not that of the first frame.
     pub fn add(&mut self, picture: &Picture) -> Result<(), Error> {
         let size = [picture.width() as u16, picture.height() as u16];
-        let hundredths = |frames: u32| (f64::from(frames) * 100.0 / self.frame_rate).round();
+        let hundredths = |frames: u32| (f64::from(frames) * 100.0 / self.frames_per_second).round();
         let delay = (hundredths(self.frames + 1) - hundredths(self.frames)) as u16;
         let (encoder, first_size) = match &mut self.encoder {
             Some(started) => started,
@@ -74,12 +74,16 @@ impl Gif {
 
 impl fmt::Debug for Gif {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Gif").field("frame_rate", &self.frame_rate).field("frames", &self.frames).finish()
+        f.debug_struct("Gif").field("frames_per_second", &self.frames_per_second).field("frames", &self.frames).finish()
     }
 }
 
-pub(crate) fn check_frame_rate(frame_rate: f32) -> Result<(), Error> {
-    if (1.0..=50.0).contains(&frame_rate) { Ok(()) } else { Err(Error::Invalid("the frame rate must be from 1 to 50")) }
+pub(crate) fn check_rate(frames_per_second: f32) -> Result<(), Error> {
+    if (1.0..=50.0).contains(&frames_per_second) {
+        Ok(())
+    } else {
+        Err(Error::Invalid("the frame rate must be from 1 to 50"))
+    }
 }
 
 fn start([width, height]: [u16; 2]) -> Result<Encoder<Vec<u8>>, gif::EncodingError> {

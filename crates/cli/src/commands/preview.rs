@@ -26,7 +26,7 @@ pub(crate) struct Preview {
     #[arg(value_parser = clap::value_parser!(u32).range(16..=2048))]
     size: u32,
     /// Frames a second in a GIF
-    #[arg(long, value_name = "RATE", default_value_t = FilmOptions::default().frame_rate as u8)]
+    #[arg(long, value_name = "RATE", default_value_t = FilmOptions::default().frames_per_second as u8)]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=50))]
     fps: u8,
     /// Where the camera stands: 0 is at +z and 90 at +x
@@ -49,7 +49,7 @@ impl Preview {
         let motion = if self.rest { None } else { input.one(self.motion.as_deref())? };
         let mut options = FilmOptions::default();
         options.size = self.size;
-        options.frame_rate = self.fps.into();
+        options.frames_per_second = self.fps.into();
         options.yaw_degrees = (self.yaw % 360.0) as f32;
         options.up = self.up.direction();
         options.bones = self.bones;

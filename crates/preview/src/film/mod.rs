@@ -6,7 +6,7 @@ use bunraku_math::glam::{Mat4, Quat, Vec3};
 pub(crate) use framing::Bounds;
 use framing::Framing;
 
-use crate::gif::check_frame_rate;
+use crate::gif::check_rate;
 use crate::stage::{Link, check_size, has_triangles};
 use crate::{Error, Gif, Picture, Stage};
 
@@ -23,7 +23,7 @@ pub struct FilmOptions {
     /// The width and height of a frame in pixels, from 16 to 2048; 400 by default.
     pub size: u32,
     /// Frames a second, from 1 to 50; 25 by default.
-    pub frame_rate: f32,
+    pub frames_per_second: f32,
     /// Where the camera stands: 0 is at +z and 90 at +x; 50 by default.
     pub yaw_degrees: f32,
     /// The direction of the model that is drawn upwards; y by default.
@@ -34,7 +34,7 @@ pub struct FilmOptions {
 
 impl Default for FilmOptions {
     fn default() -> Self {
-        Self { size: 400, frame_rate: 25.0, yaw_degrees: 50.0, up: Vec3::Y, bones: false }
+        Self { size: 400, frames_per_second: 25.0, yaw_degrees: 50.0, up: Vec3::Y, bones: false }
     }
 }
 
@@ -57,7 +57,7 @@ impl<'a> Film<'a> {
     ///
     /// If an option is out of range, the motion is of another skeleton, or the meshes are too large to draw.
     pub fn new(model: &'a Model, motion: Option<&'a Motion>, options: &FilmOptions) -> Result<Self, Error> {
-        check_frame_rate(options.frame_rate)?;
+        check_rate(options.frames_per_second)?;
         if !(16..=2048).contains(&options.size) {
             return Err(Error::Invalid("the size must be from 16 to 2048 pixels"));
         }
@@ -66,7 +66,8 @@ impl<'a> Film<'a> {
         }
         let up = options.up.try_normalize().ok_or(Error::Invalid("the up direction is zero or not finite"))?;
         let playing = motion.filter(|motion| motion.speed() != 0.0);
-        let frames = playing.map_or(0.0, |motion| motion.length() / motion.speed().abs() * options.frame_rate).round();
+        let frames =
+            playing.map_or(0.0, |motion| motion.length() / motion.speed().abs() * options.frames_per_second).round();
         let frame_count = (frames as usize).clamp(1, MAX_FRAMES);
 
         let mut subject = Subject { model, motion, upright: Quat::from_rotation_arc(up, Vec3::Y), links: None };
@@ -103,7 +104,7 @@ impl<'a> Film<'a> {
     /// If the encoder fails.
     pub fn to_gif(&self, mut progress: impl FnMut(usize)) -> Result<Vec<u8>, Error> {
         let backwards = self.subject.motion.is_some_and(|motion| motion.speed() < 0.0);
-        let mut gif = Gif::new(self.options.frame_rate)?;
+        let mut gif = Gif::new(self.options.frames_per_second)?;
         for frame in 0..self.frame_count {
             let fraction = self.fraction(frame, self.frame_count);
             gif.add(&self.draw(if backwards { 1.0 - fraction } else { fraction })?)?;

@@ -122,7 +122,7 @@ fn any_axis_can_be_drawn_upwards() {
 #[test]
 fn a_gif_lasts_as_long_as_its_motion() {
     let (puppet, mut options) = (puppet(), small());
-    options.frame_rate = 30.0;
+    options.frames_per_second = 30.0;
     let gif = Film::new(&puppet, puppet.motion_named("run").ok(), &options).unwrap().to_gif(|_| {}).unwrap();
     assert_eq!((delays(&gif).len(), delays(&gif).iter().sum()), (21, 70));
 }
