@@ -61,17 +61,20 @@ impl Frames {
     }
 
     /// Returns how far playing the frames strays from the motion between them: the largest angle in radians, or
-    /// distance against the longest offset, on any bone.
+    /// distance against the longest offset, on any bone. Of a very large motion, an even sample is checked.
     pub(super) fn error(&self, motion: &Motion) -> Result<f32, Error> {
         // Not halves or thirds, at which whole turns would hide.
         const FRACTIONS: [f64; 3] = [0.07, 0.47, 0.91];
+        const MAX_CHECKS: usize = 1_000_000;
+        let stride = (self.grid.steps * self.tracks.len()).div_ceil(MAX_CHECKS).max(1);
+        let steps = (0..self.grid.steps).step_by(stride);
         let length = |track: &Track| track.offset.length().max(track.positions[0].length());
         let size = self.tracks.iter().map(length).fold(0.0, f32::max);
         let size = if size > 0.0 { size } else { 1.0 };
 
         let mut rigid = RigidPose::at_rest(motion)?;
         let mut worst = 0.0_f32;
-        for (step, fraction) in (0..self.grid.steps).flat_map(|step| FRACTIONS.map(|fraction| (step, fraction))) {
+        for (step, fraction) in steps.flat_map(|step| FRACTIONS.map(|fraction| (step, fraction))) {
             let [start, time, end] = [0.0, fraction, 1.0].map(|part| self.grid.time(step as f64 + part));
             let fraction = (time - start) / (end - start);
             for (bone, track) in rigid.sample(time)?.iter().zip(&self.tracks) {
