@@ -96,6 +96,9 @@ impl Document {
         if bytes.starts_with(b"version https://git-lfs") {
             return Err(Error::invalid("this is a Git LFS pointer, not the model: fetch it with `git lfs pull`"));
         }
+        if matches!(bytes, [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..]) {
+            return Err(Error::unsupported("the text is encoded as UTF-32: save it as UTF-8"));
+        }
         let format = Format::from_content(bytes).or(options.format);
         let format = format.ok_or_else(|| Error::new(ErrorKind::UnknownFormat, "this is not glTF, BVH, .x or FBX"))?;
         let mut warnings = Warnings::default();

@@ -20,12 +20,18 @@ pub(crate) fn decode<'a>(bytes: &'a [u8], warnings: &mut Warnings) -> Cow<'a, st
         Some((encoding.decode_without_bom_handling_and_without_replacement(bytes)?, encoding))
     };
     let (text, encoding) = exactly(UTF_8)
-        .or_else(|| exactly(SHIFT_JIS))
+        .or_else(|| exactly(SHIFT_JIS).filter(|_| !looks_western(bytes)))
         .unwrap_or_else(|| (WINDOWS_1252.decode_without_bom_handling(bytes).0, WINDOWS_1252));
     if encoding != UTF_8 {
         warnings.add(format_args!("the text is not UTF-8, and was read as {}", encoding.name()));
     }
     text
+}
+
+/// Many Western words, such as "Tête", are valid Shift-JIS too. Their accented letters are all bytes from 0xC0,
+/// whereas kana and the common kanji start with a lower one.
+fn looks_western(bytes: &[u8]) -> bool {
+    !bytes.iter().any(|byte| (0x80..0xc0).contains(byte))
 }
 
 /// Returns the start of a file as text, without leading white space, for telling its format.
@@ -82,6 +88,7 @@ mod tests {
             assert!(head(&file).starts_with("ROOT"));
         }
         assert_eq!(decode(b"ROOT caf\xe9\n", &mut Warnings::default()), "ROOT café\n");
+        assert_eq!(decode(b"\xc9paule T\xeate", &mut Warnings::default()), "Épaule Tête");
     }
 
     #[test]

@@ -108,6 +108,7 @@ fn parse_json(bytes: &[u8], options: &ReadOptions, warnings: &mut Warnings) -> R
         match message.trim_end_matches(&format!(" at {place}")) {
             _ if error.is_eof() => Error::invalid("the JSON is cut off"),
             "recursion limit exceeded" => Error::new(ErrorKind::TooLarge, "the JSON is nested too deeply"),
+            _ if follows_decimal_comma(&text, &error) => Error::invalid("a number has a decimal comma, not a point"),
             cause => Error::invalid(format_args!("the JSON is not valid: {cause}")),
         }
         .at(place)
@@ -116,6 +117,11 @@ fn parse_json(bytes: &[u8], options: &ReadOptions, warnings: &mut Warnings) -> R
         return Err(Error::invalid("this JSON is not glTF: it has neither `asset` nor `nodes`"));
     }
     Ok(json)
+}
+
+fn follows_decimal_comma(text: &str, error: &serde_json::Error) -> bool {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    matches!(line.as_bytes().get(..error.column()), Some([.., b'0'..=b'9', b',', b'0'..=b'9']))
 }
 
 fn check_version(json: &Value, warnings: &mut Warnings) -> Result<(), Error> {

@@ -60,7 +60,9 @@ pub(super) trait Fields {
     fn floats<const N: usize>(&self, key: &str) -> Result<Option<[f32; N]>, Error> {
         let Some(value) = self.field(key) else { return Ok(None) };
         let floats = value.as_array().and_then(|list| list.iter().map(as_float).collect::<Option<Vec<_>>>());
-        let wrong = || Error::invalid(format_args!("`{key}` is not a list of {N} finite numbers"));
+        let is_split = |floats: &Vec<f32>| floats.len() > N && floats.iter().all(|number| number.fract() == 0.0);
+        let hint = if floats.as_ref().is_some_and(is_split) { "; they may have decimal commas" } else { "" };
+        let wrong = || Error::invalid(format_args!("`{key}` is not a list of {N} finite numbers{hint}"));
         floats.and_then(|floats| floats.try_into().ok()).map(Some).ok_or_else(wrong)
     }
 

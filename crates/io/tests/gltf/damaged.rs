@@ -41,6 +41,13 @@ fn each_fault_is_named_with_its_place() {
 }
 
 #[test]
+fn decimal_commas_and_utf_32_are_named() {
+    assert_refused(Document::from_bytes(br#"{"nodes": [{"scale": [1,5, 1, 1]}]}"#), "decimal comma");
+    assert_refused(Document::from_bytes(b"{\n\"cameras\": [{\"yfov\": 0,5}]}"), "decimal comma");
+    assert_refused(Document::from_bytes(b"\xff\xfe\0\0{\0\0\0}\0\0\0"), "UTF-32");
+}
+
+#[test]
 fn a_file_cut_off_anywhere_is_refused() {
     for format in [Format::Glb, Format::Gltf] {
         let bytes = to_bytes(&File::sliding().read().unwrap(), format);
