@@ -2,10 +2,8 @@ use std::fmt;
 
 use gif::{Encoder, Frame, Repeat};
 
+use crate::palette::Palette;
 use crate::{Error, Picture};
-
-/// The palette is learnt from one pixel in this many.
-const PALETTE_SAMPLING: i32 = 4;
 
 /// A GIF that loops for ever, encoded one frame at a time.
 ///
@@ -22,6 +20,7 @@ const PALETTE_SAMPLING: i32 = 4;
 pub struct Gif {
     frames_per_second: f64,
     frames: u32,
+    palette: Palette,
     /// Made at the first frame, with that frame's size.
     encoder: Option<(Encoder<Vec<u8>>, [u16; 2])>,
 }
@@ -36,7 +35,7 @@ impl Gif {
     /// If the rate is not from 1 to 50. Browsers play a faster GIF slowly.
     pub fn new(frames_per_second: f32) -> Result<Self, Error> {
         check_rate(frames_per_second)?;
-        Ok(Self { frames_per_second: frames_per_second.into(), frames: 0, encoder: None })
+        Ok(Self { frames_per_second: frames_per_second.into(), frames: 0, palette: Palette::default(), encoder: None })
     }
 
     /// Adds a frame, reduced to 256 colours.
@@ -55,7 +54,7 @@ impl Gif {
         if size != *first_size {
             return Err(Error::Invalid("the frames of a GIF must all have one size"));
         }
-        let frame = Frame::from_rgba_speed(size[0], size[1], &mut picture.as_rgba().to_vec(), PALETTE_SAMPLING);
+        let frame = self.palette.frame(size, picture.as_rgba().as_chunks().0);
         encoder.write_frame(&Frame { delay, ..frame }).map_err(Error::encoding)?;
         self.frames += 1;
         Ok(())

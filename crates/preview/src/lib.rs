@@ -19,6 +19,7 @@ mod error;
 mod film;
 mod gif;
 mod hud;
+mod palette;
 mod picture;
 mod puppet;
 mod stage;

@@ -1,17 +1,16 @@
 mod framing;
+mod pace;
 
 use bunraku_anim::{LoopMode, Model, Motion, Pose, Vertices};
 use bunraku_math::Matrices;
 use bunraku_math::glam::{Mat4, Quat, Vec3};
 pub(crate) use framing::Bounds;
 use framing::Framing;
+use pace::Pace;
 
 use crate::gif::check_rate;
 use crate::stage::{Link, check_size, has_triangles};
 use crate::{Error, Gif, Picture, Stage};
-
-/// A longer motion is played faster, to fit.
-const MAX_FRAMES: usize = 750;
 
 const SHEET_COLUMNS: u32 = 4;
 const SHEET_ROWS: u32 = 3;
@@ -22,7 +21,7 @@ const SHEET_ROWS: u32 = 3;
 pub struct FilmOptions {
     /// The width and height of a frame in pixels, from 16 to 2048; 400 by default.
     pub size: u32,
-    /// Frames a second, from 1 to 50; 25 by default.
+    /// Frames a second, from 1 to 50; 25 by default. A long motion or a heavy model gets fewer.
     pub frames_per_second: f32,
     /// Where the camera stands: 0 is at +z and 90 at +x; 50 by default.
     pub yaw_degrees: f32,
@@ -46,8 +45,7 @@ pub struct Film<'a> {
     subject: Subject<'a>,
     options: FilmOptions,
     framing: Framing,
-    frame_count: usize,
-    speed_up: f32,
+    pace: Pace,
 }
 
 impl<'a> Film<'a> {
@@ -66,15 +64,16 @@ impl<'a> Film<'a> {
         }
         let up = options.up.try_normalize().ok_or(Error::Invalid("the up direction is zero or not finite"))?;
         let playing = motion.filter(|motion| motion.speed() != 0.0);
-        let frames =
-            playing.map_or(0.0, |motion| motion.length() / motion.speed().abs() * options.frames_per_second).round();
-        let frame_count = (frames as usize).clamp(1, MAX_FRAMES);
+        let seconds = playing.map_or(0.0, |motion| motion.length() / motion.speed().abs());
+        let draws_bones = options.bones || !has_triangles(model);
+        let max_frames = pace::max_frames(model, draws_bones);
+        let pace = Pace::new(seconds, options.frames_per_second, max_frames);
 
         let mut subject = Subject { model, motion, upright: Quat::from_rotation_arc(up, Vec3::Y), links: None };
         // More samples than a sheet has cells, however short the motion.
-        let steps = if motion.is_some() { frame_count.max(48) } else { 1 };
+        let steps = if motion.is_some() { pace.frame_count.max(48).min(max_frames) } else { 1 };
         let fractions = (0..=steps).map(|step| step as f32 / steps as f32);
-        if options.bones || !has_triangles(model) {
+        if draws_bones {
             subject.links = Some(subject.body_links(fractions.clone())?);
         } else {
             check_size(model)?;
@@ -83,18 +82,17 @@ impl<'a> Film<'a> {
         let bounds =
             fractions.map(|fraction| subject.bounds(fraction, yaw.conjugate())).collect::<Result<Vec<_>, _>>()?;
         let framing = Framing::new(&bounds, motion.map_or(0.0, Motion::length), yaw);
-        let speed_up = (frames / frame_count as f32).max(1.0);
-        Ok(Self { subject, options: options.clone(), framing, frame_count, speed_up })
+        Ok(Self { subject, options: options.clone(), framing, pace })
     }
 
-    /// Returns the number of frames in the GIF, at most 750.
+    /// Returns the number of frames in the GIF, at most 300.
     pub fn frame_count(&self) -> usize {
-        self.frame_count
+        self.pace.frame_count
     }
 
     /// Returns how many times faster than its own speed the GIF has to play the motion: 1 unless that is long.
     pub fn speed_up(&self) -> f32 {
-        self.speed_up
+        self.pace.speed_up
     }
 
     /// Returns the bytes of a GIF that plays the motion at its speed. `progress` is told of each frame that is done.
@@ -104,9 +102,9 @@ impl<'a> Film<'a> {
     /// If the encoder fails.
     pub fn to_gif(&self, mut progress: impl FnMut(usize)) -> Result<Vec<u8>, Error> {
         let backwards = self.subject.motion.is_some_and(|motion| motion.speed() < 0.0);
-        let mut gif = Gif::new(self.options.frames_per_second)?;
-        for frame in 0..self.frame_count {
-            let fraction = self.fraction(frame, self.frame_count);
+        let mut gif = Gif::new(self.pace.frames_per_second)?;
+        for frame in 0..self.pace.frame_count {
+            let fraction = self.fraction(frame, self.pace.frame_count);
             gif.add(&self.draw(if backwards { 1.0 - fraction } else { fraction })?)?;
             progress(frame + 1);
         }

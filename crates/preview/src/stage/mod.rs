@@ -19,6 +19,9 @@ const JOINT: [u8; 3] = [60, 72, 110];
 const MAX_LINKS: usize = 10_000;
 const MAX_TRIANGLES: usize = 10_000_000;
 
+/// Among more bones than this the joints would be too small to see, and they take most of the triangles.
+const MAX_BALLS: usize = 500;
+
 /// Terrain has this many cells along each side.
 const TERRAIN_CELLS: usize = 96;
 
@@ -160,11 +163,15 @@ impl Stage {
 
     /// Draws bones at a thickness that suits a figure of this size.
     pub(crate) fn add_links(&mut self, world: &[Mat4], links: &[Link], size: f32) {
-        for link in links.iter().step_by(links.len().div_ceil(MAX_LINKS).max(1)) {
+        let all_alone = links.iter().all(|link| link.parent == link.child);
+        let most = if all_alone { MAX_BALLS } else { MAX_LINKS };
+        for link in links.iter().step_by(links.len().div_ceil(most).max(1)) {
             let [from, to] = link.ends(world);
             let radius = (from.distance(to) * 0.16).clamp(size * 0.005, size * 0.022);
             self.solids.extend(shapes::spindle(from, to, world[link.parent], radius, unit_color(link.color)));
-            self.add_ball(to, if link.parent == link.child { size * 0.03 } else { radius * 0.7 }, JOINT);
+            if all_alone || links.len() <= MAX_BALLS {
+                self.add_ball(to, if link.parent == link.child { size * 0.03 } else { radius * 0.7 }, JOINT);
+            }
         }
     }
 }
@@ -179,9 +186,18 @@ pub(crate) fn has_triangles(model: &Model) -> bool {
     model.meshes().iter().any(|mesh| !mesh.triangles.is_empty())
 }
 
+/// Returns the most triangles that this many bones are drawn with.
+pub(crate) fn link_triangles(links: usize) -> usize {
+    links.min(MAX_LINKS) * shapes::SPINDLE_TRIANGLES + links.min(MAX_BALLS) * shapes::CAPSULE_TRIANGLES
+}
+
+/// Returns the number of triangles, or of vertices where a mesh has more of those.
+pub(crate) fn mesh_size(model: &Model) -> usize {
+    model.meshes().iter().map(|mesh| mesh.triangles.len().max(mesh.positions.len())).sum()
+}
+
 pub(crate) fn check_size(model: &Model) -> Result<(), Error> {
-    let size: usize = model.meshes().iter().map(|mesh| mesh.triangles.len().max(mesh.positions.len())).sum();
-    if size > MAX_TRIANGLES {
+    if mesh_size(model) > MAX_TRIANGLES {
         return Err(Error::Invalid(
             "the meshes have over ten million triangles or vertices; only the bones can be drawn",
         ));

@@ -6,6 +6,12 @@ use bunraku_math::glam::{Mat4, Vec3};
 
 use super::Triangle;
 
+const SIDES: usize = 12;
+const CAP_ROWS: usize = 3;
+
+pub(super) const CAPSULE_TRIANGLES: usize = 2 * SIDES * (2 * CAP_ROWS + 1);
+pub(super) const SPINDLE_TRIANGLES: usize = 16;
+
 /// Covers a grid of cells, given the position and normal at each column and row of its vertices.
 pub(super) fn sheet(
     columns: usize,
@@ -25,8 +31,6 @@ pub(super) fn sheet(
 }
 
 pub(super) fn capsule(from: Vec3, to: Vec3, radius: f32, color: Vec3) -> Vec<Triangle> {
-    const SIDES: usize = 12;
-    const CAP_ROWS: usize = 3;
     let along = (to - from).normalize_or(Vec3::Y);
     let (first, second) = along.any_orthonormal_pair();
     sheet(SIDES, 2 * CAP_ROWS + 1, color, |side, row| {

@@ -139,9 +139,31 @@ fn odd_models_are_filmed_with_bounded_work() {
             chains.translation = KeyChain::from_keys(Interpolation::Linear, keys).unwrap();
         }
         let film = Film::new(&model, Some(&motion), &small()).unwrap();
-        assert!(film.frame_count() == 750 && film.speed_up() > 1e7);
+        assert!(film.frame_count() == 300 && film.speed_up() > 1e7);
         assert_eq!(film.to_sheet().unwrap().width(), 4 * 48);
         assert_eq!(delays(&Film::new(&model, None, &small()).unwrap().to_gif(|_| {}).unwrap()).len(), 1);
+    }
+}
+
+#[test]
+fn a_heavy_model_gets_fewer_frames() {
+    let mut model = Model::new(Skeleton::new([Bone::new("", None, Transform::IDENTITY)]).unwrap());
+    model.add_mesh(Mesh::new(0, [Vec3::ZERO], vec![[0; 3]; 390_000])).unwrap();
+    let motion = Motion::new("", model.skeleton(), 4.0).unwrap();
+    let film = Film::new(&model, Some(&motion), &small()).unwrap();
+    assert_eq!((film.frame_count(), film.speed_up()), (51, 1.0));
+}
+
+#[test]
+fn a_colour_that_first_shows_in_a_later_frame_is_kept() {
+    let colors = [[200, 200, 200], [200, 200, 200], [255, 0, 0]];
+    let mut gif = Gif::new(25.0).unwrap();
+    colors.iter().for_each(|&color| gif.add(&Picture::new(4, 4, color).unwrap()).unwrap());
+    let (bytes, mut options) = (gif.finish().unwrap(), gif::DecodeOptions::new());
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let mut decoder = options.read_info(&bytes[..]).unwrap();
+    for color in colors {
+        assert_eq!(decoder.read_next_frame().unwrap().unwrap().buffer[..3], color);
     }
 }
 
