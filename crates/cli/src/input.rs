@@ -7,7 +7,7 @@ use bunraku_anim::{Mirror, Model, Motion, MotionId, Symmetry, SymmetryOptions};
 use bunraku_io::{Document, PositionChannels, ReadOptions};
 
 use crate::failure::{Failure, Result};
-use crate::terminal;
+use crate::{stance, terminal};
 
 /// Past this, partners are too far from each other's reflections for a mirrored copy to be trusted.
 pub(crate) const MAX_ASYMMETRY: f32 = 0.1;
@@ -123,7 +123,8 @@ impl Input {
         }
     }
 
-    /// Finds left and right from the rest pose or, if that is not symmetric and the bind pose is, from that.
+    /// Finds left and right from the first pose that is symmetric: the rest pose, the bind pose, the start of the first
+    /// motion (often a T-pose), or that motion's mean. If none is, the nearest serves if it is twice as near as rest.
     pub(crate) fn symmetry(&self, axis: Option<Axis>) -> Result<Symmetry> {
         let mut options = SymmetryOptions::default();
         options.mirror = axis.map(Axis::mirror);
@@ -131,9 +132,19 @@ impl Input {
         if at_rest.asymmetry() <= MAX_ASYMMETRY {
             return Ok(at_rest);
         }
-        options.reference = self.model().bind_pose();
-        let as_bound = Symmetry::with_options(self.model().skeleton(), &options)?;
-        Ok(if as_bound.asymmetry() <= MAX_ASYMMETRY { as_bound } else { at_rest })
+        let first = self.model().motions().next().map(|(_, motion)| motion);
+        let of_motion = first.into_iter().flat_map(|motion| [stance::start(motion), stance::mean(motion)]);
+        let (mut to_beat, mut best) = (at_rest.asymmetry() / 2.0, at_rest);
+        for reference in self.model().bind_pose().into_iter().chain(of_motion.flatten()) {
+            options.reference = Some(reference);
+            let symmetry = Symmetry::with_options(self.model().skeleton(), &options)?;
+            if symmetry.asymmetry() <= MAX_ASYMMETRY {
+                return Ok(symmetry);
+            } else if symmetry.asymmetry() < to_beat {
+                (to_beat, best) = (symmetry.asymmetry(), symmetry);
+            }
+        }
+        Ok(best)
     }
 
     fn choices(&self) -> String {

@@ -4,6 +4,7 @@ mod commands;
 mod failure;
 mod input;
 mod output;
+mod stance;
 mod terminal;
 
 use std::io::{self, BufWriter, Write};

@@ -52,6 +52,9 @@ fn warn_of_doubts(symmetry: &Symmetry) {
         terminal::warn(format_args!("these bones have a side but no partner, and are mirrored by themselves: {bones}"));
     }
     if symmetry.asymmetry() > MAX_ASYMMETRY {
-        terminal::warn("the rest pose is not symmetric about the plane, so the copy is no true reflection");
+        let percent = 100.0 * symmetry.asymmetry();
+        terminal::warn(format_args!(
+            "the rest pose is not symmetric about the plane, so the copy is no true reflection: partners miss by {percent:.0}% of their width"
+        ));
     }
 }

@@ -1,12 +1,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use bunraku_anim::{Motion, Pose};
+use bunraku_io::Format;
 use bunraku_preview::{Film, FilmOptions};
 
 use crate::failure::Result;
-use crate::input::{Axis, Reading, finite};
+use crate::input::{Axis, Input, Reading, finite};
 use crate::output::{has_extension, path_ending_in, write_atomically};
-use crate::terminal;
+use crate::{stance, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Preview {
@@ -25,7 +27,7 @@ pub(crate) struct Preview {
     #[arg(long, value_name = "PIXELS", default_value_t = FilmOptions::default().size)]
     #[arg(value_parser = clap::value_parser!(u32).range(16..=2048))]
     size: u32,
-    /// Frames a second in a GIF
+    /// Frames a second in a GIF; a long motion gets fewer
     #[arg(long, value_name = "RATE", default_value_t = FilmOptions::default().frames_per_second as u8)]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=50))]
     fps: u8,
@@ -33,9 +35,9 @@ pub(crate) struct Preview {
     #[arg(long, value_name = "DEGREES", default_value_t = FilmOptions::default().yaw_degrees.into())]
     #[arg(value_parser = finite, allow_negative_numbers = true)]
     yaw: f64,
-    /// The model's axis that is drawn upwards
-    #[arg(long, value_name = "AXIS", value_enum, ignore_case = true, default_value_t = Axis::Y)]
-    up: Axis,
+    /// The model's axis that is drawn upwards [default: y, or z for a BVH figure that stands so]
+    #[arg(long, value_name = "AXIS", value_enum, ignore_case = true)]
+    up: Option<Axis>,
     /// Draw the bones even when there are meshes
     #[arg(long)]
     bones: bool,
@@ -51,7 +53,7 @@ impl Preview {
         options.size = self.size;
         options.frames_per_second = self.fps.into();
         options.yaw_degrees = (self.yaw % 360.0) as f32;
-        options.up = self.up.direction();
+        options.up = self.up.unwrap_or_else(|| usual_up(&input, motion)).direction();
         options.bones = self.bones;
 
         write_atomically(&self.output, || {
@@ -76,4 +78,12 @@ impl Preview {
             terminal::printable(format_args!("wrote {}: {}", self.output.display(), shown.trim_start()))
         )?)
     }
+}
+
+/// BVH does not say which way is up. A figure that stands along z both at rest and in motion is not lying down.
+fn usual_up(input: &Input, motion: Option<&Motion>) -> Axis {
+    let is_z_up = input.document.format() == Some(Format::Bvh)
+        && stance::has_z_up(&Pose::new(input.model().skeleton()))
+        && motion.and_then(stance::mean).is_none_or(|pose| stance::has_z_up(&pose));
+    if is_z_up { Axis::Z } else { Axis::Y }
 }

@@ -83,3 +83,36 @@ fn binding_copies_the_keys_and_reports_what_is_left() {
     assert!(folder.run("retarget arm.bvh other.bvh out.glb --bind").contains("unmatched in the target: Jib"));
     assert_near(folder.joint("out.glb -m 1 -t 1", "rig:Base"), Vec3::X * 4.0);
 }
+
+/// Both arms lie along +x at rest, as in captures whose bones all point along one axis. They swing in turn.
+fn swinging_arms() -> String {
+    let arm = |name, x| {
+        format!("JOINT {name}Arm {{ OFFSET {x} 0 0 CHANNELS 1 Zrotation JOINT {name}Hand {{ OFFSET 2 0 0 }} }}")
+    };
+    let (left, right) = (arm("Left", 1), arm("Right", -1));
+    format!(
+        "HIERARCHY ROOT Chest {{ OFFSET 0 0 0 {left} {right} }} MOTION Frames: 2 Frame Time: 1\n-60 -60\n-120 -120\n"
+    )
+}
+
+#[test]
+fn a_rig_whose_rest_is_no_pose_mirrors_about_its_mean_and_back() {
+    let folder = Folder::new();
+    folder.write("arms.bvh", swinging_arms());
+    assert_eq!(folder.expect(0, "mirror arms.bvh once.bvh").1, "");
+    folder.run("mirror once.bvh twice.bvh");
+    let hand = |file: &str, name| folder.joint(&format!("{file} -t 0.2"), name);
+    assert_near(hand("once.bvh", "LeftHand"), Mirror::X.point(hand("arms.bvh", "RightHand")));
+    assert_near(hand("twice.bvh", "LeftHand"), hand("arms.bvh", "LeftHand"));
+}
+
+#[test]
+fn a_capture_with_z_up_is_drawn_upright() {
+    let folder = Folder::new();
+    for (head, up) in [("0 0 5", "z"), ("0 5 0", "y")] {
+        folder.write("rod.bvh", format!("HIERARCHY ROOT Foot {{ OFFSET 0 0 0 JOINT Head {{ OFFSET {head} }} }}"));
+        folder.run("preview rod.bvh --size 32 -o found.png");
+        folder.run(&format!("preview rod.bvh --size 32 -o given.png --up {up}"));
+        assert_eq!(folder.read("found.png"), folder.read("given.png"));
+    }
+}
