@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::BlendSpace;
+use super::player::{Lead, Timing};
 use super::sweep::{Mark, Start, Sweep};
 use crate::{Clip, Event, LoopMode};
 
@@ -34,23 +34,13 @@ pub struct FiredEvent<'a> {
     pub layer: usize,
 }
 
-/// The one clip of a layer whose events count in a step.
-pub(super) struct Lead<'a> {
-    pub(super) clip: &'a Clip,
-    pub(super) space: Option<&'a BlendSpace>,
-    pub(super) sweep: Sweep,
-    /// Ticks of the game for each tick of the clip.
-    pub(super) pace: f64,
-}
-
 /// A layer's events in the last step, and what the next needs to know so that none is lost or doubled.
 #[derive(Clone, Debug, Default)]
 pub(super) struct EventTrack {
     /// The last lead, and its last sweep.
     last: Option<(Clip, Sweep)>,
-    /// Whether that sweep belongs to the last step, which a zero step has none of.
-    is_current: bool,
-    pace: f64,
+    /// Present if that sweep belongs to the last step and crosses anything.
+    timing: Option<Timing>,
     /// What a change of lead fires before the sweep.
     at_start: Vec<(Clip, usize, EventKind)>,
     /// The lead's points whose next crossing an earlier lead has already fired.
@@ -67,7 +57,7 @@ impl EventTrack {
     /// Forgets the events of the last step.
     #[inline]
     pub(super) fn clear(&mut self) {
-        self.is_current = false;
+        self.timing = None;
         self.at_start.clear();
     }
 
@@ -90,7 +80,9 @@ impl EventTrack {
         } else {
             self.change_lead(&lead);
         }
-        (self.is_current, self.pace) = (true, lead.pace);
+        if self.last.as_ref().is_some_and(|(clip, sweep)| sweep.crosses_any(clip.events())) {
+            self.timing = Some(lead.timing());
+        }
     }
 
     fn fall_silent(&mut self) {
@@ -123,7 +115,7 @@ impl EventTrack {
         self.fire_unmatched_spans(Some(new), old, EventKind::Begin);
 
         let stale = self.muted.len();
-        if let (Some(space), Some((clip, mark))) = (lead.space, old)
+        if let (Some(space), Some((clip, mark))) = (lead.space(), old)
             && let (Some(old_laps), Some(new_laps)) = (space.laps_of(clip), space.laps_of(lead.clip))
         {
             let wraps = sweep.mode == LoopMode::Loop;
@@ -165,14 +157,14 @@ impl EventTrack {
         }
     }
 
-    /// Returns the events of the last step, each with the tick of the step at which it happened.
-    fn timed(&self, layer: usize) -> impl Iterator<Item = (i64, FiredEvent<'_>)> {
+    /// Returns the events of the last step, each with the tick of the step at which it happened if `is_timed`.
+    fn fired(&self, layer: usize, is_timed: bool) -> impl Iterator<Item = (i64, FiredEvent<'_>)> {
         let at_start = self.at_start.iter().map(|(clip, index, kind)| (0, clip, *index, *kind));
-        let crossed = self.last.iter().filter(|_| self.is_current).flat_map(move |(clip, sweep)| {
-            let crossings = sweep.crossings(clip.events());
-            crossings
+        let crossed = self.timing.iter().zip(&self.last).flat_map(move |(timing, (clip, sweep))| {
+            let tick = move |distance| if is_timed { timing.tick_at(distance) } else { 0 };
+            (sweep.crossings(clip.events()))
                 .filter(move |crossing| crossing.distance > sweep.from.length || !self.muted.contains(&crossing.index))
-                .map(move |at| (super::ticks::round(at.distance as f64 * self.pace), clip, at.index, at.kind))
+                .map(move |crossing| (tick(crossing.distance), clip, crossing.index, crossing.kind))
         });
         at_start.chain(crossed).map(move |(tick, clip, index, kind)| {
             (tick, FiredEvent { name: &clip.events()[index].name, kind, clip, index, layer })
@@ -181,19 +173,23 @@ impl EventTrack {
 
     #[inline]
     fn is_quiet(&self) -> bool {
-        let crosses = |(clip, sweep): &(Clip, Sweep)| sweep.crossings(clip.events()).next().is_some();
-        self.at_start.is_empty() && !(self.is_current && self.last.as_ref().is_some_and(crosses))
+        self.timing.is_none() && self.at_start.is_empty()
     }
 }
 
 /// Returns the events of all layers in order of time, the lower layer first where that is equal.
 #[inline]
-pub(super) fn merge<'a>(tracks: impl Iterator<Item = &'a EventTrack>) -> impl Iterator<Item = FiredEvent<'a>> {
-    let mut queues = SmallVec::<[_; 4]>::new();
-    for (layer, track) in tracks.enumerate().filter(|(_, track)| !track.is_quiet()) {
-        queues.push(track.timed(layer).peekable());
-    }
+pub(super) fn merge<'a>(tracks: impl Iterator<Item = &'a EventTrack> + Clone) -> impl Iterator<Item = FiredEvent<'a>> {
+    let firing = tracks.enumerate().filter(|(_, track)| !track.is_quiet());
+    let count = firing.clone().count();
+    // Most steps fire nothing, and then the queues are never made.
+    let mut queues: Option<SmallVec<[_; 8]>> = None;
     std::iter::from_fn(move || {
+        if count == 0 {
+            return None;
+        }
+        let queue = |(layer, track): (usize, &'a EventTrack)| track.fired(layer, count > 1).peekable();
+        let queues = queues.get_or_insert_with(|| firing.clone().map(queue).collect());
         let heads = queues.iter_mut().filter_map(|queue| Some((queue.peek()?.0, queue)));
         heads.min_by_key(|(tick, _)| *tick)?.1.next().map(|(_, event)| event)
     })

@@ -104,10 +104,7 @@ impl Layer {
 
     /// Returns the blend space last told to play, or `None` if that was a clip or the layer has been stopped.
     pub fn blend_space(&self) -> Option<&BlendSpace> {
-        match &self.player()?.source {
-            Source::Space(space, _) => Some(space),
-            Source::Clip(_) => None,
-        }
+        self.player()?.source.space()
     }
 
     /// Returns the playhead of what was last told to play, or `None` if the layer has been stopped.
@@ -231,7 +228,7 @@ impl Layer {
         }
         let player = self.entries.last().and_then(|entry| entry.player.as_ref());
         let audible = player.filter(|_| self.weight > 0.0 && !is_hidden);
-        self.events.record(audible.zip(sweep.as_ref()).and_then(|(player, sweep)| player.lead(sweep)));
+        self.events.record(audible.zip(sweep.as_ref()).and_then(|(player, sweep)| player.lead(step, sweep)));
     }
 
     /// Returns whether nothing under the layer shows.

@@ -1,7 +1,7 @@
 //! A clip or a blend space, with the playhead that runs through it.
 
 use super::blend_space::Mix;
-use super::events::Lead;
+use super::playhead::Pace;
 use super::sweep::Sweep;
 use super::travel::Travel;
 use super::{BlendPoint, BlendSpace, Playhead, RootMotion, ticks};
@@ -17,6 +17,23 @@ pub(super) struct Player {
 pub(super) enum Source {
     Clip(Clip),
     Space(BlendSpace, Mix),
+}
+
+impl Source {
+    pub(super) fn space(&self) -> Option<&BlendSpace> {
+        match self {
+            Self::Clip(_) => None,
+            Self::Space(space, _) => Some(space),
+        }
+    }
+
+    #[inline]
+    fn lead_sweep(&self, cycle: &Sweep) -> Sweep {
+        match self {
+            Self::Clip(_) => *cycle,
+            Self::Space(space, mix) => space.follow(mix, mix.heaviest(), cycle),
+        }
+    }
 }
 
 impl Player {
@@ -55,25 +72,20 @@ impl Player {
         }
     }
 
-    /// Returns the clip whose events count, unless it has none and stands alone.
+    /// Returns the clip whose events count in the step just taken, if it has any.
     #[inline]
-    pub(super) fn lead(&self, sweep: &Sweep) -> Option<Lead<'_>> {
-        let pace = || f64::from(self.playhead.speed()).abs().recip();
-        match &self.source {
-            Source::Clip(clip) => {
-                (!clip.events().is_empty()).then(|| Lead { clip, space: None, sweep: *sweep, pace: pace() })
-            }
-            Source::Space(space, mix) => {
-                let member = mix.heaviest();
-                let clip = space.clip(member);
-                (!clip.events().is_empty()).then(|| Lead {
-                    clip,
-                    space: Some(space),
-                    sweep: space.follow(mix, member, sweep),
-                    pace: pace() * space.pace(mix, member),
-                })
-            }
-        }
+    pub(super) fn lead<'a>(&'a self, step: i64, cycle: &'a Sweep) -> Option<Lead<'a>> {
+        let clip = match &self.source {
+            Source::Clip(clip) => clip,
+            Source::Space(space, mix) => space.clip(mix.heaviest()),
+        };
+        (!clip.events().is_empty()).then(|| Lead {
+            clip,
+            sweep: self.source.lead_sweep(cycle),
+            player: self,
+            step,
+            cycle,
+        })
     }
 
     /// Adds the pose as it will be in `ahead` ticks.
@@ -124,6 +136,49 @@ impl Player {
 
     pub(super) fn is_blend(&self) -> bool {
         matches!(&self.source, Source::Space(_, mix) if mix.weights().count() > 1)
+    }
+}
+
+/// The one clip of a layer whose events count in a step, and its part in that step.
+pub(super) struct Lead<'a> {
+    pub(super) clip: &'a Clip,
+    pub(super) sweep: Sweep,
+    player: &'a Player,
+    step: i64,
+    /// The playhead's own sweep.
+    cycle: &'a Sweep,
+}
+
+impl Lead<'_> {
+    pub(super) fn space(&self) -> Option<&BlendSpace> {
+        self.player.source.space()
+    }
+
+    #[cold]
+    pub(super) fn timing(&self) -> Timing {
+        Timing { source: self.player.source.clone(), cycle: *self.cycle, pace: self.player.playhead.pace(self.step) }
+    }
+}
+
+/// Tells exactly when in a step its lead got how far, so that the order of two layers' events does not depend on
+/// where steps begin.
+#[derive(Clone, Debug)]
+pub(super) struct Timing {
+    source: Source,
+    cycle: Sweep,
+    pace: Pace,
+}
+
+impl Timing {
+    pub(super) fn tick_at(&self, distance: i64) -> i64 {
+        let Sweep { from, mode, start, .. } = self.cycle;
+        let (mut short, mut enough) = (-1, self.cycle.distance);
+        while enough - short > 1 {
+            let middle = (short + enough) / 2;
+            let reaches = self.source.lead_sweep(&Sweep::new(from, middle, mode, start)).distance >= distance;
+            *(if reaches { &mut enough } else { &mut short }) = middle;
+        }
+        self.pace.ticks_for(enough)
     }
 }
 

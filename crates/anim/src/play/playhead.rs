@@ -227,6 +227,11 @@ impl Playhead {
         open_spans(self.heading.map(|forward| self.mark(forward)).or(self.abandoned), events)
     }
 
+    /// Returns the pace of the step that was just taken.
+    pub(super) fn pace(&self, step: i64) -> Pace {
+        Pace { rate: self.rate, carry: self.carry.wrapping_sub(step.wrapping_mul(self.rate) as u32) }
+    }
+
     #[inline]
     pub(super) fn position_and_length(&self) -> (i64, i64) {
         (self.position, self.length)
@@ -273,6 +278,24 @@ impl Playhead {
     fn playable<'a>(&self, times: &'a [f32]) -> impl Iterator<Item = f32> + use<'a> {
         let range = 0.0..=self.length();
         times.iter().copied().filter(move |time| range.contains(time))
+    }
+}
+
+/// A playhead's rate, and its carry at the start of a step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pace {
+    rate: i64,
+    carry: u32,
+}
+
+impl Pace {
+    /// Returns the shortest step that goes a distance.
+    pub(super) fn ticks_for(self, distance: i64) -> i64 {
+        let (rate, carry) = (i128::from(self.rate), i128::from(self.carry));
+        let scaled = i128::from(distance) << RATE_BITS;
+        // Steps round down, which backwards is away from the start.
+        let needed = if rate < 0 { scaled - (1 << RATE_BITS) + carry + 1 } else { scaled - carry };
+        (needed.max(0) as u128).div_ceil(rate.unsigned_abs().max(1)).min(ticks::MAX as u128) as i64
     }
 }
 

@@ -104,6 +104,15 @@ impl Sweep {
             .then(|| Self::new(from, (self.distance + gap).clamp(0, ticks::MAX), self.mode, start))
     }
 
+    #[inline]
+    pub(super) fn crosses_any(&self, events: &[Event]) -> bool {
+        // A quick look in seconds first, with a margin for their rounding.
+        let [from, to] = [self.from, self.to].map(|mark| ticks::to_time(mark.position));
+        let (early, late) = (from.min(to) * 0.999_999 - 1e-9, from.max(to) * 1.000_001 + 1e-9);
+        let is_near = |event: &Event| event.time <= late && event.end.unwrap_or(event.time) >= early;
+        (self.turns > 0 || events.iter().any(is_near)) && self.crossings(events).next().is_some()
+    }
+
     /// Returns what is passed, in order. Each item costs a look at every event, however many laps there are.
     pub(super) fn crossings(self, events: &[Event]) -> impl Iterator<Item = Crossing> + Clone {
         let (mut pass, mut last) = (0, None);

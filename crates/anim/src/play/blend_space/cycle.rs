@@ -127,12 +127,6 @@ impl BlendSpace {
         &self.0.members[member].clip
     }
 
-    /// Returns the ticks of the cycle for each tick of a clip, over a whole cycle.
-    #[inline]
-    pub(in crate::play) fn pace(&self, mix: &Mix, member: usize) -> f64 {
-        mix.length as f64 / self.0.members[member].whole().max(1) as f64
-    }
-
     /// Returns a clip's part in a sweep through the cycle.
     #[inline]
     pub(in crate::play) fn follow(&self, mix: &Mix, member: usize, cycle: &Sweep) -> Sweep {

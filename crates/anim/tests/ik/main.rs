@@ -1,0 +1,6 @@
+//! Reaching, aiming and standing.
+
+mod feet;
+mod limbs;
+#[path = "../playing/mod.rs"]
+mod playing;
