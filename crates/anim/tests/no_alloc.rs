@@ -24,7 +24,13 @@ fn frames_with_fades_layers_events_root_motion_and_ik_allocate_nothing() {
     let mut feet = FootPlanter::new(&skeleton, HIPS, &LEGS).unwrap();
     let look = AimIk::new(&skeleton, &[(SPINE, 1.0), (HEAD, 1.0)], Vec3::Z).unwrap();
     let kick = TwoBoneIk::new(&skeleton, LEGS[0]).unwrap();
-    animator.update(0.0).unwrap();
+    animator.update(FRAME).unwrap();
+    // Room for inertia, and for over two fades on a layer, is made when they first happen.
+    for fade in [Fade::inertial(0.3), Fade::seconds(0.3)] {
+        animator.play_blend(&space, fade).unwrap();
+        (1..3).for_each(|layer| _ = animator.layer_mut(layer).unwrap().play(&attack, fade).unwrap());
+        animator.update(FRAME).unwrap();
+    }
 
     let (mut place, mut events) = (Transform::IDENTITY, 0);
     let counted = allocation_counter::measure(|| {

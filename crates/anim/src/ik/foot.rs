@@ -148,7 +148,9 @@ impl Foot {
         let in_world = |point: Vec3| frame.placement.transform_point(point);
         let joints = self.solver.bones.map(in_model);
         let ([hip, knee, ankle], in_model_ankle) = (joints.map(|(position, _)| in_world(position)), joints[2]);
-        let sole = in_world(in_model_ankle.0 + in_model_ankle.1 * self.down * self.ankle_height);
+        // Without a toe there is no telling how the foot rolls, and the ankle itself is held.
+        let down = self.toe.map_or(Vec3::NEG_Y, |_| in_model_ankle.1 * self.down);
+        let sole = in_world(in_model_ankle.0 + down * self.ankle_height);
         let (toe, toe_height) =
             self.toe.map_or((sole, 0.0), |(toe, drop)| (in_world(in_model(toe).0), self.ankle_height - drop));
         let origin = frame.placement.translation.y;

@@ -1,8 +1,10 @@
 //! Which events a layer fires as its clips come and go.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
-use super::player::{Lead, Timing};
+use super::player::{Lead, Player, Timing};
 use super::sweep::{Mark, Start, Sweep};
 use crate::{Clip, Event, LoopMode};
 
@@ -39,6 +41,8 @@ pub struct FiredEvent<'a> {
 pub(super) struct EventTrack {
     /// The last lead, and its last sweep.
     last: Option<(Clip, Sweep)>,
+    /// Where the lead can go on to without anything happening.
+    calm: Range<i64>,
     /// Present if that sweep belongs to the last step and crosses anything.
     timing: Option<Timing>,
     /// What a change of lead fires before the sweep.
@@ -57,18 +61,25 @@ impl EventTrack {
     /// Forgets the events of the last step.
     #[inline]
     pub(super) fn clear(&mut self) {
-        self.timing = None;
-        self.at_start.clear();
+        if !self.is_quiet() {
+            self.timing = None;
+            self.at_start.clear();
+        }
+    }
+
+    /// Takes note of a glide, if it has changed nothing but the lead's position, and returns whether that is so.
+    #[inline(always)]
+    pub(super) fn glide(&mut self, player: &Player) -> bool {
+        let lead = player.lead_clip();
+        let Some((clip, last)) = &mut self.last else { return lead.events().is_empty() };
+        let position = player.lead_position().filter(|position| clip.ptr_eq(lead) && self.calm.contains(position));
+        position.map(|position| last.to.position = position).is_some()
     }
 
     /// Takes note of a step that is not zero. Without a lead, open spans end.
-    #[inline]
     pub(super) fn record(&mut self, lead: Option<Lead<'_>>) {
         let Some(lead) = lead else {
-            if self.last.is_some() {
-                self.fall_silent();
-            }
-            return;
+            return self.fall_silent();
         };
         self.drop_spent_mutes(&lead.sweep);
         if let Some((clip, last)) = &mut self.last
@@ -80,8 +91,10 @@ impl EventTrack {
         } else {
             self.change_lead(&lead);
         }
-        if self.last.as_ref().is_some_and(|(clip, sweep)| sweep.crosses_any(clip.events())) {
-            self.timing = Some(lead.timing());
+        if let Some((clip, sweep)) = &self.last {
+            self.timing = sweep.crossings(clip.events()).next().map(|_| lead.timing());
+            // A mute is spent by the sweep that crosses it, so while there is one, every sweep has to be looked at.
+            self.calm = if self.muted.is_empty() { sweep.to.calm(clip.events()) } else { 0..0 };
         }
     }
 

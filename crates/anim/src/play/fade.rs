@@ -40,6 +40,8 @@ pub(super) struct Fading {
     duration: i64,
     ease: Ease,
     stage: Stage,
+    /// The weight on the curve now.
+    weight: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,12 +56,14 @@ impl Fading {
     pub(super) fn new(fade: Fade) -> Result<Self, Error> {
         let duration = checked_duration(fade.seconds)?;
         let stage = if fade.inertial && duration > 0 { Stage::AboutToSwitch } else { Stage::Crossing };
-        Ok(Self { elapsed: 0, duration, ease: fade.ease, stage })
+        Ok(Self { elapsed: 0, duration, ease: fade.ease, stage, weight: f32::from(duration == 0) })
     }
 
     #[inline]
     pub(super) fn advance(&mut self, step: i64) {
-        self.elapsed = (self.elapsed + step).min(self.duration);
+        if self.remaining() > 0 {
+            (self.weight, self.elapsed) = (self.weight_later(step), (self.elapsed + step).min(self.duration));
+        }
     }
 
     /// Returns the ticks that are left.
@@ -98,6 +102,11 @@ impl Fading {
     /// Returns the weight on the curve, which root motion follows in both kinds of fade.
     #[inline]
     pub(super) fn weight(&self, ahead: i64) -> f32 {
+        if ahead == 0 { self.weight } else { self.weight_later(ahead) }
+    }
+
+    #[inline]
+    fn weight_later(&self, ahead: i64) -> f32 {
         if ahead >= self.remaining() {
             return 1.0;
         }

@@ -1,9 +1,12 @@
+use smallvec::SmallVec;
+
 use super::events::EventTrack;
 use super::fade::Fading;
 use super::player::{Player, Source, Stack};
+use super::root_motion::RootTracker;
 use super::scratch::Mixing;
 use super::travel::Travel;
-use super::{BlendPoint, BlendSpace, Fade, Mask, Playhead, RootMotion, checked_weight, ticks};
+use super::{BlendPoint, BlendSpace, Fade, Mask, Playhead, checked_weight, ticks};
 use crate::{Clip, Error, Pose, Skeleton};
 
 /// The most fades that overlap. Beyond it the faintest is dropped, and inertia hides that.
@@ -29,7 +32,7 @@ pub enum LayerMode {
 #[derive(Clone, Debug)]
 pub struct Layer {
     /// Oldest first. Each fades in over all before it.
-    entries: Vec<Entry>,
+    entries: SmallVec<[Entry; 2]>,
     weight: f32,
     point: BlendPoint,
     skeleton: Skeleton,
@@ -48,7 +51,7 @@ struct Entry {
 impl Layer {
     pub(super) fn new(skeleton: &Skeleton, mode: LayerMode, mask: Option<Mask>) -> Self {
         Self {
-            entries: Vec::with_capacity(MAX_ENTRIES + 1),
+            entries: SmallVec::new(),
             weight: 1.0,
             point: BlendPoint::default(),
             skeleton: skeleton.clone(),
@@ -179,11 +182,17 @@ impl Layer {
     }
 
     fn push(&mut self, fading: Fading) -> &mut Option<Player> {
+        self.player_mut().into_iter().for_each(Player::conform);
         if fading.remaining() == 0 {
             self.entries.clear();
         }
-        self.entries.pop_if(|entry| entry.fading.is_unseen());
+        if self.entries.last().is_some_and(|entry| entry.fading.is_unseen()) {
+            self.entries.pop();
+        }
         let index = self.entries.len();
+        if index == self.entries.inline_size() {
+            self.entries.reserve_exact(MAX_ENTRIES + 1 - index);
+        }
         self.entries.push(Entry { fading, player: None });
         &mut self.entries[index].player
     }
@@ -192,12 +201,16 @@ impl Layer {
 /// What the animator drives. `ahead` is a number of ticks from now.
 impl Layer {
     /// Readies the layer for an update, and returns the duration of the inertial switch that it needs, if any.
-    #[inline]
+    #[inline(always)]
     pub(super) fn prepare(&mut self) -> Option<i64> {
         self.events.clear();
-        self.entries.iter_mut().flat_map(|entry| &mut entry.player).for_each(Player::conform);
-        let asked = self.entries.last()?.fading.pending_switch();
-        asked.or((self.entries.len() > MAX_ENTRIES).then_some(DROP_TICKS))
+        let entries = self.entries.as_mut_slice();
+        let is_crowded = entries.len() > MAX_ENTRIES;
+        let newest = entries.last_mut()?;
+        if let Some(player) = &mut newest.player {
+            player.conform();
+        }
+        newest.fading.pending_switch().or(is_crowded.then_some(DROP_TICKS))
     }
 
     /// Makes the changes that would jump but for inertia.
@@ -213,40 +226,59 @@ impl Layer {
     }
 
     /// The step must be positive.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(&mut self, step: i64, is_hidden: bool) {
-        let (mut sweep, mut newest_done) = (None, 0);
-        for (index, entry) in self.entries.iter_mut().enumerate() {
-            entry.fading.advance(step);
-            sweep = entry.player.as_mut().and_then(|player| player.playhead.advance_ticks(step));
-            if entry.fading.remaining() == 0 {
-                newest_done = index;
+        let Some((newest, older)) = self.entries.split_last_mut() else { return };
+        newest.fading.advance(step);
+        let is_audible = self.weight > 0.0 && !is_hidden;
+        match &mut newest.player {
+            Some(player) => {
+                let from = player.playhead.glide(step);
+                if !(from.is_some() && is_audible && self.events.glide(player)) {
+                    let sweep = from
+                        .map(|from| player.playhead.sweep_from(from))
+                        .or_else(|| player.playhead.advance_ticks(step));
+                    self.events
+                        .record(sweep.as_ref().filter(|_| is_audible).and_then(|sweep| player.lead(step, sweep)));
+                }
             }
+            None => self.events.record(None),
         }
-        if newest_done > 0 {
-            self.entries.drain(..newest_done);
+
+        let mut spent = 0;
+        for (index, entry) in older.iter_mut().enumerate() {
+            entry.fading.advance(step);
+            if let Some(player) = &mut entry.player
+                && player.playhead.glide(step).is_none()
+            {
+                player.playhead.advance_ticks(step);
+            }
+            spent = if entry.fading.remaining() == 0 { index } else { spent };
         }
-        let player = self.entries.last().and_then(|entry| entry.player.as_ref());
-        let audible = player.filter(|_| self.weight > 0.0 && !is_hidden);
-        self.events.record(audible.zip(sweep.as_ref()).and_then(|(player, sweep)| player.lead(step, sweep)));
+        spent = if newest.fading.remaining() == 0 { older.len() } else { spent };
+        if spent > 0 {
+            self.entries.drain(..spent);
+        }
     }
 
     /// Returns whether nothing under the layer shows.
-    #[inline]
+    #[inline(always)]
     pub(super) fn covers(&self, ahead: i64) -> bool {
         self.weight == 1.0 && self.mask.is_none() && !self.is_additive() && self.presence(ahead) == 1.0
     }
 
     /// Overwrites `pose` with the layer's own, which it must have.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sample(
         &self,
         ahead: i64,
-        root: Option<&RootMotion>,
+        root: Option<&RootTracker>,
         pose: &mut Pose,
         spare: &mut Pose,
     ) -> Result<(), Error> {
-        let mut stack = Stack::new(pose, spare, root.filter(|_| !self.is_additive()));
+        // In model space the root's yaw shows in the bones below it, even where it is masked out itself.
+        let shows = |root: &&RootTracker| self.grip(root) > 0.0 || matches!(self.mode, LayerMode::ModelSpace);
+        let mut stack = Stack::new(pose, spare, root.filter(shows));
         let first = self.entries.iter().rposition(|entry| entry.fading.pose_weight(ahead) == 1.0).unwrap_or(0);
         for entry in &self.entries[first..] {
             let weight = entry.fading.pose_weight(ahead);
@@ -262,7 +294,7 @@ impl Layer {
     pub(super) fn apply(
         &self,
         ahead: i64,
-        root: Option<&RootMotion>,
+        root: Option<&RootTracker>,
         pose: &mut Pose,
         mixing: &mut Mixing,
     ) -> Result<(), Error> {
@@ -284,7 +316,7 @@ impl Layer {
     #[inline]
     pub(super) fn travels(
         &self,
-        root: &RootMotion,
+        root: &mut RootTracker,
         (ahead, step): (i64, i64),
         left: f32,
         visit: &mut impl FnMut(Travel, f32),
@@ -300,7 +332,7 @@ impl Layer {
     }
 
     /// Returns whether its travel from `ahead` on is that of one clip or of none, and replaces or leaves what is under.
-    pub(super) fn travels_simply(&self, root: &RootMotion, ahead: i64) -> bool {
+    pub(super) fn travels_simply(&self, root: &RootTracker, ahead: i64) -> bool {
         let grip = self.grip(root);
         grip == 0.0
             || (ahead >= self.fade_remaining() && self.player().is_none_or(|one| grip == 1.0 && !one.is_blend()))
@@ -313,8 +345,8 @@ impl Layer {
 
     /// Returns the layer's weight on the bone that carries the travel.
     #[inline]
-    fn grip(&self, root: &RootMotion) -> f32 {
-        let masked = self.mask.as_ref().and_then(|mask| mask.bone(root.bone())).unwrap_or(1.0);
+    fn grip(&self, root: &RootTracker) -> f32 {
+        let masked = self.mask.as_ref().and_then(|mask| mask.bone(root.root.bone())).unwrap_or(1.0);
         if self.is_additive() { 0.0 } else { self.weight * masked }
     }
 
@@ -328,12 +360,13 @@ impl Layer {
     }
 
     /// Returns how far the layer has faded in from nothing.
-    #[inline]
+    #[inline(always)]
     fn presence(&self, ahead: i64) -> f32 {
-        self.entries.iter().fold(0.0, |presence, entry| match (f32::from(entry.player.is_some()), presence) {
-            (target, _) if target == presence => presence,
-            (target, _) => presence + (target - presence) * entry.fading.pose_weight(ahead),
-        })
+        let mut presence = 0.0;
+        for entry in self.entries.as_slice() {
+            presence += (f32::from(entry.player.is_some()) - presence) * entry.fading.pose_weight(ahead);
+        }
+        presence
     }
 
     /// Returns each entry, newest first, with the weight that the newer ones leave it.

@@ -8,6 +8,7 @@ mod fade;
 mod inertia;
 mod layer;
 mod mask;
+mod mixer;
 mod player;
 mod playhead;
 mod root_motion;

@@ -2,9 +2,10 @@
 
 use super::blend_space::Mix;
 use super::playhead::Pace;
+use super::root_motion::RootTracker;
 use super::sweep::Sweep;
 use super::travel::Travel;
-use super::{BlendPoint, BlendSpace, Playhead, RootMotion, ticks};
+use super::{BlendPoint, BlendSpace, Playhead, ticks};
 use crate::{Clip, Error, LoopMode, Pose};
 
 #[derive(Clone, Debug)]
@@ -60,7 +61,7 @@ impl Player {
     }
 
     /// Undoes what the caller may have set on the playhead but a blend space cannot follow.
-    #[inline]
+    #[inline(always)]
     pub(super) fn conform(&mut self) {
         let Source::Space(space, mix) = &self.source else { return };
         let (position, length) = self.playhead.position_and_length();
@@ -72,13 +73,28 @@ impl Player {
         }
     }
 
-    /// Returns the clip whose events count in the step just taken, if it has any.
-    #[inline]
-    pub(super) fn lead<'a>(&'a self, step: i64, cycle: &'a Sweep) -> Option<Lead<'a>> {
-        let clip = match &self.source {
+    /// Returns the clip whose events count.
+    #[inline(always)]
+    pub(super) fn lead_clip(&self) -> &Clip {
+        match &self.source {
             Source::Clip(clip) => clip,
             Source::Space(space, mix) => space.clip(mix.heaviest()),
-        };
+        }
+    }
+
+    /// Returns the position in that clip, or `None` if it comes to the same one more than once in a cycle.
+    #[inline(always)]
+    pub(super) fn lead_position(&self) -> Option<i64> {
+        let (position, _) = self.playhead.position_and_length();
+        match &self.source {
+            Source::Clip(_) => Some(position),
+            Source::Space(space, mix) => space.sole_position(mix, mix.heaviest(), position),
+        }
+    }
+
+    /// Returns that clip's part in the step just taken, if it has any events.
+    pub(super) fn lead<'a>(&'a self, step: i64, cycle: &'a Sweep) -> Option<Lead<'a>> {
+        let clip = self.lead_clip();
         (!clip.events().is_empty()).then(|| Lead {
             clip,
             sweep: self.source.lead_sweep(cycle),
@@ -89,17 +105,14 @@ impl Player {
     }
 
     /// Adds the pose as it will be in `ahead` ticks.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sample(&self, ahead: i64, weight: f32, stack: &mut Stack<'_>) -> Result<(), Error> {
         if ahead > 0 {
             return self.sample_ahead(ahead, weight, stack);
         }
         match &self.source {
             Source::Clip(clip) => stack.add(clip, self.playhead.time(), weight),
-            Source::Space(space, mix) => {
-                let mut times = space.times(mix, self.playhead.position_and_length().0);
-                times.try_for_each(|(clip, time, share)| stack.add(clip, time, weight * share))
-            }
+            Source::Space(space, mix) => space.sample_at(mix, self.playhead.position_and_length().0, weight, stack),
         }
     }
 
@@ -109,27 +122,26 @@ impl Player {
         later.advance_ticks(ahead);
         match &self.source {
             Source::Clip(clip) => stack.add(clip, short_of_a_jump(clip, self.playhead.time(), later.time()), weight),
-            Source::Space(space, mix) => {
-                let [now, later] = [&self.playhead, &later].map(|at| space.times(mix, at.position_and_length().0));
-                now.zip(later).try_for_each(|((clip, now, share), (_, later, _))| {
-                    stack.add(clip, short_of_a_jump(clip, now, later), weight * share)
-                })
-            }
+            Source::Space(space, mix) => mix.weights().try_for_each(|(member, share)| {
+                let [now, later] =
+                    [&self.playhead, &later].map(|at| space.time(mix, member, at.position_and_length().0));
+                stack.add(space.clip(member), short_of_a_jump(space.clip(member), now, later), weight * share)
+            }),
         }
     }
 
     /// Gives the travel and the weight of each clip, over `step` ticks that start `ahead` ticks from now.
     #[inline]
-    pub(super) fn travels(&self, root: &RootMotion, ahead: i64, step: i64, mut visit: impl FnMut(Travel, f32)) {
+    pub(super) fn travels(&self, root: &mut RootTracker, ahead: i64, step: i64, mut visit: impl FnMut(Travel, f32)) {
         let mut playhead = self.playhead.clone();
         if ahead > 0 {
             playhead.advance_ticks(ahead);
         }
         let Some(sweep) = playhead.advance_ticks(step) else { return visit(Travel::NONE, 1.0) };
         match &self.source {
-            Source::Clip(clip) => visit(root.travel_over(clip, &sweep), 1.0),
+            Source::Clip(clip) => visit(root.travel(clip, &sweep), 1.0),
             Source::Space(space, mix) => mix.weights().for_each(|(member, weight)| {
-                visit(root.travel_over(space.clip(member), &space.follow(mix, member, &sweep)), weight);
+                visit(root.travel(space.clip(member), &space.follow(mix, member, &sweep)), weight);
             }),
         }
     }
@@ -193,24 +205,24 @@ fn short_of_a_jump(clip: &Clip, now: f32, later: f32) -> f32 {
 pub(super) struct Stack<'a> {
     pose: &'a mut Pose,
     spare: &'a mut Pose,
-    root: Option<&'a RootMotion>,
+    root: Option<&'a RootTracker>,
     /// Their total weight. While it is zero, the pose holds anything.
     pub(super) weight: f32,
 }
 
 impl<'a> Stack<'a> {
     #[inline]
-    pub(super) fn new(pose: &'a mut Pose, spare: &'a mut Pose, root: Option<&'a RootMotion>) -> Self {
+    pub(super) fn new(pose: &'a mut Pose, spare: &'a mut Pose, root: Option<&'a RootTracker>) -> Self {
         Self { pose, spare, root, weight: 0.0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(&mut self, clip: &Clip, time: f32, weight: f32) -> Result<(), Error> {
         let is_first = self.weight == 0.0;
         let sampled = if is_first { &mut *self.pose } else { &mut *self.spare };
         clip.sample(time, sampled)?;
         if let Some(root) = self.root {
-            root.remove(clip, sampled)?;
+            root.remove(clip, sampled);
         }
         self.weight += weight;
         if is_first { Ok(()) } else { self.pose.blend(self.spare, weight / self.weight) }

@@ -98,13 +98,38 @@ impl Playhead {
         })
     }
 
+    /// Takes the usual step, which goes on the same way and meets no end, and returns where it started.
+    /// Any other is left to `advance_ticks`.
+    #[inline(always)]
+    pub(super) fn glide(&mut self, step: i64) -> Option<i64> {
+        let scaled = self.scale(step);
+        let moved = scaled >> RATE_BITS;
+        let (from, to) = (self.position, i128::from(self.position) + if self.returning { -moved } else { moved });
+        let goes_on = !self.paused && self.heading == Some((self.speed > 0.0) != self.returning);
+        (goes_on && to > 0 && to < self.length.into()).then(|| {
+            self.carry = scaled as u32;
+            self.move_to(to as i64);
+            from
+        })
+    }
+
+    /// Returns the sweep of the glide that was just made.
+    pub(super) fn sweep_from(&self, position: i64) -> Sweep {
+        let from = Mark { position, ..self.mark(self.heading == Some(true)) };
+        Sweep::new(from, (self.position - position).abs(), self.mode, Start::Continued)
+    }
+
+    #[inline(always)]
+    fn scale(&self, step: i64) -> i128 {
+        i128::from(step) * i128::from(self.rate) + i128::from(self.carry)
+    }
+
     /// Returns `None` while it has not run since the start or a seek. The step must be positive.
-    #[inline]
     pub(super) fn advance_ticks(&mut self, step: i64) -> Option<Sweep> {
         if self.paused || self.speed == 0.0 {
             return Some(Sweep::new(self.mark(self.heading?), 0, self.mode, Start::Continued));
         }
-        let scaled = i128::from(step) * i128::from(self.rate) + i128::from(self.carry);
+        let scaled = self.scale(step);
         self.carry = scaled as u32;
         let distance = (scaled >> RATE_BITS).abs().min(ticks::MAX.into()) as i64;
 

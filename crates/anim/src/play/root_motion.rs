@@ -1,5 +1,6 @@
 use bunraku_math::Transform;
 use bunraku_math::glam::{BVec3, DVec2, DVec3, Quat, Vec3};
+use smallvec::SmallVec;
 
 use super::sweep::Sweep;
 use super::travel::{Curve, Travel};
@@ -83,7 +84,8 @@ impl RootMotion {
     /// If the clip is of another skeleton.
     pub fn travel(&self, clip: &Clip, step: &Step) -> Result<Transform, Error> {
         self.skeleton.check_matches(clip.skeleton())?;
-        Ok(step.sweep.map_or(Transform::IDENTITY, |sweep| self.travel_over(clip, &sweep).to_transform()))
+        let travel = |sweep| self.travel_over(clip, &sweep, &mut Notes { anchor: self.anchor(clip), last: None });
+        Ok(step.sweep.map_or(Travel::NONE, travel).to_transform())
     }
 
     /// Takes the travel out of a pose that was sampled from `clip`. Do it before blending.
@@ -94,35 +96,42 @@ impl RootMotion {
     pub fn remove(&self, clip: &Clip, pose: &mut Pose) -> Result<(), Error> {
         self.skeleton.check_matches(clip.skeleton())?;
         self.skeleton.check_matches(pose.skeleton())?;
+        self.hold(self.anchor(clip), pose);
+        Ok(())
+    }
+
+    fn hold(&self, anchor: Placement, pose: &mut Pose) {
         let above = Space::in_pose(pose, self.bone);
         let (position, rotation) = above.place(&pose.rows.local(self.bone));
-        let back = self.taken(self.anchor(clip), (position, rotation)).inverse();
+        let back = self.taken(anchor, (position, rotation)).inverse();
         if let Some(local) = above.to_local(back.carry(position.as_dvec3()).as_vec3()) {
             pose.rows.set_translation(self.bone, local);
         }
         if self.yaw {
             pose.rows.set_rotation(self.bone, above.to_local_rotation(back.rotation() * rotation));
         }
-        Ok(())
     }
 
     pub(super) fn skeleton(&self) -> &Skeleton {
         &self.skeleton
     }
 
-    pub(super) fn travel_over(&self, clip: &Clip, sweep: &Sweep) -> Travel {
+    fn travel_over(&self, clip: &Clip, sweep: &Sweep, notes: &mut Notes) -> Travel {
         if sweep.distance == 0 && sweep.turns == 0 {
             return Travel::NONE;
         }
-        let anchor = self.anchor(clip);
-        let at = |position: i64| self.taken(anchor, self.placement(clip, ticks::to_time(position)));
+        let Notes { anchor, last } = *notes;
+        let at = |position: i64| match last {
+            Some((known, taken)) if known == position => taken,
+            _ => self.taken(anchor, self.placement(clip, ticks::to_time(position))),
+        };
         let mut travel = at(sweep.from.position).inverse();
         if sweep.mode == LoopMode::Loop && sweep.turns > 0 {
             let lap = (at(sweep.from.length) * at(0).inverse()).to_curve();
             let laps = if sweep.from.forward { sweep.turns } else { -sweep.turns };
             travel = travel * Curve::default().plus(lap, laps as f64).to_travel();
         }
-        travel * at(sweep.to.position)
+        travel * notes.last.insert((sweep.to.position, at(sweep.to.position))).1
     }
 
     /// Returns where the bone is held.
@@ -151,5 +160,49 @@ impl RootMotion {
         let pivot = anchor.0.as_dvec3();
         let shift = DVec3::select(self.axes, position.as_dvec3() - pivot, DVec3::ZERO);
         Travel { translation: shift + (pivot - taken.turn(pivot)), ..taken }
+    }
+}
+
+/// What need not be sampled from a clip again.
+#[derive(Clone, Copy, Debug)]
+struct Notes {
+    anchor: Placement,
+    /// Where the last step ended, and what was taken out there.
+    last: Option<(i64, Travel)>,
+}
+
+/// Root motion that keeps notes on the latest clips, and so samples one bone once a frame and not four times.
+#[derive(Clone, Debug)]
+pub(super) struct RootTracker {
+    pub(super) root: RootMotion,
+    /// Oldest first.
+    notes: SmallVec<[(Clip, Notes); Self::CLIPS]>,
+}
+
+impl RootTracker {
+    const CLIPS: usize = 6;
+
+    pub(super) fn new(root: RootMotion) -> Self {
+        Self { root, notes: SmallVec::new() }
+    }
+
+    pub(super) fn travel(&mut self, clip: &Clip, sweep: &Sweep) -> Travel {
+        let index = self.find(clip).unwrap_or_else(|| {
+            if self.notes.len() == Self::CLIPS {
+                self.notes.remove(0);
+            }
+            self.notes.push((clip.clone(), Notes { anchor: self.root.anchor(clip), last: None }));
+            self.notes.len() - 1
+        });
+        self.root.travel_over(clip, sweep, &mut self.notes[index].1)
+    }
+
+    pub(super) fn remove(&self, clip: &Clip, pose: &mut Pose) {
+        let anchor = self.find(clip).map_or_else(|| self.root.anchor(clip), |index| self.notes[index].1.anchor);
+        self.root.hold(anchor, pose);
+    }
+
+    fn find(&self, clip: &Clip) -> Option<usize> {
+        self.notes.iter().position(|(known, _)| known.ptr_eq(clip))
     }
 }

@@ -23,14 +23,14 @@ pub(super) struct Scratch {
 pub(super) struct Mixing {
     pub(super) clip: Pose,
     pub(super) layer: Pose,
-    /// Three for each bone, for blending in model space.
-    pub(super) rotations: Vec<[Quat; 3]>,
+    /// Two for each bone, for blending in model space.
+    pub(super) rotations: Vec<[Quat; 2]>,
 }
 
 impl Scratch {
     fn new(skeleton: &Skeleton) -> Self {
         let pose = || Pose::new(skeleton);
-        let rotations = vec![[Quat::IDENTITY; 3]; skeleton.bones().len()];
+        let rotations = vec![[Quat::IDENTITY; 2]; skeleton.bones().len()];
         Self { mixing: Mixing { clip: pose(), layer: pose(), rotations }, probes: [pose(), pose(), pose()] }
     }
 
@@ -51,7 +51,7 @@ impl Scratch {
     fn admit(pool: &mut Vec<Self>, pose: &Pose) -> usize {
         if let Some(Self { mixing, probes }) = pool.get_mut(MAX_SKELETONS - 1) {
             probes.iter_mut().chain([&mut mixing.clip, &mut mixing.layer]).for_each(|buffer| buffer.clone_from(pose));
-            mixing.rotations.resize(pose.skeleton().bones().len(), [Quat::IDENTITY; 3]);
+            mixing.rotations.resize(pose.skeleton().bones().len(), [Quat::IDENTITY; 2]);
         } else {
             pool.push(Self::new(pose.skeleton()));
         }

@@ -1,5 +1,7 @@
 //! The path that one step takes through a motion, in ticks, and the events on it.
 
+use std::ops::Range;
+
 use super::{EventKind, ticks};
 use crate::{Event, LoopMode};
 
@@ -28,6 +30,13 @@ impl Mark {
         let start = (event.time >= 0.0).then(|| ticks::from_time(event.time)).filter(|&start| start <= self.length)?;
         let end = event.end.map_or(start, |end| ticks::from_time(end).clamp(start, self.length));
         Some(if self.forward { (start, end) } else { (self.along(end), self.along(start)) })
+    }
+
+    /// Returns the positions from this one on that can be reached without meeting an event or an end.
+    pub(super) fn calm(&self, events: &[Event]) -> Range<i64> {
+        let edges = events.iter().filter_map(|event| self.edges(event)).flat_map(<[i64; 2]>::from);
+        let next = edges.filter(|&edge| edge > self.progress()).fold(self.length, i64::min);
+        if self.forward { self.position..next } else { self.along(next) + 1..self.position + 1 }
     }
 
     /// Returns the spans that have begun and not ended on arriving here.
@@ -102,15 +111,6 @@ impl Sweep {
         let start = if last.forward == from.forward { Start::Continued } else { Start::Turned };
         (last.length == from.length && gap.abs() <= ROUNDING)
             .then(|| Self::new(from, (self.distance + gap).clamp(0, ticks::MAX), self.mode, start))
-    }
-
-    #[inline]
-    pub(super) fn crosses_any(&self, events: &[Event]) -> bool {
-        // A quick look in seconds first, with a margin for their rounding.
-        let [from, to] = [self.from, self.to].map(|mark| ticks::to_time(mark.position));
-        let (early, late) = (from.min(to) * 0.999_999 - 1e-9, from.max(to) * 1.000_001 + 1e-9);
-        let is_near = |event: &Event| event.time <= late && event.end.unwrap_or(event.time) >= early;
-        (self.turns > 0 || events.iter().any(is_near)) && self.crossings(events).next().is_some()
     }
 
     /// Returns what is passed, in order. Each item costs a look at every event, however many laps there are.

@@ -80,7 +80,7 @@ proptest! {
         for weight in [0.0, weight, 1.0] {
             let mut pose = legs.clone();
             pose.blend_in_model_space(&attack, weight, Some(&mask)).unwrap();
-            for bone in [SPINE, HEAD] {
+            for bone in [SPINE, HEAD].into_iter().filter(|&bone| bone == SPINE || weight.fract() == 0.0) {
                 prop_assert!(is_same(facing(&pose, bone), facing(&legs, bone).lerp(facing(&attack, bone), weight)));
             }
             prop_assert_eq!(pose.local(HIPS), legs.local(HIPS));
@@ -118,6 +118,20 @@ proptest! {
         }
         prop_assert!(inertia.is_finished());
     }
+}
+
+#[test]
+fn a_partial_weight_in_model_space_does_not_jump_as_a_limb_passes_half_a_turn() {
+    let blend = |radians: f32| {
+        let (mut pose, mut raised) = (Pose::new(&biped()), Pose::new(&biped()));
+        for bone in LEGS[0] {
+            let local = Transform { rotation: Quat::from_rotation_x(radians), ..raised.local(bone).unwrap() };
+            raised.set_local(bone, local).unwrap();
+        }
+        pose.blend_in_model_space(&raised, 0.5, None).unwrap();
+        pose
+    };
+    assert!((0..200u8).map(|at| f32::from(at) / 100.0).all(|at| difference(&blend(at), &blend(at + 0.01)) < 0.03));
 }
 
 #[test]

@@ -129,6 +129,28 @@ fn a_foot_that_is_said_to_be_in_contact_is_held_until_a_reset() {
 }
 
 #[test]
+fn a_foot_that_rolls_over_its_toe_is_held_there() {
+    let ([_, _, ankle], toe) = (LEGS[0], biped().bones().len());
+    let mut bones = biped().bones().to_vec();
+    bones.push(Bone::new("", Some(ankle), Transform::from_translation(vec3(0.0, -0.08, 0.15))));
+    let skeleton = Skeleton::new(bones).unwrap();
+    let (mut feet, mut first) = (FootPlanter::new(&skeleton, HIPS, &LEGS).unwrap(), None);
+    feet.set_contact(0, Some(true)).unwrap();
+    for frame in 0..30u8 {
+        // The heel rises, while the whole body drifts up a slope.
+        let (mut pose, pitch) = (Pose::new(&skeleton), Quat::from_rotation_x(f32::from(frame) * 0.02));
+        let hips = position(&pose, HIPS) + skeleton.bones()[toe].rest.translation
+            - pitch * skeleton.bones()[toe].rest.translation;
+        pose.set_local(HIPS, Transform::from_translation(hips)).unwrap();
+        pose.set_local(ankle, Transform { rotation: pitch, ..skeleton.bones()[ankle].rest }).unwrap();
+        let place = Transform::from_translation(vec3(0.0, 0.2, 1.0) * 0.004 * f32::from(frame));
+        feet.plant(&mut pose, place, FRAME, |at| Some(Ground::new(0.2 * at.z, vec3(0.0, 1.0, -0.2)))).unwrap();
+        let at = place.transform_point(position(&pose, toe));
+        assert!(at.distance(*first.get_or_insert(at)) < 0.01 * LEG_LENGTH);
+    }
+}
+
+#[test]
 fn bad_input_is_refused() {
     let (mut pose, mut feet) = (Pose::new(&biped()), planter());
     assert!(FootPlanter::new(&biped(), SPINE, &LEGS).is_err() && feet.set_contact(2, None).is_err());

@@ -84,29 +84,30 @@ impl Pose {
         Ok(())
     }
 
-    /// `model` takes each bone's rotation in model space: in this pose, in the other, and in the result.
+    /// `model` takes each bone's rotation in model space: in the other pose, and in the result at full weight.
     pub(super) fn blend_facing(
         &mut self,
         other: &Pose,
         weight: f32,
         mask: Option<&Mask>,
-        model: &mut [[Quat; 3]],
+        model: &mut [[Quat; 2]],
     ) -> Result<(), Error> {
         let weights = self.checked_weights(other, weight, mask)?;
         dispatch!(Level::new(), simd => kernels::blend_linear(simd, &mut self.rows, &other.rows, weights));
         let (skeleton, shares) = (other.skeleton(), mask.map(Mask::bone_weights));
         for bone in skeleton.parents_first() {
-            let [above, other_above, result_above] =
-                skeleton.bones()[bone].parent.map_or([Quat::IDENTITY; 3], |parent| model[parent]);
-            let mut local = self.rows.rotation(bone);
-            let (facing, other_facing) = (above * local, other_above * other.rows.rotation(bone));
+            let [other_above, above] =
+                skeleton.bones()[bone].parent.map_or([Quat::IDENTITY; 2], |parent| model[parent]);
+            let (local, facing) = (self.rows.rotation(bone), other_above * other.rows.rotation(bone));
             let share = shares.map_or(1.0, |shares| shares[bone]);
+            let mut wanted = local;
             if share > 0.0 {
-                let wanted = result_above.conjugate() * mix(facing, other_facing, weights.overall);
-                local = mix(local, wanted, share).normalize();
-                self.rows.set_rotation(bone, local);
+                // The weight acts on local rotations. In model space a raised hand is half a turn from a hanging one,
+                // and the shortest way between them would change sides.
+                wanted = mix(local, above.conjugate() * facing, share).normalize();
+                self.rows.set_rotation(bone, mix(local, wanted, weights.overall));
             }
-            model[bone] = [facing, other_facing, result_above * local];
+            model[bone] = [facing, above * wanted];
         }
         Ok(())
     }

@@ -4,6 +4,7 @@
 //! clip is the same fraction of the way through it. Without markers there is one segment.
 
 use super::{BlendPoint, BlendSpace};
+use crate::play::player::Stack;
 use crate::play::sweep::{Mark, Sweep};
 use crate::play::ticks;
 use crate::{Clip, Error, LoopMode};
@@ -29,16 +30,25 @@ impl Member {
     }
 
     /// Returns the ticks from the start of the cycle.
-    #[inline]
+    #[inline(always)]
     fn at(&self, place: Place) -> i64 {
         place.between(self.knots[place.segment], self.knots[place.segment + 1])
+    }
+
+    #[inline(always)]
+    fn time(&self, place: Place) -> f32 {
+        ticks::to_time(self.wrap(self.at(place)))
     }
 
     /// Turns ticks from the start of the cycle into a position in the clip.
     #[inline]
     fn wrap(&self, ticks: i64) -> i64 {
         let position = self.offset + ticks;
-        if position <= self.length { position } else { position % self.length }
+        match position - self.length {
+            ..=0 => position,
+            over if over < self.length => over,
+            over => over % self.length,
+        }
     }
 }
 
@@ -51,7 +61,7 @@ struct Place {
 
 impl Place {
     /// Rounding never reaches an end, so that all clips pass a marker in the same step.
-    #[inline]
+    #[inline(always)]
     fn between(self, start: i64, end: i64) -> i64 {
         match self.fraction {
             ..=0.0 => start,
@@ -112,14 +122,34 @@ impl BlendSpace {
         place.between(start, end)
     }
 
-    /// Returns each clip that has weight, with its time and that weight.
-    #[inline]
-    pub(in crate::play) fn times(&self, mix: &Mix, position: i64) -> impl Iterator<Item = (&Clip, f32, f32)> {
+    /// Adds each clip that has weight to a stack.
+    #[inline(always)]
+    pub(in crate::play) fn sample_at(
+        &self,
+        mix: &Mix,
+        position: i64,
+        weight: f32,
+        stack: &mut Stack<'_>,
+    ) -> Result<(), Error> {
         let place = self.place(mix, position);
-        mix.weights().map(move |(member, weight)| {
-            let member = &self.0.members[member];
-            (&member.clip, ticks::to_time(member.wrap(member.at(place))), weight)
-        })
+        for (&member, &share) in mix.members.iter().zip(&mix.weights) {
+            if share > 0.0 {
+                let member = &self.0.members[usize::from(member)];
+                stack.add(&member.clip, member.time(place), weight * share)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(in crate::play) fn time(&self, mix: &Mix, member: usize, position: i64) -> f32 {
+        self.0.members[member].time(self.place(mix, position))
+    }
+
+    /// Returns the position in a clip that plays once in a cycle.
+    #[inline(always)]
+    pub(in crate::play) fn sole_position(&self, mix: &Mix, member: usize, position: i64) -> Option<i64> {
+        let member = &self.0.members[member];
+        (member.laps == 1).then(|| member.wrap(member.at(self.place(mix, position))))
     }
 
     #[inline]
@@ -160,7 +190,7 @@ impl BlendSpace {
         (start, if segment + 1 == self.segments() { mix.length } else { self.knot(mix, segment + 1) })
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&self, mix: &Mix, position: i64) -> Place {
         let (mut low, mut high) = ((0, 0), (self.segments(), mix.length));
         while high.0 - low.0 > 1 {

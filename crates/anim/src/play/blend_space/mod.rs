@@ -8,6 +8,7 @@ use cycle::Member;
 pub(super) use cycle::Mix;
 use triangles::Triangles;
 
+use super::player::Stack;
 use super::scratch::Scratch;
 use super::ticks;
 use crate::error::check_finite;
@@ -155,8 +156,7 @@ impl BlendSpace {
         let mix = self.mix(point.into().checked()?);
         let position = ticks::round(f64::from(phase.clamp(0.0, 1.0)) * mix.length as f64).min(mix.length);
         Scratch::with(pose, |pose, scratch| {
-            let mut stack = super::player::Stack::new(pose, &mut scratch.mixing.clip, None);
-            self.times(&mix, position).try_for_each(|(clip, time, weight)| stack.add(clip, time, weight))
+            self.sample_at(&mix, position, 1.0, &mut Stack::new(pose, &mut scratch.mixing.clip, None))
         })
     }
 
