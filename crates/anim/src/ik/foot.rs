@@ -169,7 +169,10 @@ impl Foot {
             }
             let limit = usize::from(was_planted);
             let most = CONTACT_SPEEDS[limit] * frame.moved.with_y(0.0).length() + CREEP * leg.length * frame.seconds;
-            leg.lifts[pivot] < CONTACT_HEIGHTS[limit] * leg.length && slip.length() <= most
+            // A foot that goes back over the ground is pushing, however fast.
+            let ahead = frame.moved.with_y(0.0).normalize_or_zero();
+            let swing = slip - ahead * slip.dot(ahead).min(0.0);
+            leg.lifts[pivot] < CONTACT_HEIGHTS[limit] * leg.length && swing.length() <= most
         });
         let hold = last.map_or(Vec3::ZERO, |last| last.hold);
         let hold = match (was_planted, is_planted) {
