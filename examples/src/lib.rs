@@ -1,1 +1,24 @@
 //! The programs are in `examples/`; run one with `cargo run --release --example NAME`.
+//!
+//! This library only has the Rust code in the README and the manual compiled and run as tests.
+
+macro_rules! test_pages {
+    ($($name:ident: $path:literal,)*) => {
+        $(#[cfg(doctest)] #[doc = include_str!(concat!("../../", $path))] mod $name {})*
+    };
+}
+
+test_pages! {
+    readme: "README.md",
+    anim: "docs/anim.md",
+    editing: "docs/editing.md",
+    engines: "docs/engines.md",
+    formats: "docs/formats.md",
+    guide: "docs/guide.md",
+    io: "docs/io.md",
+    layout: "docs/layout.md",
+    math: "docs/math.md",
+    playback: "docs/playback.md",
+    retargeting: "docs/retargeting.md",
+    scene: "docs/scene.md",
+}

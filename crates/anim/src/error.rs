@@ -32,7 +32,7 @@ pub enum Error {
     /// A slice does not have one item for each bone, joint or vertex.
     #[error("expected {expected} {what}, found {found}")]
     #[non_exhaustive]
-    WrongCount {
+    LengthMismatch {
         /// What the slice holds.
         what: &'static str,
         /// The length needed.
@@ -80,5 +80,5 @@ pub(crate) fn check_finite(what: &'static str, value: f32) -> Result<(), Error> 
 
 #[inline]
 pub(crate) fn check_count(what: &'static str, expected: usize, found: usize) -> Result<(), Error> {
-    if expected == found { Ok(()) } else { Err(Error::WrongCount { what, expected, found }) }
+    if expected == found { Ok(()) } else { Err(Error::LengthMismatch { what, expected, found }) }
 }

@@ -1,4 +1,27 @@
-//! Skeletal animation: exact, editable [`Motion`]s, and the [`Pose`]s and matrices that they give.
+//! Skeletal animation: exact keys to edit, packed clips to play, and matrices to upload.
+//!
+//! ```
+//! use bunraku_anim::{Animator, Bone, Clip, Fade, Motion, Skeleton, Transform, glam::Vec3};
+//!
+//! let skeleton = Skeleton::new([Bone::new("Arm", None, Transform::IDENTITY)])?; // Or read a file with bunraku-io.
+//! let mut wave = Motion::new("Wave", &skeleton, 1.0)?;
+//! wave.set_angles(0, 0.5, Vec3::new(0.0, 0.0, 90.0))?;
+//!
+//! let mut hero = Animator::new(&skeleton);
+//! hero.play(&Clip::bake(&wave)?, Fade::seconds(0.2))?;
+//! hero.update(0.5)?;
+//! assert!(hero.model_matrices()[0].transform_point3(Vec3::X).abs_diff_eq(Vec3::Y, 1e-3));
+//! # Ok::<(), bunraku_anim::Error>(())
+//! ```
+//!
+//! | To | Start from |
+//! | --- | --- |
+//! | play a character | [`Animator`], [`BlendSpace`], [`RootMotion`] |
+//! | run the stages yourself | [`Clip`], [`Playhead`], [`Pose`] |
+//! | reach, aim and plant feet | [`TwoBoneIk`], [`AimIk`], [`FootPlanter`] |
+//! | skin | [`Skin`], [`Mesh`] |
+//! | edit keys, with undo | [`Motion`], [`KeyChain`], [`Model`] |
+//! | mirror a motion, or move it to another rig | [`Symmetry`], [`BoneMap`] |
 
 mod clip;
 mod error;
@@ -16,14 +39,18 @@ mod testing;
 pub use bunraku_math::{Ease, Euler, EulerOrder, Matrices, Mirror, Transform, glam};
 pub use clip::{BakeOptions, Clip};
 pub use error::Error;
-#[allow(unused_imports, unreachable_pub)]
-pub use ik::*;
+pub use ik::{AimIk, FootPlanter, Ground, TwoBoneIk};
 pub use mesh::{Influence, Mesh, Morph, Skin, Vertices};
-pub use model::*;
-pub use motion::*;
-#[allow(unused_imports, unreachable_pub)]
-pub use play::*;
+pub use model::{Model, MotionId};
+pub use motion::{
+    BoneChains, Clipboard, EulerChain, Event, Interpolation, KEY_TIME_TOLERANCE, Key, KeyChain, KeyValue, LoopMode,
+    Motion, RotationChain, Selection, Track,
+};
+pub use play::{
+    Animator, BlendPoint, BlendSpace, EventKind, Fade, FiredEvent, Inertia, Layer, LayerMode, Mask, Playhead,
+    RootMotion, Step,
+};
 pub use pose::Pose;
-#[allow(unused_imports, unreachable_pub)]
-pub use rig::{retarget::*, symmetry::*};
+pub use rig::retarget::{BoneMap, RetargetOptions};
+pub use rig::symmetry::{Symmetry, SymmetryOptions};
 pub use skeleton::{Bone, Channel, Skeleton};

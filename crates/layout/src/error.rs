@@ -37,7 +37,7 @@ pub enum Error {
     IncompleteTriangle(usize),
     /// There is not one UV for each point.
     #[error("there are {uvs} UVs for {points} points")]
-    UvCount {
+    LengthMismatch {
         /// The number of points.
         points: usize,
         /// The number of UVs.

@@ -7,7 +7,7 @@ pub enum Error {
     NotFinite,
     /// The last row of a matrix is not (0, 0, 0, 1).
     #[error("the matrix is a projection: its last row is not (0, 0, 0, 1)")]
-    Projection,
+    NotAffine,
     /// The axes of a matrix are not at right angles, which a [`Transform`](crate::Transform) cannot hold.
     #[error("the matrix has shear: two of its axes are {degrees} degrees from a right angle")]
     Shear {

@@ -1,6 +1,5 @@
 //! Adding, changing and removing the keys of one chain.
 
-use super::measure::Measure;
 use super::time::{TimeMap, indices_in, same_time};
 use super::{Interpolation, Key, KeyChain, KeyValue};
 use crate::Error;
@@ -157,7 +156,7 @@ impl<T: KeyValue> KeyChain<T> {
     }
 }
 
-impl<T: Measure> KeyChain<T> {
+impl<T: KeyValue> KeyChain<T> {
     /// Makes sure that there is a key at `time`, and returns its position. A new one takes the value, and in a cubic
     /// chain the slope, that the curve has there.
     ///

@@ -150,7 +150,7 @@ impl Motion {
     }
 }
 
-impl<T: Measure> KeyChain<T> {
+impl<T: KeyValue> KeyChain<T> {
     /// Returns a chain with keys at these ascending times: this chain's own where it has some, else from its curve.
     fn sampled(&self, times: &[f32], rest: T) -> Result<Self, Error> {
         let mut keys: Vec<Key<T>> = Vec::with_capacity(times.len());

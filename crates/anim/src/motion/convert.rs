@@ -2,6 +2,7 @@
 
 use bunraku_math::glam::{Quat, Vec3};
 
+use super::KeyValue;
 use super::fit::{Form, fit};
 use super::measure::Measure;
 use super::{EulerChain, Interpolation, Key, KeyChain, RotationChain};
@@ -10,7 +11,7 @@ use crate::{Error, EulerOrder};
 /// How closely an edit that has to convert a rotation chain follows it.
 pub(super) const EDIT_TOLERANCE_DEGREES: f32 = 0.02;
 
-impl<T: Measure> KeyChain<T> {
+impl<T: KeyValue> KeyChain<T> {
     /// Returns a linear chain, [without jumps](Self::without_jumps), that is everywhere within `tolerance` of this
     /// one: a distance, or for quaternions degrees. Every key's time stays, and keys are added as needed.
     ///

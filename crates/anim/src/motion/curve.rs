@@ -1,6 +1,5 @@
 //! The same curve in other keys: as a cubic, without jumps, cut short, or backwards.
 
-use super::measure::Measure;
 use super::time::TimeMap;
 use super::{Interpolation, Key, KeyChain, KeyValue};
 use crate::Error;
@@ -57,7 +56,7 @@ impl<T: KeyValue> KeyChain<T> {
     }
 }
 
-impl<T: Measure> KeyChain<T> {
+impl<T: KeyValue> KeyChain<T> {
     /// Returns the same curve as a [cubic](Interpolation::Cubic) chain. Steps become jumps.
     ///
     /// It is exact, except that linear quaternions gain keys until they are followed within 0.001°.

@@ -2,6 +2,7 @@
 
 use bunraku_math::glam::{Quat, Vec3};
 
+use super::KeyValue;
 use super::curve::hermite;
 use super::key_value::Interpolate;
 use super::measure::Measure;
@@ -20,8 +21,8 @@ const ADDED_KEYS_A_KEY: usize = 64;
 
 /// A chain, and what its keys mean.
 pub(super) trait Form {
-    type Stored: Measure;
-    type Value: Measure;
+    type Stored: KeyValue;
+    type Value: KeyValue;
 
     fn chain(&self) -> &KeyChain<Self::Stored>;
     fn decode(&self, stored: Self::Stored) -> Self::Value;
@@ -30,7 +31,7 @@ pub(super) trait Form {
     fn turn_degrees(&self, index: usize) -> f32;
 }
 
-impl<T: Measure> Form for KeyChain<T> {
+impl<T: KeyValue> Form for KeyChain<T> {
     type Stored = T;
     type Value = T;
 

@@ -3,10 +3,11 @@ use std::ops::{Add, Mul, Sub};
 
 use bunraku_math::glam::{Quat, Vec3, Vec4};
 
+use super::measure::Measure;
 use crate::pose::unit_rotation;
 
 /// What a [`KeyChain`](crate::KeyChain) can hold: `f32`, `Vec3` or `Quat`. It cannot be implemented elsewhere.
-pub trait KeyValue: Interpolate + Send + Sync + 'static {}
+pub trait KeyValue: Measure + Send + Sync + 'static {}
 
 impl KeyValue for f32 {}
 impl KeyValue for Vec3 {}

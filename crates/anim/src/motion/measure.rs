@@ -1,9 +1,9 @@
 use bunraku_math::glam::{Quat, Vec3};
 
-use super::KeyValue;
+use super::key_value::Interpolate;
 
-/// What fitting a curve needs to know of a key's value. Every [`KeyValue`] has it.
-pub trait Measure: KeyValue {
+/// What fitting a curve needs to know of a key's value.
+pub trait Measure: Interpolate {
     /// Whether values are normalised, so that a piece of a cubic curve is no cubic curve itself.
     const NORMALISED: bool = false;
 

@@ -2,9 +2,9 @@
 
 use bunraku_math::glam::{Quat, Vec3};
 
+use super::KeyValue;
 use super::convert::{EDIT_TOLERANCE_DEGREES, Rewinding};
 use super::fit::Form;
-use super::measure::Measure;
 use super::time::landing;
 use super::{Key, KeyChain, Motion, RotationChain, Track};
 use crate::{Error, Euler, EulerOrder};
@@ -182,7 +182,7 @@ impl Motion {
     }
 }
 
-impl<T: Measure> KeyChain<T> {
+impl<T: KeyValue> KeyChain<T> {
     /// Replaces the value at a time by a function of it. `rest` is the value of a chain without keys.
     fn change(&mut self, time: f32, rest: T, change: impl FnOnce(T) -> T) -> Result<(), Error> {
         let old = self.find(time).map(|index| self.values[index]).or(self.sample(time));

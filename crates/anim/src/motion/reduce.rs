@@ -5,8 +5,8 @@
 
 use bunraku_math::glam::{Mat4, Vec3};
 
+use super::KeyValue;
 use super::fit::PROBES;
-use super::measure::Measure;
 use super::{Interpolation, KeyChain, Motion, RotationChain};
 use crate::{Error, Pose};
 
@@ -133,7 +133,7 @@ impl Levers {
     }
 }
 
-impl<T: Measure> KeyChain<T> {
+impl<T: KeyValue> KeyChain<T> {
     /// Returns some of the keys, whose curve is within `tolerance` of this one.
     fn thinned(&self, tolerance: f32) -> Self {
         let Some(first) = self.key(0) else { return self.clone() };

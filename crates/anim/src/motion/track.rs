@@ -2,7 +2,7 @@
 
 use std::ops::{Bound, RangeBounds};
 
-use super::measure::Measure;
+use super::KeyValue;
 use super::time::{TimeMap, indices_in, same_time};
 use super::{Interpolation, KeyChain, Motion, RotationChain};
 use crate::{Error, Skeleton};
@@ -153,7 +153,7 @@ pub(super) trait AnyChain {
     fn reverse(&mut self, length: f32) -> Result<(), Error>;
 }
 
-impl<T: Measure> AnyChain for KeyChain<T> {
+impl<T: KeyValue> AnyChain for KeyChain<T> {
     fn times(&self) -> &[f32] {
         &self.times
     }

@@ -26,7 +26,7 @@ impl Mesh {
         let fractions: Vec<Vec2> = points.iter().map(|&point| (point - bounds.min) / bounds.size()).collect();
         let uvs = uvs.unwrap_or(&fractions);
         if uvs.len() != points.len() {
-            return Err(Error::UvCount { points: points.len(), uvs: uvs.len() });
+            return Err(Error::LengthMismatch { points: points.len(), uvs: uvs.len() });
         }
         let with_area = triangles.iter().filter_map(|&[a, b, c]| {
             let area = turn(fractions[a], fractions[b], fractions[c]);

@@ -80,7 +80,7 @@ fn a_polygon_may_be_closed_repeat_points_and_go_either_way() {
 fn triangles_and_uvs_have_to_add_up() {
     let points = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]];
     assert_eq!(Region::triangles(&points, None), Err(Error::IncompleteTriangle(4)));
-    assert_eq!(Region::strip(&points, Some(&points[..3])), Err(Error::UvCount { points: 4, uvs: 3 }));
+    assert_eq!(Region::strip(&points, Some(&points[..3])), Err(Error::LengthMismatch { points: 4, uvs: 3 }));
     assert_eq!(Region::strip(&[[1.0, 1.0]; 4], None), Err(Error::NoArea));
 }
 

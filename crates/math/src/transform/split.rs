@@ -53,14 +53,14 @@ impl Transform {
     ///
     /// # Errors
     ///
-    /// [`Error::Projection`] when the last row is not (0, 0, 0, 1), and those of
+    /// [`Error::NotAffine`] when the last row is not (0, 0, 0, 1), and those of
     /// [`try_from_affine`](Self::try_from_affine).
     pub fn try_from_mat4(matrix: Mat4) -> Result<Self, Error> {
         if !matrix.is_finite() {
             return Err(Error::NotFinite);
         }
         if !matrix.row(3).abs_diff_eq(Vec4::W, LAST_ROW_TOLERANCE) {
-            return Err(Error::Projection);
+            return Err(Error::NotAffine);
         }
         Self::try_from_affine(Affine3A::from_mat4(matrix))
     }

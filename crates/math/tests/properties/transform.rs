@@ -94,7 +94,7 @@ proptest! {
 fn what_a_transform_cannot_hold_is_reported() {
     let leaning = Mat4 { y_axis: Vec4::new(1.0, 1.0, 0.0, 0.0), ..Mat4::IDENTITY };
     assert_eq!(Transform::try_from_mat4(leaning), Err(Error::Shear { degrees: 45.0 }));
-    assert_eq!(Transform::try_from_mat4(Mat4 { z_axis: Vec4::ONE, ..Mat4::IDENTITY }), Err(Error::Projection));
+    assert_eq!(Transform::try_from_mat4(Mat4 { z_axis: Vec4::ONE, ..Mat4::IDENTITY }), Err(Error::NotAffine));
     assert_eq!(Transform::try_from_mat4(Mat4::NAN), Err(Error::NotFinite));
 }
 
