@@ -1,5 +1,4 @@
 //! Each stage of a character's frame beside its plain scalar form, for 1,000 characters of 64 bones.
-#![expect(missing_docs, reason = "criterion's macros make public functions")]
 
 use std::hint::black_box;
 
