@@ -14,9 +14,10 @@ use crate::{Error, Pose, Skeleton};
 /// let skeleton = Skeleton::new([bone("Neck", None), bone("Head", Some(0))])?;
 /// let look = AimIk::new(&skeleton, &[(0, 1.0), (1, 2.0)], Vec3::Z)?;
 ///
-/// let mut pose = Pose::new(&skeleton);
-/// look.solve(&mut pose, Vec3::new(5.0, 2.0, 0.0), 1.0)?;
-/// assert!(pose.to_model_matrices()[1].transform_vector3(Vec3::Z).distance(Vec3::X) < 1e-5);
+/// let (mut pose, target) = (Pose::new(&skeleton), Vec3::new(5.0, 2.0, 0.0));
+/// look.solve(&mut pose, target, 1.0)?;
+/// let seen = pose.to_model_matrices()[1].inverse().transform_point3(target);
+/// assert!(seen.normalize().distance(Vec3::Z) < 1e-5);
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
 #[derive(Clone, Debug)]
