@@ -6,6 +6,17 @@ use crate::Error;
 use crate::error::check_count;
 
 /// The bones that move a mesh, and where they were when it was bound. Clones share their storage.
+///
+/// ```
+/// use bunraku_anim::{Matrices, Skin, glam::{Mat4, Vec3}};
+///
+/// let bound_at = Mat4::from_translation(Vec3::Y);
+/// let skin = Skin::new([(0, bound_at.inverse())])?;
+/// let mut skinning = Matrices::new(skin.joints().len());
+/// skin.write_matrices(&[bound_at], &mut skinning)?;
+/// assert_eq!(skinning[0], Mat4::IDENTITY);
+/// # Ok::<(), bunraku_anim::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Skin {
     joints: Arc<[usize]>,

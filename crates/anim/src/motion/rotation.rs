@@ -37,6 +37,15 @@ impl RotationChain {
 }
 
 /// Keys of Euler angles. The rotation in the parent's space is `pre * euler * post`.
+///
+/// ```
+/// use bunraku_anim::{EulerChain, EulerOrder, Interpolation, Key, KeyChain, glam::Vec3};
+///
+/// let two_turns = [Key::new(0.0, Vec3::ZERO), Key::new(8.0, Vec3::Y * 720.0)];
+/// let chain = EulerChain::new(EulerOrder::Zxy, KeyChain::from_keys(Interpolation::Linear, two_turns)?);
+/// assert!((chain.sample(1.0).unwrap() * Vec3::Z).abs_diff_eq(Vec3::X, 1e-6));
+/// # Ok::<(), bunraku_anim::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct EulerChain {
     /// The angles about x, y and z, windings kept.

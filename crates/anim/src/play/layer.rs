@@ -29,6 +29,18 @@ pub enum LayerMode {
 /// One level of an [`Animator`](crate::Animator). It plays one clip or blend space at a time, and fades to the next.
 ///
 /// Its events are those of the last thing that it was told to play; in a blend space, of the heaviest clip.
+///
+/// ```
+/// # use bunraku_anim::{Animator, Bone, Clip, Fade, LayerMode, Mask, Motion, Skeleton, Transform};
+/// # let skeleton = Skeleton::new([Bone::new("Arm", None, Transform::IDENTITY)])?;
+/// # let wave = Clip::bake(&Motion::new("Wave", &skeleton, 1.0)?)?;
+/// let mut hero = Animator::new(&skeleton);
+/// let arm = Mask::from_branch(&skeleton, skeleton.bone_named("Arm")?)?;
+/// let upper = hero.add_layer(LayerMode::Override, Some(arm))?;
+/// hero.layer_mut(upper)?.play(&wave, Fade::seconds(0.2))?;
+/// assert!(hero.layer(upper)?.is_fading());
+/// # Ok::<(), bunraku_anim::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Layer {
     /// Oldest first. Each fades in over all before it.
