@@ -55,7 +55,7 @@ impl<'a> Baker<'a> {
                         *motion.channel_mut(channel)? = self.chain(&property.keys, weight)?;
                     }
                 } else if !property.constant_value {
-                    let cause = format_args!("the keys of the property {:?} were left out", &*property.name);
+                    let cause = format!("the keys of the property {:?} were left out", &*property.name);
                     warnings.add_at(place("take", &stack.element), cause);
                 }
             }
