@@ -1,4 +1,6 @@
 //! `parent * local`. Every world matrix comes from here, so reads and updates agree to the last bit.
+//!
+//! wasm32 has no run-time dispatch to inline into, and without SIMD128 the unrolled sweep would be too large to compile.
 
 use bunraku_math::simd::{AffineX8, Lanes, Vec3X8};
 use fearless_simd::{f32x4, f32x8, prelude::*, u8x32, u32x8};
@@ -17,7 +19,7 @@ const BYTES_OF_LANE: [u32; 4] = [0x0302_0100, 0x0706_0504, 0x0b0a_0908, 0x0f0e_0
 pub(super) struct Factors([[[Lanes; 3]; 2]; 2]);
 
 impl Factors {
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub(super) fn fill<S: Simd>(&mut self, simd: S, locals: [&Packed; 8]) {
         let AffineX8 { x_axis, y_axis, z_axis, translation } = matrices(simd, locals);
         self.fill_pair(0, x_axis, y_axis);
@@ -46,7 +48,7 @@ impl Factors {
     }
 
     /// Returns `parent` times the matrix in `lane`.
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub(super) fn under<S: Simd>(&self, simd: S, parent: &Mat4, lane: usize) -> Mat4 {
         let [left, right] = &self.0[lane / 4];
         let pick: u8x32<S> = u32x8::splat(simd, BYTES_OF_LANE[lane % 4].to_le()).bitcast();
