@@ -82,3 +82,19 @@ pub(crate) fn check_finite(what: &'static str, value: f32) -> Result<(), Error> 
 pub(crate) fn check_count(what: &'static str, expected: usize, found: usize) -> Result<(), Error> {
     if expected == found { Ok(()) } else { Err(Error::LengthMismatch { what, expected, found }) }
 }
+
+/// Clamps to the range from 0 to 1.
+#[inline]
+pub(crate) fn checked_weight(weight: f32) -> Result<f32, Error> {
+    check_finite("the weight", weight)?;
+    Ok(weight.clamp(0.0, 1.0))
+}
+
+#[inline]
+pub(crate) fn check_step(seconds: f64) -> Result<(), Error> {
+    match seconds {
+        _ if !seconds.is_finite() => Err(Error::NotFinite("the step")),
+        ..0.0 => Err(Error::Invalid("a step must not be negative; use a negative speed to play backwards")),
+        _ => Ok(()),
+    }
+}

@@ -25,14 +25,17 @@
 
 mod clip;
 mod error;
+mod humanoid;
 mod ik;
 mod mesh;
 mod model;
 mod motion;
 mod play;
 mod pose;
-mod rig;
+mod retarget;
+mod rows;
 mod skeleton;
+mod symmetry;
 #[cfg(test)]
 mod testing;
 
@@ -47,10 +50,10 @@ pub use motion::{
     Motion, RotationChain, Selection, Track,
 };
 pub use play::{
-    Animator, BlendPoint, BlendSpace, EventKind, Fade, FiredEvent, Inertia, Layer, LayerMode, Mask, Playhead,
-    RootMotion, Step,
+    Animator, BlendPoint, BlendSpace, EventKind, Fade, FiredEvent, Inertia, Layer, LayerMode, Playhead, RootMotion,
+    Step,
 };
-pub use pose::Pose;
-pub use rig::retarget::{BoneMap, RetargetOptions};
-pub use rig::symmetry::{Symmetry, SymmetryOptions};
+pub use pose::{Mask, Pose};
+pub use retarget::{BoneMap, RetargetOptions};
 pub use skeleton::{Bone, Channel, Skeleton};
+pub use symmetry::{Symmetry, SymmetryOptions};

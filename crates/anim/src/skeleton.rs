@@ -6,7 +6,7 @@ use bunraku_math::Transform;
 
 use crate::Error;
 use crate::error::check_finite;
-use crate::pose::{Rows, checked_transform};
+use crate::rows::{Rows, checked_transform};
 
 /// One node of a [`Skeleton`], whether or not a skin uses it as a joint.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! Random rigs and motions for the unit tests.
 
-use bunraku_math::glam::{Quat, Vec3};
+use bunraku_math::glam::{Quat, Vec3, Vec4};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -105,4 +105,30 @@ pub(crate) fn motion(skeleton: Skeleton) -> impl Strategy<Value = Motion> {
 #[track_caller]
 pub(crate) fn assert_near(found: Transform, expected: Transform, limit: f32) {
     assert!(found.to_mat4().abs_diff_eq(expected.to_mat4(), limit), "{found:?} is not {expected:?}");
+}
+
+pub(crate) fn poses() -> impl Strategy<Value = Vec<Pose>> {
+    skeleton(20).prop_flat_map(|skeleton| prop::collection::vec(pose(skeleton), 5))
+}
+
+/// `local` and `channel` make the expected value from an index and the value in each pose.
+#[track_caller]
+pub(crate) fn check_each(
+    found: &Pose,
+    poses: &[Pose],
+    local: impl Fn(usize, &[Transform]) -> Transform,
+    channel: impl Fn(usize, &[f32]) -> f32,
+) {
+    for (bone, found) in found.locals().enumerate() {
+        assert_near(found, local(bone, &poses.iter().map(|pose| pose.rows.local(bone)).collect::<Vec<_>>()), 2e-5);
+    }
+    for (index, found) in found.channels().iter().enumerate() {
+        assert!(
+            (found - channel(index, &poses.iter().map(|pose| pose.channels()[index]).collect::<Vec<_>>())).abs() < 1e-5
+        );
+    }
+}
+
+pub(crate) fn beside(rotation: Quat, other: Vec4) -> Vec4 {
+    Vec4::from(rotation) * other.dot(rotation.into()).signum()
 }

@@ -1,4 +1,5 @@
 mod bake;
+mod frames;
 mod sample;
 #[cfg(test)]
 mod tests;
@@ -9,12 +10,11 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use bake::BakeOptions;
-use fearless_simd::{Level, dispatch};
-use sample::Between;
-use timeline::Timeline;
-use tracks::{Tracks, Words};
+use frames::Frames;
 
-use crate::{Error, Event, LoopMode, Motion, Pose, Skeleton, Transform};
+use crate::rows::Rows;
+use crate::symmetry::mirror_events;
+use crate::{Error, Event, LoopMode, Motion, Pose, Skeleton, Symmetry, Transform};
 
 /// The packed, immutable form of a [`Motion`], for playing. Clones share their storage.
 ///
@@ -36,19 +36,20 @@ use crate::{Error, Event, LoopMode, Motion, Pose, Skeleton, Transform};
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Clip(Arc<Baked>);
+pub struct Clip(Arc<Shared>);
 
-struct Baked {
+/// Clips that are made from one another differ in these, and share their frames.
+#[derive(Clone)]
+struct Shared {
     skeleton: Skeleton,
-    timeline: Timeline,
-    tracks: Tracks,
-    frames: Box<[Words]>,
+    frames: Arc<Frames>,
+    /// Applied to each pose that is sampled.
+    mirror: Option<Arc<Symmetry>>,
     name: String,
     length: f32,
     speed: f32,
     loop_mode: LoopMode,
     events: Box<[Event]>,
-    key_times: Box<[f32]>,
 }
 
 impl Clip {
@@ -68,19 +69,44 @@ impl Clip {
     /// If a tolerance is not positive or cannot be met, the clip would be too large, or the motion's matrices
     /// overflow.
     pub fn bake_with(motion: &Motion, options: &BakeOptions) -> Result<Self, Error> {
-        let bake::Frames { tracks, times, words, key_times } = bake::bake(motion, options)?;
-        Ok(Self(Arc::new(Baked {
+        Ok(Self(Arc::new(Shared {
             skeleton: motion.skeleton().clone(),
-            timeline: Timeline::new(times),
-            tracks,
-            frames: words.into(),
+            frames: Arc::new(Frames::bake(motion, options)?),
+            mirror: None,
             name: motion.name().to_owned(),
             length: motion.length(),
             speed: motion.speed(),
             loop_mode: motion.loop_mode(),
             events: motion.events().into(),
-            key_times: key_times.into(),
         })))
+    }
+
+    /// Returns the clip with left and right exchanged, in the names of its events too. The two share their frames.
+    ///
+    /// Each sample is mirrored as it is taken. For speed at the price of memory, bake a
+    /// [mirrored motion](Symmetry::mirror_motion).
+    ///
+    /// # Errors
+    ///
+    /// If the symmetry is of another skeleton.
+    pub fn mirrored(&self, symmetry: &Symmetry) -> Result<Self, Error> {
+        self.0.skeleton.check_matches(symmetry.skeleton())?;
+        Ok(self.changed(|clip| {
+            clip.mirror = if clip.mirror.is_none() { Some(Arc::new(symmetry.clone())) } else { None };
+            clip.events = mirror_events(&clip.events).into();
+        }))
+    }
+
+    /// Returns the clip with another loop mode. The two share their frames.
+    #[must_use]
+    pub fn with_loop_mode(&self, loop_mode: LoopMode) -> Self {
+        self.changed(|clip| clip.loop_mode = loop_mode)
+    }
+
+    fn changed(&self, change: impl FnOnce(&mut Shared)) -> Self {
+        let mut shared = Shared::clone(&self.0);
+        change(&mut shared);
+        Self(Arc::new(shared))
     }
 
     /// Overwrites `pose` with the pose at a time in seconds, which is clamped to the clip's length.
@@ -93,16 +119,34 @@ impl Clip {
         if time.is_nan() {
             return Err(Error::NotFinite("the time"));
         }
-        dispatch!(Level::new(), simd => self.0.tracks.sample(simd, self.between(time), &mut pose.rows));
+        self.sample_rows(time, &mut pose.rows, &[]);
         Ok(())
+    }
+
+    /// Where `unneeded` is true for a row of the pose, that row may be left with any numbers.
+    #[inline]
+    pub(crate) fn sample_rows(&self, time: f32, rows: &mut Rows, unneeded: &[bool]) {
+        match &self.0.mirror {
+            None => self.0.frames.sample(time, rows, unneeded),
+            Some(symmetry) => {
+                self.0.frames.sample(time, rows, &[]);
+                symmetry.mirror_rows(rows);
+            }
+        }
     }
 
     /// Returns one bone's transform in its parent's space at a time, which is clamped, or `None` if there is no such
     /// bone or the time is NaN.
     pub fn sample_local(&self, time: f32, bone: usize) -> Option<Transform> {
         let bone_count = self.0.skeleton.bones().len();
-        (bone < bone_count && !time.is_nan())
-            .then(|| self.0.tracks.sample_local(self.between(time), bone_count.div_ceil(8), bone))
+        if bone >= bone_count || time.is_nan() {
+            return None;
+        }
+        let stored = |bone| self.0.frames.sample_local(time, bone_count, bone);
+        Some(match &self.0.mirror {
+            None => stored(bone),
+            Some(symmetry) => symmetry.mirror_local(bone, stored),
+        })
     }
 
     /// Returns the skeleton that is animated.
@@ -142,32 +186,18 @@ impl Clip {
 
     /// Returns the times within its length at which the motion has keys, ascending and each once.
     pub fn key_times(&self) -> &[f32] {
-        &self.0.key_times
+        self.0.frames.key_times()
     }
 
     /// Returns the memory that the clip holds, apart from its name, events and skeleton.
     pub fn size_bytes(&self) -> usize {
-        let Baked { timeline, tracks, frames, key_times, .. } = &*self.0;
-        let lists = size_of_val(&**frames) + size_of_val(&**key_times);
-        size_of::<Baked>() + timeline.size_bytes() + tracks.size_bytes() + lists
+        size_of::<Shared>() + self.0.frames.size_bytes()
     }
 
     /// Returns whether one clip is a clone of the other.
     #[inline]
     pub fn ptr_eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
-    }
-
-    #[inline(always)]
-    fn between(&self, time: f32) -> Between<'_> {
-        let place = self.0.timeline.locate(time);
-        let rows = self.0.tracks.rows_per_frame();
-        let frames = &self.0.frames;
-        Between {
-            from: &frames[place.from * rows..][..rows],
-            to: &frames[place.to * rows..][..rows],
-            fraction: place.fraction,
-        }
     }
 }
 
@@ -176,7 +206,7 @@ impl fmt::Debug for Clip {
         f.debug_struct("Clip")
             .field("name", &self.name())
             .field("length", &self.length())
-            .field("frames", &self.0.timeline.frame_count())
+            .field("frames", &self.0.frames.times().len())
             .finish_non_exhaustive()
     }
 }

@@ -6,7 +6,7 @@ use fearless_simd::{f32x8, i32x8, prelude::*};
 
 use super::tracks::{HIGH_HALF, Moving, Precision, Tracks, Words};
 use crate::Transform;
-use crate::pose::Rows;
+use crate::rows::Rows;
 
 /// Two frames, and the way from the first to the second.
 #[derive(Clone, Copy)]
@@ -17,9 +17,9 @@ pub(super) struct Between<'a> {
 }
 
 impl Tracks {
-    /// Overwrites every number of the pose.
+    /// Overwrites every number of the pose, but perhaps not the rotations in rows that are `unneeded`.
     #[inline(always)]
-    pub(super) fn sample<S: Simd>(&self, simd: S, between: Between<'_>, pose: &mut Rows) {
+    pub(super) fn sample<S: Simd>(&self, simd: S, between: Between<'_>, pose: &mut Rows, unneeded: &[bool]) {
         for run in &self.constants {
             pose.all_mut()[run.first_row..][..run.rows.len()].copy_from_slice(&run.rows);
         }
@@ -29,10 +29,10 @@ impl Tracks {
         let (rotations, linear) = pose.split_mut();
         match self.precision {
             Precision::Half => {
-                sample_rotations::<S, 2>(&self.rotations, from_rotations, to_rotations, fraction, rotations)
+                sample_rotations::<S, 2>(&self.rotations, from_rotations, to_rotations, fraction, rotations, unneeded)
             }
             Precision::Full => {
-                sample_rotations::<S, 4>(&self.rotations, from_rotations, to_rotations, fraction, rotations)
+                sample_rotations::<S, 4>(&self.rotations, from_rotations, to_rotations, fraction, rotations, unneeded)
             }
         }
         sample_linear(&self.linear, from_linear, to_linear, fraction, linear);
@@ -70,11 +70,14 @@ fn sample_rotations<S: Simd, const ROWS: usize>(
     to: &[Words],
     fraction: f32x8<S>,
     rotations: &mut [[Lanes; 4]],
+    unneeded: &[bool],
 ) {
     let (from_whole, from_loose) = from.as_chunks::<ROWS>().0.split_at(moving.whole.len());
     let (to_whole, to_loose) = to.as_chunks::<ROWS>().0.split_at(moving.whole.len());
     for ((from, to), &group) in from_whole.iter().zip(to_whole).zip(&moving.whole) {
-        mix_rotations(from, to, fraction).store(&mut rotations[group as usize]);
+        if unneeded.get(4 * group as usize) != Some(&true) {
+            mix_rotations(from, to, fraction).store(&mut rotations[group as usize]);
+        }
     }
     for ((from, to), bones) in from_loose.iter().zip(to_loose).zip(moving.loose.chunks(8)) {
         let mut block = [Lanes::default(); 4];

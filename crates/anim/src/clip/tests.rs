@@ -63,7 +63,7 @@ proptest! {
             for level in levels() {
                 let mut pose = Pose::new(motion.skeleton());
                 pose.rows.all_mut().iter_mut().for_each(|row| row.0.fill(f32::NAN));
-                dispatch!(level, simd => clip.0.tracks.sample(simd, clip.between(time), &mut pose.rows));
+                dispatch!(level, simd => clip.0.frames.tracks.sample(simd, clip.0.frames.between(time), &mut pose.rows, &[]));
                 for (bone, local) in pose.locals().enumerate() {
                     assert_near(local, clip.sample_local(time, bone).unwrap(), 2e-6);
                 }
@@ -110,7 +110,7 @@ fn keys_on_a_straight_line_need_two_frames() {
     let mut motion = Motion::empty("", &chain_of(2), 10.0).unwrap();
     let line = (0..=1000).map(|key| key as f32 / 100.0).map(|time| (time, Vec3::Z * time));
     motion.bone_mut(0).unwrap().translation = keys(Linear, line);
-    assert_eq!(Clip::bake(&motion).unwrap().0.timeline.frame_count(), 2);
+    assert_eq!(Clip::bake(&motion).unwrap().0.frames.timeline.frame_count(), 2);
 }
 
 #[test]
@@ -121,9 +121,9 @@ fn rotations_take_16_bits_unless_the_tolerance_needs_floats() {
         motion.bone_mut(bone).unwrap().rotation = RotationChain::Quaternion(keys(Linear, ends));
     }
     let clip = Clip::bake(&motion).unwrap();
-    assert_eq!(clip.0.tracks.precision, Precision::Full);
+    assert_eq!(clip.0.frames.tracks.precision, Precision::Full);
     assert_within_tolerance(&motion, &clip);
-    assert_eq!(Clip::bake(&turning(90.0)).unwrap().0.tracks.precision, Precision::Half);
+    assert_eq!(Clip::bake(&turning(90.0)).unwrap().0.frames.tracks.precision, Precision::Half);
 }
 
 #[test]

@@ -35,6 +35,10 @@ impl Timeline {
         self.times.len() - 1
     }
 
+    pub(super) fn times(&self) -> &[f32] {
+        &self.times[..self.frame_count()]
+    }
+
     pub(super) fn size_bytes(&self) -> usize {
         size_of_val(&*self.times) + size_of_val(&*self.buckets)
     }

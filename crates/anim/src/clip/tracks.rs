@@ -4,7 +4,7 @@ use bunraku_math::glam::Vec4;
 use bunraku_math::simd::Lanes;
 use bytemuck::{Pod, Zeroable};
 
-use crate::pose::Rows;
+use crate::rows::Rows;
 
 /// Eight words of a frame: floats, or pairs of 16-bit numbers.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]

@@ -2,7 +2,7 @@ use bunraku_math::glam::{DAffine3, DQuat, Vec3};
 
 use super::space::{invert, lift, local_matrix, turn_bone};
 use super::{check_chain, check_point, scale_turn, turn_between};
-use crate::play::checked_weight;
+use crate::error::checked_weight;
 use crate::{Error, Pose, Skeleton};
 
 /// Turns a chain of bones, such as a spine, a neck and a head, so that the last one points at a target.

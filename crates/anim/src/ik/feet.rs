@@ -1,10 +1,10 @@
 use bunraku_math::Transform;
 use bunraku_math::glam::Vec3;
 
+use super::check_chain;
 use super::foot::{Foot, Frame};
-use super::{Space, check_chain};
-use crate::error::check_finite;
-use crate::play::{check_step, checked_weight};
+use crate::error::{check_finite, check_step, checked_weight};
+use crate::pose::Space;
 use crate::{Error, Pose, Skeleton};
 
 /// The ground over or under a point, in world space, where y is up.
@@ -131,7 +131,7 @@ impl FootPlanter {
     ) -> Result<(), Error> {
         self.skeleton.check_matches(pose.skeleton())?;
         check_step(seconds)?;
-        let placement = crate::pose::checked_transform(placement)?;
+        let placement = crate::rows::checked_transform(placement)?;
         if !placement.scale.recip().is_finite() {
             return Err(Error::Invalid("the placement has a zero scale"));
         }

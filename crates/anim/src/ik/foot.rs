@@ -3,7 +3,8 @@
 use bunraku_math::Transform;
 use bunraku_math::glam::{Quat, Vec3};
 
-use super::{Ground, Space, TwoBoneIk};
+use super::{Ground, TwoBoneIk};
+use crate::pose::Space;
 use crate::{Error, Pose};
 
 /// Ground farther than this from the character's own height is a wall or a drop. The pelvis moves no farther either.

@@ -13,7 +13,6 @@ mod two_bone;
 pub use aim::AimIk;
 use bunraku_math::glam::{DQuat, DVec3, Vec3};
 pub use feet::{FootPlanter, Ground};
-pub(crate) use space::Space;
 pub use two_bone::TwoBoneIk;
 
 use crate::{Error, Skeleton};

@@ -3,8 +3,7 @@ use bunraku_math::glam::{DAffine3, DMat3, DQuat, DVec2, DVec3, Vec3};
 use super::bend::Bend;
 use super::space::{invert, lift, turn_bone};
 use super::{check_chain, check_point, scale_turn, turn_between};
-use crate::error::check_finite;
-use crate::play::checked_weight;
+use crate::error::{check_finite, checked_weight};
 use crate::{Error, Pose, Skeleton};
 
 // Sines of the angle at the middle joint.

@@ -1,3 +1,4 @@
+mod bind_pose;
 mod history;
 
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -7,7 +7,7 @@ use super::fit::Form;
 use super::measure::Measure;
 use super::time::{TimeMap, indices_in, landing, same_time};
 use super::{BoneChains, EulerChain, Interpolation, Key, KeyChain, KeyValue, Motion, RotationChain, Selection, Track};
-use crate::{Error, Symmetry};
+use crate::Error;
 
 /// Copied keys, which can be pasted into any motion of the same skeleton.
 ///
@@ -32,6 +32,10 @@ pub struct Clipboard {
 }
 
 impl Clipboard {
+    pub(crate) fn of_mirrored(keys: Motion) -> Self {
+        Self { keys, mirrored: true }
+    }
+
     /// Returns the number of keys.
     pub fn len(&self) -> usize {
         self.keys.key_count()
@@ -66,27 +70,6 @@ impl Motion {
         let clipboard = self.copy(selection);
         self.delete_keys(selection);
         clipboard
-    }
-
-    /// Copies, for each selected key, the mirrored pose that the bone's partner has at that time, whether or not the
-    /// partner has a key there. Where the selection covers both partners, each gets keys at the times of both.
-    ///
-    /// On pasting, each run of Euler keys begins with the angles nearest to the key before it.
-    ///
-    /// # Errors
-    ///
-    /// If the symmetry is of another skeleton, or a mirrored value is too large for `f32`.
-    pub fn copy_symmetric(&self, selection: &Selection, symmetry: &Symmetry) -> Result<Clipboard, Error> {
-        let mirrored = symmetry.mirror_motion(self)?;
-        let mut keys = Motion::empty("", &self.skeleton, self.length)?;
-        for track in Track::all(&self.skeleton).filter(|track| selection.times.contains_key(track)) {
-            let mut times = [track, symmetry.partner_track(track)].map(|side| selection.times_of(side)).concat();
-            times.sort_by(f32::total_cmp);
-            if !times.is_empty() {
-                keys.sample_track(&mirrored, track, &times)?;
-            }
-        }
-        Ok(Clipboard { keys, mirrored: true })
     }
 
     /// Pastes keys so that the first lands at `time`, and returns them as selected.
@@ -125,7 +108,7 @@ impl Motion {
     }
 
     /// Gives a track keys at these times, with the values that `source` has there.
-    fn sample_track(&mut self, source: &Motion, track: Track, times: &[f32]) -> Result<(), Error> {
+    pub(crate) fn sample_track(&mut self, source: &Motion, track: Track, times: &[f32]) -> Result<(), Error> {
         let (Track::Translation(index) | Track::Rotation(index) | Track::Scale(index) | Track::Channel(index)) = track;
         if track.bone().is_none() {
             let rest = self.skeleton.channels()[index].rest;

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Sub};
 use bunraku_math::glam::{Quat, Vec3, Vec4};
 
 use super::measure::Measure;
-use crate::pose::unit_rotation;
+use crate::rows::unit_rotation;
 
 /// What a [`KeyChain`](crate::KeyChain) can hold: `f32`, `Vec3` or `Quat`. It cannot be implemented elsewhere.
 pub trait KeyValue: Measure + Send + Sync + 'static {}

@@ -3,7 +3,7 @@ use bunraku_math::{Euler, EulerOrder};
 
 use super::KeyChain;
 use crate::Error;
-use crate::pose::unit_rotation;
+use crate::rows::unit_rotation;
 
 /// A bone's rotation over time.
 #[derive(Clone, Debug, PartialEq)]

@@ -5,7 +5,7 @@ use bunraku_math::simd::{Lanes, QuatX8, Vec3X8};
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::{EulerChain, Interpolation, KeyChain, KeyValue, Motion, RotationChain};
-use crate::pose::Rows;
+use crate::rows::Rows;
 use crate::{Error, EulerOrder, Pose};
 
 impl<T: KeyValue> KeyChain<T> {

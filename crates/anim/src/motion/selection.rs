@@ -86,7 +86,11 @@ impl Selection {
         self.times.insert(track, times);
     }
 
-    pub(super) fn times_of(&self, track: Track) -> &[f32] {
+    pub(crate) fn has_track(&self, track: Track) -> bool {
+        self.times.contains_key(&track)
+    }
+
+    pub(crate) fn times_of(&self, track: Track) -> &[f32] {
         self.times.get(&track).map_or(&[], Vec::as_slice)
     }
 

@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 
 use super::fade::checked_duration;
 use super::ticks;
-use crate::pose::Rows;
+use crate::rows::Rows;
 use crate::{Error, Pose, Skeleton};
 
 /// Hides a switch between two motions: their difference in pose and velocity is added to the new one, and dies away.
@@ -112,7 +112,7 @@ impl Inertia {
 }
 
 #[inline(always)]
-pub(super) fn measure<S: Simd>(simd: S, old: [&Rows; 2], new: [&Rows; 2], interval: f32, results: [&mut Rows; 2]) {
+fn measure<S: Simd>(simd: S, old: [&Rows; 2], new: [&Rows; 2], interval: f32, results: [&mut Rows; 2]) {
     let [(offsets, linear_offsets), (velocities, linear_velocities)] = results.map(Rows::split_mut);
     let (old, new) = (old.map(Rows::split), new.map(Rows::split));
     let (one, rate) = (f32x8::splat(simd, 1.0), f32x8::splat(simd, interval.recip()));
@@ -134,7 +134,7 @@ pub(super) fn measure<S: Simd>(simd: S, old: [&Rows; 2], new: [&Rows; 2], interv
 
 /// Each term is an offset or a velocity, with its factor.
 #[inline(always)]
-pub(super) fn displace<S: Simd>(simd: S, rows: &mut Rows, terms: [(&Rows, f32); 2]) {
+fn displace<S: Simd>(simd: S, rows: &mut Rows, terms: [(&Rows, f32); 2]) {
     let (rotations, linear) = rows.split_mut();
     let [(offsets, linear_offsets), (velocities, linear_velocities)] = terms.map(|(rows, _)| rows.split());
     let (share, seconds) = (f32x8::splat(simd, terms[0].1), f32x8::splat(simd, terms[1].1));
@@ -145,5 +145,43 @@ pub(super) fn displace<S: Simd>(simd: S, rows: &mut Rows, terms: [(&Rows, f32); 
     }
     for ((row, offset), velocity) in linear.iter_mut().zip(linear_offsets).zip(linear_velocities) {
         row.store(velocity.load(simd).mul_add(seconds, offset.load(simd).mul_add(share, row.load(simd))));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bunraku_math::glam::Vec4;
+    use bunraku_math::simd::levels;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::Transform;
+    use crate::testing::{beside, check_each, poses, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(24))]
+
+        #[test]
+        fn inertia_is_its_scalar_form(poses in poses()) {
+            // With an interval of 0.5 s, 0.7 of the offset and 0.1 s of its velocity are 0.5 of it and 0.2 of the next.
+            let local = |_, at: &[Transform]| {
+                let now = beside(at[0].rotation * at[2].rotation.inverse(), Vec4::W);
+                let turn = Vec4::W * 0.3 + now * 0.5 + beside(at[1].rotation * at[3].rotation.inverse(), now) * 0.2;
+                Transform {
+                    translation: at[4].translation + (at[0].translation - at[2].translation) * 0.5 + (at[1].translation - at[3].translation) * 0.2,
+                    rotation: Quat::from_vec4(turn.normalize()) * at[4].rotation,
+                    scale: at[4].scale + (at[0].scale - at[2].scale) * 0.5 + (at[1].scale - at[3].scale) * 0.2,
+                }
+            };
+            let rows = |index: usize| &poses[index].rows;
+            for level in levels() {
+                let (mut offset, mut velocity, mut found) = (rows(0).clone(), rows(0).clone(), poses[4].clone());
+                dispatch!(level, simd => {
+                    measure(simd, [rows(0), rows(1)], [rows(2), rows(3)], 0.5, [&mut offset, &mut velocity]);
+                    displace(simd, &mut found.rows, [(&offset, 0.7), (&velocity, 0.1)]);
+                });
+                check_each(&found, &poses, local, |_, at| at[4] + (at[0] - at[2]) * 0.5 + (at[1] - at[3]) * 0.2);
+            }
+        }
     }
 }

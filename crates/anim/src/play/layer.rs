@@ -318,7 +318,7 @@ impl Layer {
         match (&self.mode, self.mask.as_ref()) {
             (LayerMode::Override, None) => pose.blend(&mixing.layer, weight),
             (LayerMode::Override, Some(mask)) => pose.blend_masked(&mixing.layer, weight, mask),
-            (LayerMode::ModelSpace, mask) => pose.blend_facing(&mixing.layer, weight, mask, &mut mixing.rotations),
+            (LayerMode::ModelSpace, mask) => pose.blend_in_model_space(&mixing.layer, weight, mask),
             (LayerMode::Additive(reference), mask) => pose.add_difference(&mixing.layer, reference, weight, mask),
         }
     }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::sweep::Sweep;
 use super::travel::{Curve, Travel};
 use super::{Step, ticks};
-use crate::ik::Space;
+use crate::pose::Space;
 use crate::{Clip, Error, LoopMode, Pose, Skeleton};
 
 /// Takes a character's travel out of its clips, so that the pose stays on the spot and the game moves the character.

@@ -2,8 +2,6 @@
 
 use std::cell::RefCell;
 
-use bunraku_math::glam::Quat;
-
 use crate::{Pose, Skeleton};
 
 /// A thread keeps buffers for this many skeletons; further ones take turns in the last.
@@ -23,15 +21,12 @@ pub(super) struct Scratch {
 pub(super) struct Mixing {
     pub(super) clip: Pose,
     pub(super) layer: Pose,
-    /// Two for each bone, for blending in model space.
-    pub(super) rotations: Vec<[Quat; 2]>,
 }
 
 impl Scratch {
     fn new(skeleton: &Skeleton) -> Self {
         let pose = || Pose::new(skeleton);
-        let rotations = vec![[Quat::IDENTITY; 2]; skeleton.bones().len()];
-        Self { mixing: Mixing { clip: pose(), layer: pose(), rotations }, probes: [pose(), pose(), pose()] }
+        Self { mixing: Mixing { clip: pose(), layer: pose() }, probes: [pose(), pose(), pose()] }
     }
 
     /// Lends buffers that fit the skeleton of `pose`, and hold anything. `work` must not ask for more.
@@ -51,7 +46,6 @@ impl Scratch {
     fn admit(pool: &mut Vec<Self>, pose: &Pose) -> usize {
         if let Some(Self { mixing, probes }) = pool.get_mut(MAX_SKELETONS - 1) {
             probes.iter_mut().chain([&mut mixing.clip, &mut mixing.layer]).for_each(|buffer| buffer.clone_from(pose));
-            mixing.rotations.resize(pose.skeleton().bones().len(), [Quat::IDENTITY; 2]);
         } else {
             pool.push(Self::new(pose.skeleton()));
         }

@@ -1,6 +1,7 @@
 //! The unit in which running clocks count.
 
 use crate::Error;
+use crate::error::check_step;
 
 /// A nanosecond is a whole number of ticks, and so is a frame at 24, 25, 30, 48, 50, 60, 72, 90, 120, 144 or 240 Hz.
 pub(super) const PER_SECOND: i64 = 9_000_000_000;
@@ -38,13 +39,4 @@ pub(super) fn from_step(seconds: f64) -> Result<i64, Error> {
     check_step(seconds)?;
     let narrow = seconds as f32;
     Ok(if f64::from(narrow) == seconds { from_time(narrow) } else { round(seconds * PER_SECOND as f64) })
-}
-
-#[inline]
-pub(crate) fn check_step(seconds: f64) -> Result<(), Error> {
-    match seconds {
-        _ if !seconds.is_finite() => Err(Error::NotFinite("the step")),
-        ..0.0 => Err(Error::Invalid("a step must not be negative; use a negative speed to play backwards")),
-        _ => Ok(()),
-    }
 }

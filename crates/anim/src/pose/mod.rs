@@ -1,16 +1,21 @@
-mod blend;
+pub(crate) mod blend;
+mod mask;
 mod model_space;
-mod rows;
+mod scratch;
+mod space;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 
 use bunraku_math::Transform;
-use bunraku_math::glam::Quat;
-pub(crate) use rows::Rows;
+pub use mask::Mask;
+pub(crate) use model_space::position;
+pub(crate) use scratch::Scratch;
+pub(crate) use space::Space;
 
 use crate::error::check_finite;
+use crate::rows::{Rows, checked_transform};
 use crate::{Error, Skeleton};
 
 /// A local transform for each bone of a skeleton, and a value for each float channel.
@@ -115,21 +120,4 @@ impl fmt::Debug for Pose {
         let locals: Vec<Transform> = self.locals().collect();
         f.debug_struct("Pose").field("locals", &locals).field("channels", &self.channels()).finish()
     }
-}
-
-/// Normalises, but leaves a quaternion that is already of unit length as it is, so that doing it twice is exact.
-pub(crate) fn unit_rotation(rotation: Quat) -> Option<Quat> {
-    if (rotation.length_squared() - 1.0).abs() <= 5e-7 {
-        return Some(rotation);
-    }
-    let wide = rotation.as_dquat();
-    (wide.is_finite() && wide.length_squared() > 0.0).then(|| wide.normalize().as_quat())
-}
-
-pub(crate) fn checked_transform(transform: Transform) -> Result<Transform, Error> {
-    if !transform.is_finite() {
-        return Err(Error::NotFinite("a transform"));
-    }
-    let rotation = unit_rotation(transform.rotation).ok_or(Error::Invalid("a rotation has zero length"))?;
-    Ok(Transform { rotation, ..transform })
 }

@@ -1,12 +1,12 @@
 use bunraku_math::Matrices;
-use bunraku_math::glam::Mat4;
+use bunraku_math::glam::{Mat4, Vec3};
 use bunraku_math::simd::{AffineX8, QuatX8, Vec3X8, multiply_affine};
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::Pose;
-use super::rows::Parts;
 use crate::Error;
 use crate::error::check_count;
+use crate::rows::Parts;
 
 impl Pose {
     /// Writes each bone's matrix in model space, by index. [`Matrices`] is the fastest buffer to fill.
@@ -62,4 +62,9 @@ fn local_matrices<S: Simd>(simd: S, parts: &Parts<'_>, group: usize) -> AffineX8
         QuatX8::load(simd, &parts.rotations[group]),
         Vec3X8::load(simd, &parts.scales[group]),
     )
+}
+
+#[inline]
+pub(crate) fn position(matrix: &Mat4) -> Vec3 {
+    matrix.w_axis.truncate()
 }

@@ -3,7 +3,7 @@ use bunraku_math::simd::levels;
 use fearless_simd::dispatch;
 use proptest::prelude::*;
 
-use super::blend::blend;
+use super::blend::kernels::blend;
 use super::model_space::local_to_model;
 use crate::testing::{assert_near, chain_of, pose, seeded, skeleton};
 use crate::{Bone, Error, Pose, Skeleton, Transform};

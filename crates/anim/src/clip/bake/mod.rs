@@ -223,7 +223,7 @@ impl<'a, 'motion> Baker<'a, 'motion> {
         // At a frame's own time the sampler starts from that frame.
         let (from, fraction) = if fraction < 1.0 { (&self.anchor.1, fraction) } else { (&self.candidate, 0.0) };
         let between = Between { from, to: &self.candidate, fraction };
-        dispatch!(Level::new(), simd => self.tracks.sample(simd, between, &mut self.baked.rows));
+        dispatch!(Level::new(), simd => self.tracks.sample(simd, between, &mut self.baked.rows, &[]));
         self.judge.error(&self.baked)
     }
 }

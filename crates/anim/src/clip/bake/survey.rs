@@ -2,7 +2,7 @@
 
 use bunraku_math::glam::{Quat, Vec3};
 
-use crate::pose::Rows;
+use crate::rows::Rows;
 use crate::{Interpolation, Key, KeyChain, KeyValue, Motion, RotationChain};
 
 /// Euler segments are cut so that they turn no farther than this; probes could miss whole turns otherwise.

@@ -12,15 +12,15 @@ const FACING_DEGREES: f32 = 20.0;
 const SAME_SHAPE: f32 = 1e-3;
 
 /// Takes directions and distances of the source to the target.
-pub(super) struct Fit {
-    pub(super) turn: Quat,
-    pub(super) scale: f32,
+pub(crate) struct Fit {
+    pub(crate) turn: Quat,
+    pub(crate) scale: f32,
     /// Whether the two take every matched joint to its partner.
-    pub(super) same_shape: bool,
+    pub(crate) same_shape: bool,
 }
 
 impl Fit {
-    pub(super) fn new(map: &BoneMap, source: &Reference, target: &Reference) -> Self {
+    pub(crate) fn new(map: &BoneMap, source: &Reference, target: &Reference) -> Self {
         let from = Cloud::of(map.pairs().map(|(bone, _)| source.position(bone)));
         let to = Cloud::of(map.pairs().map(|(_, bone)| target.position(bone)));
         let ratios = [to.radius / from.radius, to.center.length() / from.center.length()];

@@ -1,3 +1,4 @@
+mod copy;
 mod frames;
 mod mirror;
 mod names;
@@ -6,10 +7,12 @@ mod plane;
 
 use bunraku_math::glam::Vec3;
 use frames::{BoneMap, Frame};
+pub(crate) use mirror::mirror_events;
 use pairing::Pairing;
-use plane::{Plane, Points, UNEVEN, find_normal};
+pub(crate) use plane::UNEVEN;
+use plane::{Plane, Points, find_normal};
 
-use crate::{Error, Mirror, Model, Pose, Skeleton, Track};
+use crate::{Error, Mirror, Pose, Skeleton, Track};
 
 /// What a [`Symmetry`] should not find by itself.
 ///
@@ -116,22 +119,6 @@ impl Symmetry {
         Ok(symmetry)
     }
 
-    /// Does as [`with_options`](Self::with_options), but where no reference is given and the rest pose is not symmetric,
-    /// takes the model's [bind pose](Model::bind_pose) if that is. Many files rest in the middle of an action.
-    ///
-    /// # Errors
-    ///
-    /// As [`with_options`](Self::with_options).
-    pub fn from_model(model: &Model, options: &SymmetryOptions) -> Result<Self, Error> {
-        let even = |symmetry: &Self| f64::from(symmetry.asymmetry) <= UNEVEN;
-        let at_rest = Self::with_options(model.skeleton(), options)?;
-        if options.reference.is_some() || even(&at_rest) {
-            return Ok(at_rest);
-        }
-        let options = SymmetryOptions { reference: model.bind_pose(), ..options.clone() };
-        Ok(Some(Self::with_options(model.skeleton(), &options)?).filter(even).unwrap_or(at_rest))
-    }
-
     /// Returns the skeleton.
     pub fn skeleton(&self) -> &Skeleton {
         &self.skeleton
@@ -179,7 +166,7 @@ impl Symmetry {
     }
 
     /// The track must exist.
-    pub(crate) fn partner_track(&self, track: Track) -> Track {
+    fn partner_track(&self, track: Track) -> Track {
         match track {
             Track::Translation(bone) => Track::Translation(self.bones[bone].partner),
             Track::Rotation(bone) => Track::Rotation(self.bones[bone].partner),

@@ -8,7 +8,7 @@ use crate::Skeleton;
 /// Pairs that miss each other's reflections by less than this share of their width are symmetric but for rounding.
 const EXACT: f64 = 1e-4;
 /// Pairs that miss by more than this are not in a symmetric pose at all.
-pub(super) const UNEVEN: f64 = 0.1;
+pub(crate) const UNEVEN: f64 = 0.1;
 /// A slanted plane has to fit this many times better than the best along an axis.
 const CLEARLY_BETTER: f64 = 4.0;
 /// Within this of an axis, a slant is taken for an uneven rig, unless it fits exactly.

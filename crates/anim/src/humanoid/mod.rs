@@ -1,27 +1,31 @@
 //! Finds the parts of a humanoid in a skeleton: limbs by their names, and the trunk by where the limbs meet.
 
+mod names;
+
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use super::names::{Label, Word};
-use super::reference::position;
+pub(crate) use names::without_namespace;
+use names::{Label, Word};
+
+use crate::pose::position;
 use crate::{Matrices, Pose, Skeleton};
 
 /// A bone for each part that was found. Limbs are left, then right.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Body<T = usize> {
+pub(crate) struct Body<T = usize> {
     /// A bone above the hips that stays on the ground.
-    pub(super) root: Option<T>,
-    pub(super) hips: Option<T>,
-    pub(super) chest: Option<T>,
-    pub(super) head: Option<T>,
-    pub(super) clavicles: [Option<T>; 2],
+    pub(crate) root: Option<T>,
+    pub(crate) hips: Option<T>,
+    pub(crate) chest: Option<T>,
+    pub(crate) head: Option<T>,
+    pub(crate) clavicles: [Option<T>; 2],
     /// The upper arm, the forearm and the hand.
-    pub(super) arms: [[Option<T>; 3]; 2],
+    pub(crate) arms: [[Option<T>; 3]; 2],
     /// The first joint of each finger, from the thumb.
-    pub(super) fingers: [[Option<T>; 5]; 2],
+    pub(crate) fingers: [[Option<T>; 5]; 2],
     /// The thigh, the shin, the foot and the toe.
-    pub(super) legs: [[Option<T>; 4]; 2],
+    pub(crate) legs: [[Option<T>; 4]; 2],
 }
 
 /// The most bones of one name that are considered.
@@ -34,7 +38,7 @@ const LEG: [&[Word]; 4] =
     [&[Word::Thigh, Word::Leg, Word::Hip], &[Word::Shin, Word::Leg], &[Word::Foot, Word::Leg], &[Word::Toe, Word::Leg]];
 
 impl Body {
-    pub(super) fn of(skeleton: &Skeleton) -> Self {
+    pub(crate) fn of(skeleton: &Skeleton) -> Self {
         let labels = skeleton.bones().iter().map(|bone| Label::of(&bone.name)).collect();
         let finder = Finder { skeleton, labels, rest: Pose::new(skeleton).to_model_matrices() };
         let sides = if finder.has_sides_exchanged() { [1, 0] } else { [0, 1] };
@@ -60,13 +64,13 @@ impl Body {
 
 impl<T: Copy> Body<T> {
     /// Returns every part, found or not, in one fixed order.
-    pub(super) fn parts(&self) -> impl Iterator<Item = Option<T>> {
+    pub(crate) fn parts(&self) -> impl Iterator<Item = Option<T>> {
         let limbs = [self.arms.as_flattened(), self.legs.as_flattened(), self.fingers.as_flattened()];
         let trunk = [self.hips, self.chest, self.head, self.root].into_iter().chain(self.clavicles);
         trunk.chain(limbs.into_iter().flatten().copied())
     }
 
-    pub(super) fn map<U>(&self, convert: impl Fn(T) -> Option<U>) -> Body<U> {
+    pub(crate) fn map<U>(&self, convert: impl Fn(T) -> Option<U>) -> Body<U> {
         let part = |part: Option<T>| part.and_then(&convert);
         Body {
             root: part(self.root),
@@ -81,7 +85,7 @@ impl<T: Copy> Body<T> {
     }
 
     /// Returns the first bone of the left and right arm, then of the legs.
-    pub(super) fn limbs(&self) -> [Option<T>; 4] {
+    pub(crate) fn limbs(&self) -> [Option<T>; 4] {
         [self.arms[0][0], self.arms[1][0], self.legs[0][0], self.legs[1][0]]
     }
 }
@@ -205,18 +209,18 @@ impl Finder<'_> {
 }
 
 /// Returns a bone and its ancestors.
-pub(super) fn lineage(skeleton: &Skeleton, bone: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn lineage(skeleton: &Skeleton, bone: usize) -> impl Iterator<Item = usize> {
     std::iter::once(bone).chain(skeleton.ancestors(bone))
 }
 
 /// Returns the bones below `top`, nearest first.
-pub(super) fn descendants(skeleton: &Skeleton, top: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn descendants(skeleton: &Skeleton, top: usize) -> impl Iterator<Item = usize> {
     let mut waiting: VecDeque<usize> = skeleton.children(top).collect();
     std::iter::from_fn(move || waiting.pop_front().inspect(|&bone| waiting.extend(skeleton.children(bone))))
 }
 
 /// Returns the bones strictly between the two from the top down, or `None` unless `top` is above `bottom`.
-pub(super) fn between(skeleton: &Skeleton, top: usize, bottom: usize) -> Option<Vec<usize>> {
+pub(crate) fn between(skeleton: &Skeleton, top: usize, bottom: usize) -> Option<Vec<usize>> {
     let count = skeleton.ancestors(bottom).position(|bone| bone == top)?;
     let mut bones: Vec<usize> = skeleton.ancestors(bottom).take(count).collect();
     bones.reverse();

@@ -1,8 +1,8 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
-use super::body::{Body, between};
-use super::names::without_namespace;
+use crate::humanoid::without_namespace;
+use crate::humanoid::{Body, between};
 use crate::{Error, Skeleton};
 
 /// Which bone of a target skeleton follows which bone of a source. Each bone is in at most one pair.

@@ -5,6 +5,7 @@ use bunraku_math::glam::{Quat, Vec3};
 use super::Symmetry;
 use super::frames::{BoneMap, VectorMap};
 use super::pairing::believed_sides;
+use crate::rows::Rows;
 use crate::{
     Error, EulerChain, Event, Interpolation, KeyChain, KeyValue, Mirror, Motion, Pose, RotationChain, Transform,
 };
@@ -20,7 +21,11 @@ impl Symmetry {
     /// If the pose is of another skeleton.
     pub fn mirror_pose(&self, pose: &mut Pose) -> Result<(), Error> {
         self.skeleton.check_matches(pose.skeleton())?;
-        let rows = &mut pose.rows;
+        self.mirror_rows(&mut pose.rows);
+        Ok(())
+    }
+
+    pub(crate) fn mirror_rows(&self, rows: &mut Rows) {
         for (bone, map) in self.bones.iter().enumerate().filter(|(bone, map)| *bone <= map.partner) {
             let mirrored = map.transform(rows.local(map.partner));
             if bone != map.partner {
@@ -33,7 +38,12 @@ impl Symmetry {
             (values[left], values[right]) =
                 (values[right] + self.channels[left].1, values[left] + self.channels[right].1);
         }
-        Ok(())
+    }
+
+    /// Returns one bone of a mirrored pose, given a way to read the plain one. The bone must exist.
+    pub(crate) fn mirror_local(&self, bone: usize, local: impl FnOnce(usize) -> Transform) -> Transform {
+        let map = &self.bones[bone];
+        map.transform(local(map.partner))
     }
 
     /// Returns the motion with left and right exchanged: bones, root travel, float channels, and the sides in the
@@ -50,10 +60,8 @@ impl Symmetry {
         mirrored.set_speed(motion.speed())?;
         mirrored.set_loop_mode(motion.loop_mode());
 
-        let names: Vec<&str> = motion.events().iter().map(|event| event.name.as_str()).collect();
-        for (event, side) in motion.events().iter().zip(believed_sides(&names)) {
-            let name = side.map_or_else(|| event.name.clone(), |side| side.opposite);
-            mirrored.add_event(Event { name, ..*event })?;
+        for event in mirror_events(motion.events()) {
+            mirrored.add_event(event)?;
         }
         for (source, chains) in motion.bones() {
             let bone = self.bones[source].partner;
@@ -113,6 +121,18 @@ impl VectorMap {
             map(chain)
         }
     }
+}
+
+/// Returns the events with the sides in their names exchanged.
+pub(crate) fn mirror_events(events: &[Event]) -> Vec<Event> {
+    let names: Vec<&str> = events.iter().map(|event| event.name.as_str()).collect();
+    let mut mirrored = events.to_vec();
+    for (event, side) in mirrored.iter_mut().zip(believed_sides(&names)) {
+        if let Some(side) = side {
+            event.name = side.opposite;
+        }
+    }
+    mirrored
 }
 
 /// Keys the parts of `motion` that would rest, where `pose` is not the rest pose.

@@ -2,13 +2,13 @@ use bunraku_math::glam::Quat;
 use bunraku_math::simd::{Lanes, QuatX8};
 use fearless_simd::{f32x8, prelude::*};
 
-use crate::Mask;
-use crate::pose::Rows;
+use crate::pose::Mask;
+use crate::rows::Rows;
 
 #[derive(Clone, Copy)]
-pub(super) struct Weights<'a> {
-    pub(super) overall: f32,
-    pub(super) mask: Option<&'a Mask>,
+pub(crate) struct Weights<'a> {
+    pub(crate) overall: f32,
+    pub(crate) mask: Option<&'a Mask>,
 }
 
 impl Weights<'_> {
@@ -26,6 +26,19 @@ impl Weights<'_> {
             Some(mask) => mask.channels[row].load(simd) * self.overall,
             None => f32x8::splat(simd, self.overall),
         }
+    }
+}
+
+#[inline(always)]
+pub(in crate::pose) fn blend<S: Simd>(simd: S, rows: &mut Rows, other: &Rows, weight: f32) {
+    let weight = f32x8::splat(simd, weight);
+    let ((rotations, linear), (other_rotations, other_linear)) = (rows.split_mut(), other.split());
+    for (rotation, other) in rotations.iter_mut().zip(other_rotations) {
+        QuatX8::load(simd, rotation).nlerp(QuatX8::load(simd, other), weight).store(rotation);
+    }
+    for (row, other) in linear.iter_mut().zip(other_linear) {
+        let from = row.load(simd);
+        row.store((other.load(simd) - from).mul_add(weight, from));
     }
 }
 

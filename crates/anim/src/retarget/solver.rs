@@ -6,10 +6,11 @@
 use bunraku_math::glam::{Mat3A, Mat4, Quat, Vec3};
 
 use super::alignment::alignments;
-use super::body::{Body, between, lineage};
 use super::facing::Fit;
-use super::reference::{Footing, Reference, position};
+use super::reference::{Footing, Reference};
 use super::{BoneMap, RetargetOptions};
+use crate::humanoid::{Body, between, lineage};
+use crate::pose::position;
 use crate::{Error, Matrices, Motion, Pose, Transform};
 
 /// How many times a motion is sampled to find its floor.

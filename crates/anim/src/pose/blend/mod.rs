@@ -6,14 +6,28 @@ mod tests;
 
 use bunraku_math::glam::Quat;
 use fearless_simd::{Level, dispatch};
-use kernels::Weights;
+pub(crate) use kernels::Weights;
 
-use super::scratch::Scratch;
-use super::{Mask, checked_weight};
-use crate::error::check_finite;
-use crate::{Error, Pose};
+use super::{Mask, Pose, Scratch};
+use crate::error::{check_finite, checked_weight};
+use crate::rows::Rows;
+use crate::{Error, Skeleton};
 
 impl Pose {
+    /// Moves this pose toward `other`: not at all at weight 0, all the way at 1. The weight is clamped to that range.
+    ///
+    /// Rotations take the shortest way, by normalised linear interpolation.
+    ///
+    /// # Errors
+    ///
+    /// If `other` is of another skeleton, or the weight is not finite.
+    pub fn blend(&mut self, other: &Pose, weight: f32) -> Result<(), Error> {
+        self.skeleton.check_matches(&other.skeleton)?;
+        check_finite("the weight", weight)?;
+        uniform(&mut self.rows, &other.rows, weight.clamp(0.0, 1.0));
+        Ok(())
+    }
+
     /// Overwrites this pose with the weighted mean of any number of others. Weights that add up to more than 1 are
     /// scaled down; the rest pose makes up a shortfall.
     ///
@@ -46,10 +60,7 @@ impl Pose {
     /// If `other` or the mask is of another skeleton, or the weight is not finite.
     pub fn blend_masked(&mut self, other: &Pose, weight: f32, mask: &Mask) -> Result<(), Error> {
         let weights = self.checked_weights(other, weight, Some(mask))?;
-        dispatch!(Level::new(), simd => {
-            kernels::blend_rotations(simd, &mut self.rows, &other.rows, weights);
-            kernels::blend_linear(simd, &mut self.rows, &other.rows, weights);
-        });
+        masked(&mut self.rows, &other.rows, weights);
         Ok(())
     }
 
@@ -62,7 +73,11 @@ impl Pose {
     ///
     /// If `other` or the mask is of another skeleton, or the weight is not finite.
     pub fn blend_in_model_space(&mut self, other: &Pose, weight: f32, mask: Option<&Mask>) -> Result<(), Error> {
-        Scratch::with(self, |pose, scratch| pose.blend_facing(other, weight, mask, &mut scratch.mixing.rotations))
+        let weights = self.checked_weights(other, weight, mask)?;
+        Scratch::with(&self.skeleton, |scratch| {
+            in_model_space(&self.skeleton, &mut self.rows, &other.rows, weights, &mut scratch.rotations);
+        });
+        Ok(())
     }
 
     /// Adds the difference between `other` and `reference`, by a weight from 0 to 1: a flinch or a breath on top of
@@ -80,35 +95,7 @@ impl Pose {
     ) -> Result<(), Error> {
         self.skeleton().check_matches(reference.skeleton())?;
         let weights = self.checked_weights(other, weight, mask)?;
-        dispatch!(Level::new(), simd => kernels::add(simd, &mut self.rows, &other.rows, &reference.rows, weights));
-        Ok(())
-    }
-
-    /// `model` takes each bone's rotation in model space: in the other pose, and in the result at full weight.
-    pub(super) fn blend_facing(
-        &mut self,
-        other: &Pose,
-        weight: f32,
-        mask: Option<&Mask>,
-        model: &mut [[Quat; 2]],
-    ) -> Result<(), Error> {
-        let weights = self.checked_weights(other, weight, mask)?;
-        dispatch!(Level::new(), simd => kernels::blend_linear(simd, &mut self.rows, &other.rows, weights));
-        let (skeleton, shares) = (other.skeleton(), mask.map(Mask::bone_weights));
-        for bone in skeleton.parents_first() {
-            let [other_above, above] =
-                skeleton.bones()[bone].parent.map_or([Quat::IDENTITY; 2], |parent| model[parent]);
-            let (local, facing) = (self.rows.rotation(bone), other_above * other.rows.rotation(bone));
-            let share = shares.map_or(1.0, |shares| shares[bone]);
-            let mut wanted = local;
-            if share > 0.0 {
-                // The weight acts on local rotations. In model space a raised hand is half a turn from a hanging one,
-                // and the shortest way between them would change sides.
-                wanted = mix(local, above.conjugate() * facing, share).normalize();
-                self.rows.set_rotation(bone, mix(local, wanted, weights.overall));
-            }
-            model[bone] = [facing, above * wanted];
-        }
+        add(&mut self.rows, &other.rows, &reference.rows, weights);
         Ok(())
     }
 
@@ -116,6 +103,47 @@ impl Pose {
         self.skeleton().check_matches(other.skeleton())?;
         mask.map_or(Ok(()), |mask| self.skeleton().check_matches(mask.skeleton()))?;
         Ok(Weights { overall: checked_weight(weight)?, mask })
+    }
+}
+
+#[inline]
+pub(crate) fn uniform(rows: &mut Rows, other: &Rows, weight: f32) {
+    dispatch!(Level::new(), simd => kernels::blend(simd, rows, other, weight));
+}
+
+pub(crate) fn masked(rows: &mut Rows, other: &Rows, weights: Weights<'_>) {
+    dispatch!(Level::new(), simd => {
+        kernels::blend_rotations(simd, rows, other, weights);
+        kernels::blend_linear(simd, rows, other, weights);
+    });
+}
+
+pub(crate) fn add(rows: &mut Rows, other: &Rows, reference: &Rows, weights: Weights<'_>) {
+    dispatch!(Level::new(), simd => kernels::add(simd, rows, other, reference, weights));
+}
+
+/// `model` takes each bone's rotation in model space: in the other pose, and in the result at full weight.
+pub(crate) fn in_model_space(
+    skeleton: &Skeleton,
+    rows: &mut Rows,
+    other: &Rows,
+    weights: Weights<'_>,
+    model: &mut [[Quat; 2]],
+) {
+    dispatch!(Level::new(), simd => kernels::blend_linear(simd, rows, other, weights));
+    let shares = weights.mask.map(Mask::bone_weights);
+    for bone in skeleton.parents_first() {
+        let [other_above, above] = skeleton.bones()[bone].parent.map_or([Quat::IDENTITY; 2], |parent| model[parent]);
+        let (local, facing) = (rows.rotation(bone), other_above * other.rotation(bone));
+        let share = shares.map_or(1.0, |shares| shares[bone]);
+        let mut wanted = local;
+        if share > 0.0 {
+            // The weight acts on local rotations. In model space a raised hand is half a turn from a hanging one,
+            // and the shortest way between them would change sides.
+            wanted = mix(local, above.conjugate() * facing, share).normalize();
+            rows.set_rotation(bone, mix(local, wanted, weights.overall));
+        }
+        model[bone] = [facing, above * wanted];
     }
 }
 

@@ -2,10 +2,12 @@ use bunraku_math::Transform;
 use bunraku_math::glam::{Quat, Vec3};
 use bunraku_math::simd::Lanes;
 
+use crate::Error;
+
 /// The numbers of a pose, eight bones to a row: all rotations, then translations, scales and float channels.
 ///
 /// Bone `b` is lane `b % 8` of group `b / 8`. Lanes past the last bone hold the identity.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct Rows {
     rows: Vec<Lanes>,
     groups: usize,
@@ -27,6 +29,13 @@ impl Rows {
         rows[..4 * groups].iter_mut().skip(3).step_by(4).for_each(|w| *w = Lanes([1.0; 8]));
         rows[7 * groups..10 * groups].fill(Lanes([1.0; 8]));
         Self { rows, groups, channel_count }
+    }
+
+    /// Takes the size of `other`. The numbers are left to be overwritten.
+    #[inline]
+    pub(crate) fn resize_like(&mut self, other: &Self) {
+        self.rows.resize(other.rows.len(), Lanes::default());
+        (self.groups, self.channel_count) = (other.groups, other.channel_count);
     }
 
     /// Returns the rotations, and the rows that blend linearly: translations, scales and channels.
@@ -142,4 +151,21 @@ impl Clone for Rows {
         self.rows.clone_from(&source.rows);
         (self.groups, self.channel_count) = (source.groups, source.channel_count);
     }
+}
+
+/// Normalises, but leaves a quaternion that is already of unit length as it is, so that doing it twice is exact.
+pub(crate) fn unit_rotation(rotation: Quat) -> Option<Quat> {
+    if (rotation.length_squared() - 1.0).abs() <= 5e-7 {
+        return Some(rotation);
+    }
+    let wide = rotation.as_dquat();
+    (wide.is_finite() && wide.length_squared() > 0.0).then(|| wide.normalize().as_quat())
+}
+
+pub(crate) fn checked_transform(transform: Transform) -> Result<Transform, Error> {
+    if !transform.is_finite() {
+        return Err(Error::NotFinite("a transform"));
+    }
+    let rotation = unit_rotation(transform.rotation).ok_or(Error::Invalid("a rotation has zero length"))?;
+    Ok(Transform { rotation, ..transform })
 }

@@ -3,9 +3,9 @@
 use bunraku_math::glam::{DQuat, Mat3, Quat, Vec3};
 
 use super::BoneMap;
-use super::body::descendants;
 use super::facing::Fit;
 use super::reference::{Footing, Reference};
+use crate::humanoid::descendants;
 
 /// Returns, for each target bone, the turn in model space that makes it lie as its source does.
 ///

@@ -3,11 +3,12 @@
 
 use bunraku_math::glam::{Mat4, Vec3};
 
-use super::body::{Body, descendants};
-use super::facing::Fit;
-use super::reference::{Reference, position};
-use super::{BoneMap, RetargetOptions};
-use crate::{Error, Model, Pose, Transform};
+use super::Model;
+use crate::humanoid::{Body, descendants};
+use crate::pose::position;
+use crate::retarget::{Fit, Reference};
+use crate::symmetry::UNEVEN;
+use crate::{BoneMap, Error, Pose, RetargetOptions, Symmetry, SymmetryOptions, Transform};
 
 /// How far a joint's size or distance from its parent may differ between the bind pose and rest, as a share.
 const MAX_STRETCH: f32 = 0.1;
@@ -29,6 +30,24 @@ impl RetargetOptions {
             return Ok(Self::default());
         }
         Ok(Self { source_reference: source.bind_pose(), target_reference: target.bind_pose(), ..Self::default() })
+    }
+}
+
+impl Symmetry {
+    /// Does as [`with_options`](Self::with_options), but where no reference is given and the rest pose is not symmetric,
+    /// takes the model's [bind pose](Model::bind_pose) if that is. Many files rest in the middle of an action.
+    ///
+    /// # Errors
+    ///
+    /// As [`with_options`](Self::with_options).
+    pub fn from_model(model: &Model, options: &SymmetryOptions) -> Result<Self, Error> {
+        let even = |symmetry: &Self| f64::from(symmetry.asymmetry()) <= UNEVEN;
+        let at_rest = Self::with_options(model.skeleton(), options)?;
+        if options.reference.is_some() || even(&at_rest) {
+            return Ok(at_rest);
+        }
+        let options = SymmetryOptions { reference: model.bind_pose(), ..options.clone() };
+        Ok(Some(Self::with_options(model.skeleton(), &options)?).filter(even).unwrap_or(at_rest))
     }
 }
 

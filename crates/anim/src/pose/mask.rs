@@ -2,7 +2,7 @@ use std::fmt;
 
 use bunraku_math::simd::Lanes;
 
-use crate::error::check_finite;
+use crate::error::checked_weight;
 use crate::{Error, Skeleton};
 
 /// A weight from 0 to 1 for each bone and float channel, which confines a blend to a part of the body.
@@ -131,11 +131,4 @@ impl fmt::Debug for Mask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Mask").field("bones", &self.bone_weights()).field("channels", &self.channel_weights()).finish()
     }
-}
-
-/// Clamps to the range from 0 to 1.
-#[inline]
-pub(crate) fn checked_weight(weight: f32) -> Result<f32, Error> {
-    check_finite("the weight", weight)?;
-    Ok(weight.clamp(0.0, 1.0))
 }

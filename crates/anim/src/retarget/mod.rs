@@ -1,17 +1,16 @@
 //! Moving a motion from one rig to another.
 
 mod alignment;
-mod body;
 mod facing;
 mod map;
-mod names;
 mod reference;
 mod resample;
-mod skins;
 mod solver;
 
 use bunraku_math::glam::Vec3;
+pub(crate) use facing::Fit;
 pub use map::BoneMap;
+pub(crate) use reference::Reference;
 use solver::Solver;
 
 use crate::{Error, Motion, Pose};

@@ -2,8 +2,8 @@
 
 use bunraku_math::glam::{Quat, Vec3};
 
-use super::reference::position;
 use super::solver::Solver;
+use crate::pose::position;
 use crate::{Error, Interpolation, Key, KeyChain, KeyValue, Motion, Pose, RotationChain, Transform};
 
 /// How far a bone may stray between keys: in radians, in its scale, and as a share of the rig's size.

@@ -2,7 +2,8 @@
 
 use bunraku_math::glam::{Affine3A, Mat3A, Mat4, Quat, Vec3};
 
-use super::body::Body;
+use crate::humanoid::Body;
+use crate::pose::position;
 use crate::{Error, Matrices, Motion, Pose, Skeleton, Transform};
 
 /// A left joint this far from the reflection of the right one, as a share of the leg, shows a rig caught in action.
@@ -13,7 +14,7 @@ const SPLAY_DEGREES: f32 = 12.0;
 
 /// Where a rig stands in its reference pose.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Footing {
+pub(crate) enum Footing {
     /// On the plane through the origin.
     Ground,
     /// With its hips at the origin, as in most BVH files. Its motions lift it.
@@ -24,17 +25,17 @@ pub(super) enum Footing {
 }
 
 /// A rig in its reference pose.
-pub(super) struct Reference {
-    pub(super) pose: Pose,
-    pub(super) body: Body,
-    pub(super) matrices: Matrices,
+pub(crate) struct Reference {
+    pub(crate) pose: Pose,
+    pub(crate) body: Body,
+    pub(crate) matrices: Matrices,
     /// Each bone's axes in model space.
-    pub(super) frames: Vec<Quat>,
-    pub(super) up: Vec3,
+    pub(crate) frames: Vec<Quat>,
+    pub(crate) up: Vec3,
 }
 
 impl Reference {
-    pub(super) fn new(pose: Pose, body: Body) -> Self {
+    pub(crate) fn new(pose: Pose, body: Body) -> Self {
         let matrices = pose.to_model_matrices();
         let frames = matrices.iter().map(frame).collect();
         let up = rise(&body, &matrices).map_or(Vec3::Y, nearest_axis);
@@ -42,7 +43,7 @@ impl Reference {
     }
 
     /// Returns a better reference than this rest pose, if the rig does not stand in it as it does in its motion.
-    pub(super) fn mended(self, motion: &Motion, target: &Self) -> Result<Self, Error> {
+    pub(crate) fn mended(self, motion: &Motion, target: &Self) -> Result<Self, Error> {
         let mut pose = self.pose.clone();
         if self.is_folded() && !target.is_folded() {
             motion.sample(0.0, &mut pose)?;
@@ -62,7 +63,7 @@ impl Reference {
     }
 
     /// Turns the whole rig about the origin, the shortest way.
-    pub(super) fn stood_along(self, up: Vec3) -> Result<Self, Error> {
+    pub(crate) fn stood_along(self, up: Vec3) -> Result<Self, Error> {
         let up = up.try_normalize().ok_or(Error::Invalid("the up direction is zero or not finite"))?;
         let (turn, mut pose) = (Transform::from_rotation(Quat::from_rotation_arc(self.up, up)), self.pose.clone());
         for root in (0..self.frames.len()).filter(|&bone| self.skeleton().bones()[bone].parent.is_none()) {
@@ -71,41 +72,41 @@ impl Reference {
         Ok(Self::new(pose, self.body))
     }
 
-    pub(super) fn skeleton(&self) -> &Skeleton {
+    pub(crate) fn skeleton(&self) -> &Skeleton {
         self.pose.skeleton()
     }
 
-    pub(super) fn position(&self, bone: usize) -> Vec3 {
+    pub(crate) fn position(&self, bone: usize) -> Vec3 {
         position(&self.matrices[bone])
     }
 
-    pub(super) fn parent_frame(&self, bone: usize) -> Quat {
+    pub(crate) fn parent_frame(&self, bone: usize) -> Quat {
         self.skeleton().bones()[bone].parent.map_or(Quat::IDENTITY, |parent| self.frames[parent])
     }
 
     /// Takes a vector in the space of the bone's parent to model space.
-    pub(super) fn parent_axes(&self, bone: usize) -> Mat3A {
+    pub(crate) fn parent_axes(&self, bone: usize) -> Mat3A {
         self.skeleton().bones()[bone].parent.map_or(Mat3A::IDENTITY, |parent| Mat3A::from_mat4(self.matrices[parent]))
     }
 
     /// Returns the way from one bone to another, if both were found.
-    pub(super) fn line(&self, from: Option<usize>, to: Option<usize>) -> Option<Vec3> {
+    pub(crate) fn line(&self, from: Option<usize>, to: Option<usize>) -> Option<Vec3> {
         Some(self.position(to?) - self.position(from?))
     }
 
     /// Returns the lines from the right shoulder to the left, and from the right hip to the left.
-    pub(super) fn girdles(&self) -> [Option<Vec3>; 2] {
+    pub(crate) fn girdles(&self) -> [Option<Vec3>; 2] {
         let [left_arm, right_arm, left_leg, right_leg] = self.body.limbs();
         [self.line(right_arm, left_arm), self.line(right_leg, left_leg)]
     }
 
     /// Returns the level direction to the body's left.
-    pub(super) fn left(&self) -> Option<Vec3> {
+    pub(crate) fn left(&self) -> Option<Vec3> {
         self.girdles().into_iter().flatten().sum::<Vec3>().reject_from_normalized(self.up).try_normalize()
     }
 
     /// Returns the mean length from hip to ankle along the bones, which does not depend on how the legs are held.
-    pub(super) fn leg_length(&self) -> Option<f32> {
+    pub(crate) fn leg_length(&self) -> Option<f32> {
         let length = |[thigh, shin, foot, _]: [Option<usize>; 4]| {
             let [hip, knee, ankle] = [thigh?, shin?, foot?].map(|bone| self.position(bone));
             Some(hip.distance(knee) + knee.distance(ankle))
@@ -113,12 +114,12 @@ impl Reference {
         Some((length(self.body.legs[0])? + length(self.body.legs[1])?) / 2.0).filter(|length| length.is_normal())
     }
 
-    pub(super) fn ankle_height(&self) -> f32 {
+    pub(crate) fn ankle_height(&self) -> f32 {
         self.body.legs.iter().filter_map(|leg| leg[2]).map(|foot| self.height(foot) / 2.0).sum()
     }
 
     /// Returns the joints that a foot stands on, each with its height when it does.
-    pub(super) fn soles(&self) -> Vec<(usize, f32)> {
+    pub(crate) fn soles(&self) -> Vec<(usize, f32)> {
         let feet = self.body.legs.iter().filter_map(|leg| leg[2]);
         let joints = feet.flat_map(|foot| self.skeleton().children(foot).chain([foot]));
         let (footing, lowest) = (self.footing(), self.lowest_foot());
@@ -130,7 +131,7 @@ impl Reference {
         joints.map(|bone| (bone, standing(bone))).collect()
     }
 
-    pub(super) fn footing(&self) -> Footing {
+    pub(crate) fn footing(&self) -> Footing {
         let leg = self.leg_length().unwrap_or(1.0);
         match self.lowest_foot() / leg {
             _ if self.asymmetry() > POSED_ASYMMETRY * leg => Footing::Posed,
@@ -141,7 +142,7 @@ impl Reference {
     }
 
     /// Returns the turn that lays a foot flat.
-    pub(super) fn foot_levelling(&self, side: usize) -> Quat {
+    pub(crate) fn foot_levelling(&self, side: usize) -> Quat {
         let ([Some(thigh), _, Some(foot), _], Some(left)) = (self.body.legs[side], self.left()) else {
             return Quat::IDENTITY;
         };
@@ -179,11 +180,7 @@ impl Reference {
     }
 }
 
-pub(super) fn position(matrix: &Mat4) -> Vec3 {
-    matrix.w_axis.truncate()
-}
-
-pub(super) fn nearest_axis(direction: Vec3) -> Vec3 {
+pub(crate) fn nearest_axis(direction: Vec3) -> Vec3 {
     let axis = direction.abs().max_position();
     Vec3::AXES[axis] * direction[axis].signum()
 }

@@ -2,7 +2,7 @@
 
 /// What a name calls a bone. `Arm`, `Leg`, `Shoulder` and `Hip` mean different bones in different namings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Word {
+pub(crate) enum Word {
     Root,
     Hip,
     Spine,
@@ -70,13 +70,13 @@ const SIDES: [&[&str]; 2] = [&["left", "l", "左"], &["right", "r", "右"]];
 
 /// A word and its side: 0 for left and 1 for right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Label {
-    pub(super) word: Word,
-    pub(super) side: Option<usize>,
+pub(crate) struct Label {
+    pub(crate) word: Word,
+    pub(crate) side: Option<usize>,
 }
 
 impl Label {
-    pub(super) fn of(name: &str) -> Option<Self> {
+    pub(crate) fn of(name: &str) -> Option<Self> {
         let mut parts = split(without_namespace(name));
         if parts.iter().any(|part| NOT_BODY.contains(&part.as_str())) {
             return None;
@@ -108,7 +108,7 @@ fn biped_finger(parts: &[String]) -> Option<Word> {
 }
 
 /// Drops `mixamorig:`, `Armature|` and the like.
-pub(super) fn without_namespace(name: &str) -> &str {
+pub(crate) fn without_namespace(name: &str) -> &str {
     name.rsplit([':', '|']).next().unwrap_or(name)
 }
 

@@ -1,4 +1,0 @@
-//! What depends on the shape of a rig.
-
-pub(crate) mod retarget;
-pub(crate) mod symmetry;
