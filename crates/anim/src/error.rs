@@ -62,6 +62,15 @@ pub enum Error {
         /// Where in the motion, in seconds.
         time: f32,
     },
+    /// Something is wrong in a graph.
+    #[error("{place}: {reason}")]
+    #[non_exhaustive]
+    Graph {
+        /// The way to the field, such as `transitions[2].to`.
+        place: String,
+        /// What is wrong there.
+        reason: String,
+    },
     /// The result would pass a limit on size.
     #[error("{what} would pass the limit of {limit}")]
     #[non_exhaustive]

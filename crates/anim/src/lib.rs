@@ -17,6 +17,7 @@
 //! | To | Start from |
 //! | --- | --- |
 //! | play a character | [`Animator`], [`BlendSpace`], [`RootMotion`] |
+//! | drive one by a state machine | [`Graph`], [`GraphAnimator`] |
 //! | run the stages yourself | [`Clip`], [`Playhead`], [`Pose`] |
 //! | reach, aim and plant feet | [`TwoBoneIk`], [`AimIk`], [`FootPlanter`] |
 //! | skin | [`Skin`], [`Mesh`] |
@@ -25,11 +26,13 @@
 
 mod clip;
 mod error;
+mod graph;
 mod humanoid;
 mod ik;
 mod mesh;
 mod model;
 mod motion;
+mod names;
 mod play;
 mod pose;
 mod retarget;
@@ -40,8 +43,14 @@ mod symmetry;
 mod testing;
 
 pub use bunraku_math::{Ease, Euler, EulerOrder, Matrices, Mirror, Transform, glam};
-pub use clip::{BakeOptions, Clip};
+pub use clip::{Axis, BakeOptions, Clip, RootMotion, RootPath};
 pub use error::Error;
+#[cfg(feature = "serde")]
+pub use graph::SavedGraphAnimator;
+pub use graph::{
+    Amount, Graph, GraphAnimator, GraphSpec, Interrupt, LayerBlend, LayerSpec, MemberSpec, Parameter, RootMotionSpec,
+    StateSpec, TransitionSpec,
+};
 pub use ik::{AimIk, FootPlanter, Ground, TwoBoneIk};
 pub use mesh::{Influence, Mesh, Morph, Skin, Vertices};
 pub use model::{Model, MotionId};
@@ -49,11 +58,14 @@ pub use motion::{
     BoneChains, Clipboard, EulerChain, Event, Interpolation, KEY_TIME_TOLERANCE, Key, KeyChain, KeyValue, LoopMode,
     Motion, RotationChain, Selection, Track,
 };
+#[doc(hidden)]
+pub use names::unknown as unknown_name;
+#[cfg(feature = "serde")]
+pub use play::SavedAnimator;
 pub use play::{
-    Animator, BlendPoint, BlendSpace, EventKind, Fade, FiredEvent, Inertia, Layer, LayerMode, Playhead, RootMotion,
-    Step,
+    Animator, BlendPoint, BlendSpace, EventKind, Fade, FiredEvent, Inertia, Layer, LayerMode, Playhead, Step,
 };
-pub use pose::{Mask, Pose};
+pub use pose::{BoneSubset, Mask, Pose};
 pub use retarget::{BoneMap, RetargetOptions};
 pub use skeleton::{Bone, Channel, Skeleton};
 pub use symmetry::{Symmetry, SymmetryOptions};

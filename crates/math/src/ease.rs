@@ -11,6 +11,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 /// assert_eq!(Ease::ElasticOut.apply(1.0), 1.0);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Ease {
     /// Constant speed.

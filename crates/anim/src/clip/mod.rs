@@ -1,5 +1,7 @@
 mod bake;
+mod footfalls;
 mod frames;
+pub(crate) mod root_motion;
 mod sample;
 #[cfg(test)]
 mod tests;
@@ -10,7 +12,10 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use bake::BakeOptions;
+pub(crate) use footfalls::{FOOTFALLS, Feet};
 use frames::Frames;
+pub use root_motion::{Axis, RootMotion, RootPath};
+use root_motion::{RootOptions, RootTracks};
 
 use crate::rows::Rows;
 use crate::symmetry::mirror_events;
@@ -50,6 +55,8 @@ struct Shared {
     speed: f32,
     loop_mode: LoopMode,
     events: Box<[Event]>,
+    root_motion: Option<RootOptions>,
+    root_tracks: RootTracks,
 }
 
 impl Clip {
@@ -78,6 +85,8 @@ impl Clip {
             speed: motion.speed(),
             loop_mode: motion.loop_mode(),
             events: motion.events().into(),
+            root_motion: None,
+            root_tracks: RootTracks::default(),
         })))
     }
 
@@ -101,6 +110,13 @@ impl Clip {
     #[must_use]
     pub fn with_loop_mode(&self, loop_mode: LoopMode) -> Self {
         self.changed(|clip| clip.loop_mode = loop_mode)
+    }
+
+    /// Returns the clip with these events too, which must be valid.
+    pub(crate) fn with_events(&self, events: impl IntoIterator<Item = Event>) -> Self {
+        let mut events: Vec<Event> = self.events().iter().cloned().chain(events).collect();
+        events.sort_by(|first, second| first.time.total_cmp(&second.time));
+        self.changed(|clip| clip.events = events.into())
     }
 
     fn changed(&self, change: impl FnOnce(&mut Shared)) -> Self {

@@ -1,5 +1,6 @@
 /// A named point or span in a motion, such as a footstep or the time in which a blow can land.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Event {
     /// What the game knows it by.

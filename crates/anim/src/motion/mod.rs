@@ -37,6 +37,7 @@ use crate::{Bone, Error, EulerOrder, Skeleton};
 
 /// What playback does at the end of a motion.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum LoopMode {
     /// Stops there.

@@ -1,14 +1,15 @@
 use bunraku_math::glam::Mat4;
 use bunraku_math::{Matrices, Transform};
 
-use super::mixer::Mixer;
-use super::root_motion::RootTracker;
-use super::{BlendPoint, BlendSpace, Fade, FiredEvent, Layer, LayerMode, Mask, Playhead, RootMotion, events, ticks};
-use crate::{Clip, Error, Pose, Skeleton};
+use super::warp::Warp;
+use super::{BlendPoint, BlendSpace, EventLog, Fade, FiredEvent, Layer, LayerMode, Mixer, Playhead, ticks};
+use crate::rows::checked_transform;
+use crate::{BoneSubset, Clip, Error, Mask, Pose, RootMotion, Skeleton};
 
 /// Plays clips on one character: layers and fades in, and a pose, matrices, events and travel out.
 ///
-/// Animators share their clips and can be updated on any thread. Once warm, they allocate nothing.
+/// Animators share their clips and can be updated on any thread. Once warm, they allocate nothing, and neither
+/// does `clone_from`, which copies one for rollback.
 ///
 /// ```
 /// use bunraku_anim::{Animator, Bone, Clip, Event, Fade, Motion, Skeleton, Transform};
@@ -25,18 +26,19 @@ use crate::{Clip, Error, Pose, Skeleton};
 /// assert_eq!(hero.model_matrices().len(), 1);
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Animator {
-    mixer: Mixer,
+    pub(crate) mixer: Mixer,
     pose: Pose,
     matrices: Matrices,
+    subset: Option<BoneSubset>,
 }
 
 impl Animator {
     /// Returns an animator in the rest pose, with one layer, number 0, that plays nothing.
     pub fn new(skeleton: &Skeleton) -> Self {
         let pose = Pose::new(skeleton);
-        Self { mixer: Mixer::new(skeleton), matrices: pose.to_model_matrices(), pose }
+        Self { mixer: Mixer::new(skeleton), matrices: pose.to_model_matrices(), pose, subset: None }
     }
 
     /// Calls [`Layer::play`] on layer 0.
@@ -75,7 +77,7 @@ impl Animator {
         if let LayerMode::Additive(reference) = &mode {
             self.skeleton().check_matches(reference.skeleton())?;
         }
-        let mut layer = Layer::new(self.skeleton(), mode, None);
+        let mut layer = Layer::new(self.skeleton(), mode);
         layer.set_mask(mask)?;
         self.mixer.layers.push(layer);
         Ok(self.mixer.layers.len() - 1)
@@ -99,14 +101,47 @@ impl Animator {
         self.mixer.layers.get_mut(layer).ok_or(NO_SUCH_LAYER)
     }
 
-    /// Chooses the travel that [`update`](Self::update) takes out of the pose and returns. At first there is none.
+    /// Chooses the travel that [`update`](Self::update) takes out of the pose and returns, for clips that have
+    /// [none of their own](Clip::with_root_motion). At first there is none.
     ///
     /// # Errors
     ///
     /// If it is for another skeleton.
     pub fn set_root_motion(&mut self, root_motion: Option<RootMotion>) -> Result<(), Error> {
         root_motion.iter().try_for_each(|root| self.skeleton().check_matches(root.skeleton()))?;
-        self.mixer.root = root_motion.map(|root| Box::new(RootTracker::new(root)));
+        self.mixer.root = root_motion.as_ref().map(RootMotion::options);
+        Ok(())
+    }
+
+    /// Bends the travel and turn of the next span of this name, or of the one under way, so that it ends on `target`:
+    /// a placement in the character's space as it is now, `placement.inverse() * goal`. `None` calls that off.
+    ///
+    /// The target stays put as the character travels. For one that moves, or if something else moves the character,
+    /// give it again each frame. It is forgotten when the span ends.
+    ///
+    /// # Errors
+    ///
+    /// If the target is not finite, or has a zero rotation.
+    #[doc(alias = "motion warping")]
+    pub fn set_warp_target(&mut self, span: &str, target: Option<Transform>) -> Result<(), Error> {
+        let target = target.map(checked_transform).transpose()?;
+        let warps = &mut self.mixer.warps;
+        let index = warps.iter().position(|warp| warp.span == span).unwrap_or(warps.len());
+        if index == warps.len() {
+            warps.push(Warp::new(span));
+        }
+        warps[index].set_target(target);
+        Ok(())
+    }
+
+    /// Animates only some bones, as for a distant character, or all of them again. Events and travel stay the same.
+    ///
+    /// # Errors
+    ///
+    /// If the subset is of another skeleton.
+    pub fn set_bone_subset(&mut self, subset: Option<&BoneSubset>) -> Result<(), Error> {
+        subset.map_or(Ok(()), |subset| self.skeleton().check_matches(subset.skeleton()))?;
+        self.subset = subset.cloned();
         Ok(())
     }
 
@@ -134,22 +169,61 @@ impl Animator {
         seconds: f64,
         adjust: impl FnOnce(&mut Pose, Transform) -> Result<(), Error>,
     ) -> Result<Transform, Error> {
-        let mut travel = Transform::IDENTITY;
-        self.mixer.update(ticks::from_step(seconds)?, &mut self.pose, &mut travel)?;
-        let adjusted = adjust(&mut self.pose, travel);
-        self.finish()?;
-        adjusted?;
+        let travel = self.advance(seconds)?;
+        self.pose_with(|pose| adjust(pose, travel))?;
         Ok(travel)
     }
 
+    /// The first half of [`update`](Self::update): moves on, makes the events anew and returns the root motion, but
+    /// leaves the pose and the matrices as they were. It is all that a server, or a character out of sight, needs.
+    ///
+    /// # Errors
+    ///
+    /// If the step is negative or not finite.
+    pub fn advance(&mut self, seconds: f64) -> Result<Transform, Error> {
+        let step = ticks::from_step(seconds)?;
+        self.mixer.check_layers(self.pose.skeleton())?;
+        let mut progress = self.mixer.begin();
+        self.mixer.settle();
+        self.mixer.advance(step, &mut progress);
+        Ok(self.mixer.end(&progress))
+    }
+
+    /// Makes the pose for the present time, and leaves the matrices as they were.
+    ///
+    /// # Errors
+    ///
+    /// If a layer of another skeleton has been put in.
     #[inline]
-    fn finish(&mut self) -> Result<(), Error> {
-        let skeleton = self.mixer.layers[0].skeleton();
-        if !skeleton.matches(self.pose.skeleton()) {
-            self.pose = Pose::new(skeleton);
-            return self.pose.write_model_matrices(&mut self.matrices).and(Err(Error::OtherSkeleton));
+    pub fn update_pose(&mut self) -> Result<&Pose, Error> {
+        self.mixer.check_layers(self.pose.skeleton())?;
+        self.mixer.settle();
+        self.mixer.pose(self.subset.as_ref(), &mut self.pose.rows);
+        Ok(&self.pose)
+    }
+
+    /// Makes the matrices from the pose as it is.
+    #[inline]
+    pub fn update_matrices(&mut self) -> &Matrices {
+        match &self.subset {
+            Some(subset) => subset.write_model_matrices(&self.pose.rows, &mut self.matrices),
+            // There is a matrix for each bone.
+            None => _ = self.pose.write_model_matrices(&mut self.matrices),
         }
-        self.pose.write_model_matrices(&mut self.matrices)
+        &self.matrices
+    }
+
+    /// The second half of an update, after a first in which the layers were checked and settled.
+    #[inline]
+    pub(crate) fn pose_with(&mut self, adjust: impl FnOnce(&mut Pose) -> Result<(), Error>) -> Result<(), Error> {
+        self.mixer.pose(self.subset.as_ref(), &mut self.pose.rows);
+        let mut adjusted = adjust(&mut self.pose);
+        if !self.mixer.skeleton().matches(self.pose.skeleton()) {
+            self.pose = Pose::new(self.mixer.skeleton());
+            adjusted = Err(Error::OtherSkeleton);
+        }
+        self.update_matrices();
+        adjusted
     }
 
     /// Returns the events of the last update, in order of time. Laps are not gone through until they are asked for.
@@ -158,7 +232,21 @@ impl Animator {
     /// weight 0, or while one above replaces it wholly. Every span that begins ends.
     #[inline]
     pub fn events(&self) -> impl Iterator<Item = FiredEvent<'_>> {
-        events::merge(self.mixer.layers.iter().map(|layer| &layer.events))
+        self.mixer.log.events()
+    }
+
+    /// Goes through the [events](Self::events) with the animator free to be told things, such as to play the next
+    /// clip.
+    ///
+    /// # Errors
+    ///
+    /// The first that `act` returns, which ends the going through.
+    #[inline]
+    pub fn for_each_event(
+        &mut self,
+        act: impl FnMut(&mut Self, FiredEvent<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        EventLog::lend(self, |animator| &mut animator.mixer.log, act)
     }
 
     /// Returns the skeleton that is animated.
@@ -184,6 +272,24 @@ impl Animator {
     #[inline]
     pub fn socket(&self, bone: usize) -> Option<Mat4> {
         self.matrices.get(bone).copied()
+    }
+}
+
+impl Clone for Animator {
+    fn clone(&self) -> Self {
+        let Self { mixer, pose, matrices, subset } = self;
+        Self { mixer: mixer.clone(), pose: pose.clone(), matrices: matrices.clone(), subset: subset.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.mixer.clone_from(&source.mixer);
+        self.pose.clone_from(&source.pose);
+        self.subset.clone_from(&source.subset);
+        if self.matrices.len() == source.matrices.len() {
+            self.matrices.copy_from_slice(&source.matrices);
+        } else {
+            self.matrices = source.matrices.clone();
+        }
     }
 }
 

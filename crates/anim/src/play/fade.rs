@@ -35,9 +35,10 @@ impl Fade {
 
 /// A fade under way.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Fading {
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Fading {
     elapsed: i64,
-    duration: i64,
+    pub(super) duration: i64,
     ease: Ease,
     stage: Stage,
     /// The weight on the curve now.
@@ -45,6 +46,7 @@ pub(super) struct Fading {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 enum Stage {
     Crossing,
     /// An inertial fade waits for the next update, because the caller may yet move the new playhead.
@@ -53,7 +55,10 @@ enum Stage {
 }
 
 impl Fading {
-    pub(super) fn new(fade: Fade) -> Result<Self, Error> {
+    pub(crate) const NONE: Self =
+        Self { elapsed: 0, duration: 0, ease: Ease::Linear, stage: Stage::Crossing, weight: 1.0 };
+
+    pub(crate) fn new(fade: Fade) -> Result<Self, Error> {
         let duration = checked_duration(fade.seconds)?;
         let stage = if fade.inertial && duration > 0 { Stage::AboutToSwitch } else { Stage::Crossing };
         Ok(Self { elapsed: 0, duration, ease: fade.ease, stage, weight: f32::from(duration == 0) })
@@ -68,8 +73,20 @@ impl Fading {
 
     /// Returns the ticks that are left.
     #[inline]
-    pub(super) fn remaining(&self) -> i64 {
+    pub(crate) fn remaining(&self) -> i64 {
         self.duration - self.elapsed
+    }
+
+    /// Returns whether all that is older is out of the pose for good.
+    #[inline]
+    pub(super) fn is_whole(&self) -> bool {
+        self.remaining() == 0 || self.stage == Stage::Switched
+    }
+
+    /// Returns whether a fade can have been so.
+    #[cfg(feature = "serde")]
+    pub(crate) fn is_sound(&self) -> bool {
+        (0..=self.duration).contains(&self.elapsed) && self.duration <= ticks::MAX && (0.0..=1.0).contains(&self.weight)
     }
 
     /// Returns whether it has had no effect yet.

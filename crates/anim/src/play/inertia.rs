@@ -27,14 +27,14 @@ use crate::{Error, Pose, Skeleton};
 /// assert_eq!(pose.local(0).unwrap().translation.y, 0.5);
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Inertia {
-    elapsed: i64,
-    duration: i64,
+    pub(super) elapsed: i64,
+    pub(super) duration: i64,
     /// The difference at the switch. For rotations, the quaternion from new to old less the identity.
-    offset: Pose,
+    pub(super) offset: Pose,
     /// Its change per second.
-    velocity: Rows,
+    pub(super) velocity: Rows,
 }
 
 impl Inertia {
@@ -56,10 +56,13 @@ impl Inertia {
         if !interval.is_normal() {
             return Err(Error::Invalid("the interval must be finite and not zero"));
         }
-        (self.elapsed, self.duration) = (0, checked_duration(seconds)?);
-        let (old, new) = (old.map(|pose| &pose.rows), new.map(|pose| &pose.rows));
-        dispatch!(Level::new(), simd => measure(simd, old, new, interval, [&mut self.offset.rows, &mut self.velocity]));
+        self.start_rows(old.map(|pose| &pose.rows), new.map(|pose| &pose.rows), interval, checked_duration(seconds)?);
         Ok(())
+    }
+
+    pub(super) fn start_rows(&mut self, old: [&Rows; 2], new: [&Rows; 2], interval: f32, duration: i64) {
+        (self.elapsed, self.duration) = (0, duration);
+        dispatch!(Level::new(), simd => measure(simd, old, new, interval, [&mut self.offset.rows, &mut self.velocity]));
     }
 
     /// Moves on by a step in seconds.
@@ -79,7 +82,7 @@ impl Inertia {
     /// If the pose is of another skeleton.
     pub fn apply(&self, pose: &mut Pose) -> Result<(), Error> {
         self.offset.skeleton().check_matches(pose.skeleton())?;
-        self.apply_ahead(0, pose);
+        self.apply_ahead(0, &mut pose.rows);
         Ok(())
     }
 
@@ -98,16 +101,27 @@ impl Inertia {
         self.elapsed = (self.elapsed + step).min(self.duration);
     }
 
-    #[inline]
-    pub(super) fn apply_ahead(&self, ahead: i64, pose: &mut Pose) {
+    pub(super) fn apply_ahead(&self, ahead: i64, rows: &mut Rows) {
         if ahead < self.remaining() {
             // The cubic that starts with the offset and the velocity, and ends with neither.
             let seconds = ticks::to_time(self.elapsed + ahead);
             let done = seconds / ticks::to_time(self.duration);
             let left = (1.0 - done) * (1.0 - done);
             let terms = [(&self.offset.rows, left * (1.0 + 2.0 * done)), (&self.velocity, left * seconds)];
-            dispatch!(Level::new(), simd => displace(simd, &mut pose.rows, terms));
+            dispatch!(Level::new(), simd => displace(simd, rows, terms));
         }
+    }
+}
+
+impl Clone for Inertia {
+    fn clone(&self) -> Self {
+        Self { offset: self.offset.clone(), velocity: self.velocity.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        (self.elapsed, self.duration) = (source.elapsed, source.duration);
+        self.offset.clone_from(&source.offset);
+        self.velocity.clone_from(&source.velocity);
     }
 }
 

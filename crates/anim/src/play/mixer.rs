@@ -1,130 +1,251 @@
-//! From an animator's layers to its pose and travel.
+//! From an animator's layers to its travel, events and pose.
 
-use bunraku_math::Transform;
 use smallvec::{SmallVec, smallvec};
 
-use super::root_motion::RootTracker;
-use super::scratch::{Mixing, Scratch};
-use super::travel::{Curve, Travel};
+use super::event_log::{EventLog, Recorder};
+use super::root_motion::TravelSum;
+use super::tasks::{Target, Task, Tasks};
+use super::warp::{self, Warp};
 use super::{Inertia, Layer, LayerMode, ticks};
-use crate::{Error, Pose, Skeleton};
+use crate::clip::root_motion::{RootOptions, Travel};
+use crate::pose::{BoneSubset, Scratch, Working};
+use crate::rows::Rows;
+use crate::{Axis, Error, Skeleton, Transform};
 
 /// How far ahead an inertial switch looks for velocities: far enough for `f32` times, and seldom past a key.
 const PROBE: i64 = ticks::PER_SECOND / 4000;
 
-/// Blended travel is summed in pieces of about this length, since the clips turn and the weights change within it.
+/// Travel is summed in pieces of about this length while weights change or blended clips turn.
 const PIECE: i64 = ticks::PER_SECOND / 60;
+/// A long step has longer pieces, so that it costs no more.
+const MAX_PIECES: i64 = 32;
 
 /// All that the pose follows from.
-#[derive(Clone, Debug)]
-pub(super) struct Mixer {
+#[derive(Debug)]
+pub(crate) struct Mixer {
     /// Never empty.
-    pub(super) layers: SmallVec<[Layer; 1]>,
-    pub(super) root: Option<Box<RootTracker>>,
+    pub(crate) layers: SmallVec<[Layer; 1]>,
+    pub(crate) root: Option<RootOptions>,
+    /// That of the last root track that was played.
+    pub(super) up: Axis,
+    pub(super) warps: Vec<Warp>,
     /// Made at the first switch. It is twice the size of the pose, and would spread a crowd's hot memory out.
-    inertia: Option<Box<Inertia>>,
+    pub(super) inertia: Option<Box<Inertia>>,
+    pub(crate) log: EventLog,
+}
+
+/// How far an update has come.
+pub(crate) struct Progress {
+    elapsed: i64,
+    travel: Option<Travel>,
 }
 
 impl Mixer {
     pub(super) fn new(skeleton: &Skeleton) -> Self {
-        Self { layers: smallvec![Layer::new(skeleton, LayerMode::Override, None)], root: None, inertia: None }
+        Self {
+            layers: smallvec![Layer::new(skeleton, LayerMode::Override)],
+            root: None,
+            up: Axis::Y,
+            warps: Vec::new(),
+            inertia: None,
+            log: EventLog::default(),
+        }
     }
 
-    /// Leaves `travel` alone if there is no root motion.
-    pub(super) fn update(&mut self, step: i64, pose: &mut Pose, travel: &mut Transform) -> Result<(), Error> {
-        let mut switch = None;
-        for layer in self.layers.as_mut_slice() {
-            // A layer of another animator can be swapped in through `layer_mut`.
-            pose.skeleton().check_matches(layer.skeleton())?;
-            switch = switch.max(layer.prepare());
+    #[inline]
+    pub(super) fn skeleton(&self) -> &Skeleton {
+        self.layers[0].skeleton()
+    }
+
+    /// Makes room now for all that fades and clips of up to this many events can need.
+    pub(crate) fn reserve(&mut self, events: usize) {
+        self.inertia = Some(self.take_inertia());
+        self.layers.iter_mut().for_each(|layer| layer.reserve(events));
+        self.log.reserve(events, self.layers.len());
+    }
+
+    /// Forgets the events of the last update.
+    #[inline(always)]
+    pub(crate) fn begin(&mut self) -> Progress {
+        self.log.clear();
+        Progress { elapsed: 0, travel: None }
+    }
+
+    /// A layer of another animator can be swapped in through `layer_mut`.
+    #[inline(always)]
+    pub(super) fn check_layers(&self, skeleton: &Skeleton) -> Result<(), Error> {
+        self.layers.iter().try_for_each(|layer| skeleton.check_matches(layer.skeleton()))
+    }
+
+    /// Carries out what the layers have been told since they last ran or were posed.
+    #[inline(always)]
+    pub(crate) fn settle(&mut self) {
+        if self.layers.iter().any(|layer| layer.is_unsettled(self.root)) {
+            self.settle_changes();
+        }
+    }
+
+    fn settle_changes(&mut self) {
+        let (mut switch, count) = (None, self.layers.len());
+        for layer in self.layers.iter_mut().filter(|layer| layer.is_unsettled(self.root)) {
+            self.log.reserve(layer.settle(self.root), count);
+            switch = switch.max(layer.pending_switch());
         }
         if let Some(duration) = switch {
-            Scratch::with(pose, |pose, scratch| self.switch(duration, pose, scratch))?;
-        }
-        if let Some(root) = &mut self.root {
-            *travel = travel_of(&self.layers, root, step).to_transform();
-        }
-        if step > 0 {
-            self.advance(step);
-        }
-        Scratch::with(pose, |pose, scratch| self.compose(0, pose, &mut scratch.mixing))
-    }
-
-    #[inline(always)]
-    fn advance(&mut self, step: i64) {
-        if let Some(inertia) = &mut self.inertia {
-            inertia.advance_ticks(step);
-        }
-        let mut is_hidden = false;
-        for (index, layer) in self.layers.iter_mut().enumerate().rev() {
-            let hides = index > 0 && layer.covers(0) && layer.covers(step);
-            layer.advance(step, is_hidden);
-            is_hidden |= hides;
+            self.hide_jump(duration, |mixer| mixer.layers.iter_mut().for_each(Layer::switch));
         }
     }
 
-    /// Overwrites `pose` with the pose in `ahead` ticks.
-    #[inline(always)]
-    fn compose(&self, ahead: i64, pose: &mut Pose, mixing: &mut Mixing) -> Result<(), Error> {
-        let (layers, root) = (self.layers.as_slice(), self.root.as_deref());
-        // Layers under one that covers them are not sampled.
-        let mut above = layers.len();
-        while above > 0 && !layers[above - 1].covers(ahead) {
-            above -= 1;
-        }
-        match layers[..above].last() {
-            Some(lowest) => lowest.sample(ahead, root, pose, &mut mixing.clip)?,
-            None => pose.reset(),
-        }
-        for layer in &layers[above..] {
-            layer.apply(ahead, root, pose, mixing)?;
-        }
-        if let Some(inertia) = &self.inertia {
-            inertia.apply_ahead(ahead, pose);
-        }
-        Ok(())
-    }
-
-    /// Measures the pose and its velocity on both sides of the layers' switches, and hands the difference to inertia.
+    /// Measures the pose and its velocity on both sides of a change, and hands the difference to inertia.
     #[cold]
-    fn switch(&mut self, duration: i64, old: &mut Pose, scratch: &mut Scratch) -> Result<(), Error> {
-        let Scratch { mixing, probes: [old_next, new, new_next] } = scratch;
-        self.probe([old, old_next], mixing)?;
-        let mut inertia = self.inertia.take().unwrap_or_else(|| Box::new(Inertia::new(old.skeleton())));
-        let seconds = ticks::to_time(duration.max(inertia.remaining()));
-        self.layers.iter_mut().for_each(Layer::switch);
-        self.probe([new, new_next], mixing)?;
-        inertia.start([old, old_next], [new, new_next], ticks::to_time(PROBE), seconds)?;
-        self.inertia = Some(inertia);
-        Ok(())
+    pub(crate) fn hide_jump(&mut self, duration: i64, change: impl FnOnce(&mut Self)) {
+        let skeleton = self.skeleton().clone();
+        Scratch::with(&skeleton, |scratch| {
+            let ([old, old_next, new, new_next], working) = scratch.probes();
+            self.pose_ahead(0, None, old, working);
+            self.pose_ahead(PROBE, None, old_next, working);
+            let mut inertia = self.take_inertia();
+            change(self);
+            self.pose_ahead(0, None, new, working);
+            self.pose_ahead(PROBE, None, new_next, working);
+            let duration = duration.max(inertia.remaining());
+            inertia.start_rows([old, old_next], [new, new_next], ticks::to_time(PROBE), duration);
+            self.inertia = Some(inertia);
+        });
     }
 
-    fn probe(&self, poses: [&mut Pose; 2], mixing: &mut Mixing) -> Result<(), Error> {
-        [0, PROBE].into_iter().zip(poses).try_for_each(|(ahead, pose)| self.compose(ahead, pose, mixing))
+    fn take_inertia(&mut self) -> Box<Inertia> {
+        self.inertia.take().unwrap_or_else(|| Box::new(Inertia::new(self.skeleton())))
+    }
+
+    /// The first pass. The step is cut wherever a fade ends, so that in each part the same layers show throughout.
+    #[inline(always)]
+    pub(crate) fn advance(&mut self, mut step: i64, progress: &mut Progress) {
+        while step > 0 {
+            let (mut part, mut travels) = (step, false);
+            for layer in self.layers.as_slice() {
+                part = layer.until_a_fade_ends(part);
+                travels |= layer.may_travel();
+            }
+            if travels || !self.warps.is_empty() {
+                let travel = self.warped_travel(&mut part);
+                progress.travel = Some(progress.travel.map_or(travel, |so_far| so_far * travel));
+            }
+            if let Some(inertia) = &mut self.inertia {
+                inertia.advance_ticks(part);
+            }
+            let mut is_hidden = false;
+            for (index, layer) in self.layers.iter_mut().enumerate().rev() {
+                let hides = index > 0 && layer.hides_events();
+                layer.advance(
+                    part,
+                    is_hidden,
+                    &mut Recorder { log: &mut self.log, layer: index, tick: progress.elapsed },
+                );
+                is_hidden |= hides;
+            }
+            progress.elapsed += part;
+            step -= part;
+        }
+    }
+
+    /// Returns the root motion of a whole update.
+    #[inline(always)]
+    pub(crate) fn end(&self, progress: &Progress) -> Transform {
+        progress.travel.map_or(Transform::IDENTITY, |travel| travel.to_transform(self.up))
+    }
+
+    /// May shorten the step.
+    #[inline(always)]
+    fn warped_travel(&mut self, step: &mut i64) -> Travel {
+        if self.warps.is_empty() {
+            return self.travel(*step);
+        }
+        let bend = warp::plan(&mut self.warps, &self.layers, step);
+        let travel = self.travel(*step);
+        warp::apply(&mut self.warps, bend, travel, *step, self.up)
+    }
+
+    /// Returns the travel over the next `step` ticks, in which no fade ends.
+    #[inline(always)]
+    fn travel(&mut self, step: i64) -> Travel {
+        let (whole, depends_on_cut) = self.travel_of_piece(0, step);
+        if !depends_on_cut || step < PIECE + PIECE / 2 {
+            return whole;
+        }
+        let pieces = ((step + PIECE / 2) / PIECE).min(MAX_PIECES);
+        let (mut travel, mut done) = (Travel::NONE, 0);
+        for left in (1..=pieces).rev() {
+            let piece = (step - done) / left;
+            travel = travel * self.travel_of_piece(done, piece).0;
+            done += piece;
+        }
+        travel
+    }
+
+    #[inline(never)]
+    fn travel_of_piece(&mut self, ahead: i64, step: i64) -> (Travel, bool) {
+        let (mut sum, mut left) = (TravelSum::new(self.up), 1.0);
+        for layer in self.layers.iter().rev() {
+            left = layer.add_travel(ahead, step, left, &mut sum);
+        }
+        self.up = sum.up;
+        (sum.total(), sum.depends_on_cut)
+    }
+
+    /// The second pass.
+    #[inline(always)]
+    pub(super) fn pose(&self, subset: Option<&BoneSubset>, result: &mut Rows) {
+        Scratch::with(self.skeleton(), |scratch| self.pose_ahead(0, subset, result, &mut scratch.working));
+        if let Some(subset) = subset {
+            subset.rest_the_others(result);
+        }
+    }
+
+    /// Overwrites `result` with the pose in `ahead` ticks.
+    fn pose_ahead(&self, ahead: i64, subset: Option<&BoneSubset>, result: &mut Rows, working: &mut Working) {
+        let (layers, skeleton) = (self.layers.as_slice(), self.skeleton());
+        let mut tasks = Tasks::new(skeleton, subset, result, working);
+        // Layers under one that covers them are not sampled.
+        let lowest = layers.iter().rposition(|layer| layer.covers(ahead));
+        match lowest {
+            Some(lowest) => layers[lowest].list_own_pose(ahead, Target::Result, &mut tasks),
+            None => tasks.push(Task::Copy { pose: skeleton.rest_rows(), weight: 1.0, target: Target::Result }),
+        }
+        for layer in &layers[lowest.map_or(0, |lowest| lowest + 1)..] {
+            layer.list_tasks(ahead, &mut tasks);
+        }
+        if let Some(inertia) = self.inertia.as_deref().filter(|inertia| ahead < inertia.remaining()) {
+            tasks.push(Task::Inertia { inertia, ahead });
+        }
+        tasks.run();
     }
 }
 
-/// Returns the travel over the next `step` ticks.
-#[inline(never)]
-fn travel_of(layers: &[Layer], root: &mut RootTracker, step: i64) -> Travel {
-    let (mut travel, mut done) = (Travel::NONE, 0);
-    while done < step {
-        // Pieces grow in a step of minutes, so that none takes long.
-        let (left, piece) = (step - done, PIECE.max(done / 4096));
-        let is_last = left < piece + piece / 2 || layers.iter().all(|layer| layer.travels_simply(root, done));
-        let piece = if is_last { left } else { piece };
-        travel = travel * mean_travel(layers, root, done, piece);
-        done += piece;
+impl Clone for Mixer {
+    fn clone(&self) -> Self {
+        Self {
+            layers: self.layers.clone(),
+            warps: self.warps.clone(),
+            inertia: self.inertia.clone(),
+            log: self.log.clone(),
+            ..*self
+        }
     }
-    travel
-}
 
-fn mean_travel(layers: &[Layer], root: &mut RootTracker, ahead: i64, step: i64) -> Travel {
-    let (mut sum, mut whole) = (Curve::default(), None);
-    let mut add = |travel: Travel, weight: f32| match weight {
-        1.0.. => whole = Some(travel),
-        _ => sum = sum.plus(travel.to_curve(), weight.into()),
-    };
-    layers.iter().rev().fold(1.0, |left, layer| layer.travels(root, (ahead, step), left, &mut add));
-    whole.unwrap_or_else(|| sum.to_travel())
+    /// Keeps all room that has been made, also where the source has made none.
+    fn clone_from(&mut self, source: &Self) {
+        let is_same_skeleton = self.skeleton().matches(source.skeleton());
+        self.layers.clone_from(&source.layers);
+        self.log.clone_from(&source.log);
+        (self.root, self.up) = (source.root, source.up);
+        match (&mut self.inertia, &source.inertia) {
+            (Some(own), None) if is_same_skeleton => own.advance_ticks(ticks::MAX),
+            (own, other) => own.clone_from(other),
+        }
+        let shared = self.warps.len().min(source.warps.len());
+        self.warps[..shared].clone_from_slice(&source.warps[..shared]);
+        self.warps[shared..].iter_mut().for_each(|warp| warp.set_target(None));
+        self.warps.extend_from_slice(&source.warps[shared..]);
+    }
 }

@@ -1,8 +1,12 @@
 //! From clips and steps of time to a character's pose, events and travel.
+//!
+//! An update has two passes. The first moves the clocks, and gives events and root motion. In the second the layers
+//! list their work as flat tasks, which run over a few working poses.
 
 mod animator;
 mod blend_space;
-mod events;
+mod event_log;
+mod event_track;
 mod fade;
 mod inertia;
 mod layer;
@@ -10,18 +14,27 @@ mod mixer;
 mod player;
 mod playhead;
 mod root_motion;
-mod scratch;
+#[cfg(feature = "serde")]
+mod saved;
+mod stride;
 mod sweep;
-mod ticks;
-mod travel;
+mod tasks;
+pub(crate) mod ticks;
+mod warp;
 
-use crate::Mask;
-use crate::error::checked_weight;
 pub use animator::Animator;
+pub(crate) use blend_space::MemberSetup;
 pub use blend_space::{BlendPoint, BlendSpace};
-pub use events::{EventKind, FiredEvent};
+pub(crate) use event_log::EventLog;
+pub use event_log::{EventKind, FiredEvent};
 pub use fade::Fade;
+pub(crate) use fade::Fading;
 pub use inertia::Inertia;
 pub use layer::{Layer, LayerMode};
+use mixer::Mixer;
+pub(crate) use player::Player;
 pub use playhead::{Playhead, Step};
-pub use root_motion::RootMotion;
+#[cfg(feature = "serde")]
+pub use saved::SavedAnimator;
+#[cfg(feature = "serde")]
+pub(crate) use saved::ensure;

@@ -7,6 +7,7 @@ use crate::{Event, LoopMode};
 
 /// A place in a motion, and the way that playback faces there.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Mark {
     pub(super) position: i64,
     pub(super) length: i64,
@@ -14,6 +15,12 @@ pub(super) struct Mark {
 }
 
 impl Mark {
+    /// Returns whether a playhead can have been here.
+    #[cfg(feature = "serde")]
+    pub(super) fn is_sound(self) -> bool {
+        (0..=self.length).contains(&self.position) && self.length <= ticks::MAX
+    }
+
     /// Turns a position into its distance from the end that is behind, and back.
     #[inline]
     pub(super) fn along(&self, position: i64) -> i64 {
@@ -33,7 +40,7 @@ impl Mark {
     }
 
     /// Returns the positions from this one on that can be reached without meeting an event or an end.
-    pub(super) fn calm(&self, events: &[Event]) -> Range<i64> {
+    pub(super) fn event_free(&self, events: &[Event]) -> Range<i64> {
         let edges = events.iter().filter_map(|event| self.edges(event)).flat_map(<[i64; 2]>::from);
         let next = edges.filter(|&edge| edge > self.progress()).fold(self.length, i64::min);
         if self.forward { self.position..next } else { self.along(next) + 1..self.position + 1 }

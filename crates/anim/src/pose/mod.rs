@@ -3,6 +3,7 @@ mod mask;
 mod model_space;
 mod scratch;
 mod space;
+mod subset;
 #[cfg(test)]
 mod tests;
 
@@ -11,8 +12,9 @@ use std::fmt;
 use bunraku_math::Transform;
 pub use mask::Mask;
 pub(crate) use model_space::position;
-pub(crate) use scratch::Scratch;
+pub(crate) use scratch::{Scratch, Working};
 pub(crate) use space::Space;
+pub use subset::BoneSubset;
 
 use crate::error::check_finite;
 use crate::rows::{Rows, checked_transform};

@@ -14,31 +14,48 @@ thread_local! {
 /// Bare numbers, which belong to no skeleton and keep none alive. They grow to fit the largest.
 #[derive(Default)]
 pub(crate) struct Scratch {
-    pub(crate) poses: [Rows; Self::POSES],
-    /// Two for each bone, for blending in model space.
-    pub(crate) rotations: Vec<[Quat; 2]>,
-    /// The bones and channels that the buffers fit.
+    pub(crate) working: Working,
+    /// For the two sides of an inertial switch.
+    probes: [Rows; 4],
+    /// The bones and channels that `working` fits.
     size: Option<(usize, usize)>,
 }
 
-impl Scratch {
-    /// A layer's pose and a clip's, and the four that an inertial switch compares.
-    const POSES: usize = 6;
+/// What it takes to make one pose.
+#[derive(Default)]
+pub(crate) struct Working {
+    pub(crate) poses: [Rows; 2],
+    /// Two for each bone, for blending in model space.
+    pub(crate) rotations: Vec<[Quat; 2]>,
+}
 
+impl Scratch {
     /// Lends buffers that fit a skeleton, and hold anything. A call from within `work` gets others.
     #[inline(always)]
     pub(crate) fn with<R>(skeleton: &Skeleton, work: impl FnOnce(&mut Self) -> R) -> R {
         // The spare is gone while its thread ends.
         let mut scratch = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default();
-        let size = Some((skeleton.bones().len(), skeleton.channels().len()));
-        if scratch.size != size {
-            scratch.poses.iter_mut().for_each(|pose| pose.resize_like(skeleton.rest_rows()));
-            scratch.rotations.resize(skeleton.bones().len(), [Quat::IDENTITY; 2]);
-            scratch.size = size;
+        if scratch.size != Some((skeleton.bones().len(), skeleton.channels().len())) {
+            scratch.fit(skeleton);
         }
         let result = work(&mut scratch);
         _ = SPARE.try_with(|spare| spare.set(Some(scratch)));
         result
+    }
+
+    fn fit(&mut self, skeleton: &Skeleton) {
+        let (bones, rest) = (skeleton.bones().len(), skeleton.rest_rows());
+        self.working.poses.iter_mut().for_each(|pose| pose.resize_like(rest));
+        self.working.rotations.resize(bones.max(self.working.rotations.len()), [Quat::IDENTITY; 2]);
+        for probe in self.probes.iter_mut().filter(|probe| probe.all().len() < rest.all().len()) {
+            probe.resize_like(rest);
+        }
+        self.size = Some((bones, skeleton.channels().len()));
+    }
+
+    pub(crate) fn probes(&mut self) -> (&mut [Rows; 4], &mut Working) {
+        self.probes.iter_mut().for_each(|probe| probe.resize_like(&self.working.poses[0]));
+        (&mut self.probes, &mut self.working)
     }
 }
 
@@ -52,8 +69,8 @@ mod tests {
         let bone = crate::Bone::new("", None, crate::Transform::IDENTITY);
         let (small, large) = (Skeleton::new([bone]).unwrap(), chain_of(20));
         Scratch::with(&large, |outer| {
-            assert_eq!(Scratch::with(&small, |inner| inner.rotations.len()), 1);
-            assert_eq!(outer.rotations.len(), 20);
+            assert_eq!(Scratch::with(&small, |inner| inner.working.rotations.len()), 1);
+            assert_eq!(outer.working.rotations.len(), 20);
         });
     }
 }

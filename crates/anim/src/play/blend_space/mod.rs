@@ -1,22 +1,29 @@
+mod blend;
 mod cycle;
+mod member;
 mod triangles;
 
 use std::sync::Arc;
 
+pub(super) use blend::Blend;
 use bunraku_math::glam::Vec2;
-use cycle::Member;
-pub(super) use cycle::Mix;
+use member::Member;
+pub(crate) use member::MemberSetup;
 use triangles::Triangles;
 
-use super::player::Stack;
-use super::scratch::Scratch;
+use super::tasks::{Mean, Target, Tasks};
 use super::ticks;
+use crate::clip::{FOOTFALLS, Feet};
 use crate::error::check_finite;
-use crate::{Clip, Error, LoopMode, Pose, Skeleton};
+use crate::pose::Scratch;
+use crate::{Axis, Clip, Error, LoopMode, Pose, Skeleton};
+
+/// A gait that is slower than this, in lengths of the leg a second, marches on the spot.
+const MIN_GAIT_SPEED: f64 = 0.2;
 
 /// A place in a [`BlendSpace`]: a number for one dimension, a [`Vec2`] or an array of two for two.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct BlendPoint(Vec2);
+pub struct BlendPoint(pub(super) Vec2);
 
 impl From<f32> for BlendPoint {
     fn from(x: f32) -> Self {
@@ -68,6 +75,7 @@ pub struct BlendSpace(Arc<Shared>);
 struct Shared {
     members: Box<[Member]>,
     triangles: Triangles,
+    segments: usize,
     has_markers: bool,
 }
 
@@ -88,7 +96,7 @@ impl BlendSpace {
     /// The cycle starts at the first name.
     ///
     /// Clips may start anywhere in the cycle, and hold it any number of times. One without any of the markers, such
-    /// as an idle, is kept in step by phase.
+    /// as an idle, runs on its own clock and does not set the pace.
     ///
     /// # Errors
     ///
@@ -98,22 +106,70 @@ impl BlendSpace {
         clips: impl IntoIterator<Item = (impl Into<BlendPoint>, &'a Clip)>,
         markers: &[&str],
     ) -> Result<Self, Error> {
-        let (points, clips): (Vec<BlendPoint>, Vec<&Clip>) =
-            clips.into_iter().map(|(point, clip)| (point.into(), clip)).unzip();
-        let first = clips.first().ok_or(Error::Invalid("a blend space needs a clip"))?;
-        if clips.len() > Self::MAX_CLIPS {
+        let setups: Vec<MemberSetup> = clips.into_iter().map(MemberSetup::new).collect();
+        Self::from_members(&setups, markers)
+    }
+
+    /// Returns a space whose clips are kept in step by their [footfalls](Clip::with_footfalls), which it finds and
+    /// fires as events. This is the one for getting about.
+    ///
+    /// A clip that does not step with each foot in turn, such as an idle, runs on its own clock. The cycle takes as
+    /// long as makes the speed the weighted mean of the clips' speeds.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new).
+    #[doc(alias = "locomotion")]
+    pub fn with_footfalls<'a>(
+        clips: impl IntoIterator<Item = (impl Into<BlendPoint>, &'a Clip)>,
+    ) -> Result<Self, Error> {
+        let setups: Vec<MemberSetup> = clips.into_iter().map(MemberSetup::new).collect();
+        let feet = Feet::find(Self::check_members(&setups)?);
+        Self::by_footfalls(setups, feet.as_ref(), Axis::Y)
+    }
+
+    pub(crate) fn by_footfalls(mut setups: Vec<MemberSetup>, feet: Option<&Feet>, up: Axis) -> Result<Self, Error> {
+        Self::check_members(&setups)?;
+        let mut has_markers = false;
+        for setup in &mut setups {
+            if let Some(gait) = feet.map(|feet| feet.gait(&setup.clip, up)) {
+                // Weighing each cycle by its speed makes the mean stride over the mean cycle the mean speed.
+                (setup.clip, setup.say) = (gait.clip, gait.speed);
+            }
+            let steps = member::alternates(&setup.clip, FOOTFALLS);
+            has_markers |= steps;
+            setup.has_own_clock = setup.has_own_clock.or(Some(!steps));
+        }
+        let is_slow = |setup: &MemberSetup| setup.say.is_nan() || setup.say < MIN_GAIT_SPEED;
+        let any_is_slow = setups.iter().any(|setup| setup.has_own_clock == Some(false) && is_slow(setup));
+        for setup in setups.iter_mut().filter(|setup| any_is_slow || setup.has_own_clock == Some(true)) {
+            setup.say = 1.0;
+        }
+        Self::from_members(&setups, if has_markers { &FOOTFALLS } else { &[] })
+    }
+
+    pub(crate) fn from_members(setups: &[MemberSetup], markers: &[&str]) -> Result<Self, Error> {
+        Self::check_members(setups)?;
+        let triangles = Triangles::new(setups.iter().map(|setup| setup.point.0))?;
+        let members = member::members(setups, markers)?;
+        let segments = members[0].knots.len() - 1;
+        Ok(Self(Arc::new(Shared { members, triangles, segments, has_markers: !markers.is_empty() })))
+    }
+
+    /// Returns the skeleton that they share.
+    fn check_members(setups: &[MemberSetup]) -> Result<&Skeleton, Error> {
+        let first = setups.first().ok_or(Error::Invalid("a blend space needs a clip"))?;
+        if setups.len() > Self::MAX_CLIPS {
             return Err(Error::TooLarge { what: "the number of clips in a blend space", limit: Self::MAX_CLIPS });
         }
-        for (clip, point) in clips.iter().zip(&points) {
-            first.skeleton().check_matches(clip.skeleton())?;
+        for MemberSetup { point, clip, .. } in setups {
+            first.clip.skeleton().check_matches(clip.skeleton())?;
             point.checked()?;
             if clip.speed() <= 0.0 {
                 return Err(Error::Invalid("a clip in a blend space must have a positive speed"));
             }
         }
-        let triangles = Triangles::new(points.iter().map(|point| point.0))?;
-        let members = cycle::members(&clips, markers)?;
-        Ok(Self(Arc::new(Shared { members, triangles, has_markers: !markers.is_empty() })))
+        Ok(first.clip.skeleton())
     }
 
     /// Returns the skeleton that is animated.
@@ -132,7 +188,7 @@ impl BlendSpace {
     ///
     /// If the point is not finite.
     pub fn weights(&self, point: impl Into<BlendPoint>) -> Result<impl Iterator<Item = (usize, f32)>, Error> {
-        Ok(self.mix(point.into().checked()?).weights())
+        Ok(self.mix(point.into().checked()?).weights().into_iter().filter(|&(_, weight)| weight > 0.0))
     }
 
     /// Returns the seconds that a cycle takes at a point.
@@ -145,7 +201,7 @@ impl BlendSpace {
     }
 
     /// Overwrites `pose` with the blend at a point, a fraction `phase` of the way through the cycle. The phase is
-    /// clamped.
+    /// clamped. There are no clocks here, so a clip that has its own goes by the phase too.
     ///
     /// # Errors
     ///
@@ -155,9 +211,17 @@ impl BlendSpace {
         check_finite("the phase", phase)?;
         let mix = self.mix(point.into().checked()?);
         let position = ticks::round(f64::from(phase.clamp(0.0, 1.0)) * mix.length as f64).min(mix.length);
-        Scratch::with(pose, |pose, scratch| {
-            self.sample_at(&mix, position, 1.0, &mut Stack::new(pose, &mut scratch.mixing.clip, None))
-        })
+        let place = self.place(&mix, position);
+        Scratch::with(self.skeleton(), |scratch| {
+            let mut tasks = Tasks::new(self.skeleton(), None, &mut pose.rows, &mut scratch.working);
+            let mut mean = Mean::new(&mut tasks, Target::Result);
+            for (member, weight) in mix.weights().into_iter().filter(|&(_, weight)| weight > 0.0) {
+                let member = &self.0.members[member];
+                mean.add_clip(&member.clip, ticks::to_time(member.wrap(member.at(place))), None, weight);
+            }
+            tasks.run();
+        });
+        Ok(())
     }
 
     /// Returns whether one space is a clone of the other.
@@ -166,19 +230,19 @@ impl BlendSpace {
     }
 
     /// Returns the loop mode that the clips agree on, or else a loop.
-    pub(super) fn loop_mode(&self) -> LoopMode {
+    pub(crate) fn loop_mode(&self) -> LoopMode {
         let first = self.0.members[0].clip.loop_mode();
-        let agree = !self.0.has_markers && self.clips().all(|clip| clip.loop_mode() == first);
+        let agree = self.can_ping_pong() && self.clips().all(|clip| clip.loop_mode() == first);
         if agree { first } else { LoopMode::Loop }
     }
 
-    #[inline]
-    pub(super) fn has_markers(&self) -> bool {
-        self.0.has_markers
+    pub(super) fn can_ping_pong(&self) -> bool {
+        !self.0.has_markers && self.0.members.iter().all(|member| !member.has_own_clock)
     }
 
-    /// Returns the laps that a clip makes in a cycle, or `None` if it is not in the space.
+    /// Returns the laps that a clip makes in a cycle, or `None` if it is not in the space or has its own clock.
     pub(super) fn laps_of(&self, clip: &Clip) -> Option<f64> {
-        self.0.members.iter().find(|member| member.clip.ptr_eq(clip)).map(|member| member.laps as f64)
+        let member = self.0.members.iter().find(|member| member.clip.ptr_eq(clip))?;
+        (!member.has_own_clock).then_some(member.laps as f64)
     }
 }

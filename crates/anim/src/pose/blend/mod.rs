@@ -75,7 +75,7 @@ impl Pose {
     pub fn blend_in_model_space(&mut self, other: &Pose, weight: f32, mask: Option<&Mask>) -> Result<(), Error> {
         let weights = self.checked_weights(other, weight, mask)?;
         Scratch::with(&self.skeleton, |scratch| {
-            in_model_space(&self.skeleton, &mut self.rows, &other.rows, weights, &mut scratch.rotations);
+            in_model_space(&self.skeleton, &mut self.rows, &other.rows, weights, &mut scratch.working.rotations);
         });
         Ok(())
     }

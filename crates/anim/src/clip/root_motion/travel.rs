@@ -1,50 +1,59 @@
 //! Movement over the ground: a shift, and a turn about y.
+//!
+//! It is in ground space: model space with its axes taken in turn, so that y is up.
 
 use std::ops::Mul;
 
 use bunraku_math::Transform;
 use bunraku_math::glam::{DVec2, DVec3, Quat};
 
+use super::Axis;
+
 /// A turn, then a translation. In `f64`, because a step is the small difference of two long ways.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Travel {
-    pub(super) translation: DVec3,
+pub(crate) struct Travel {
+    pub(crate) translation: DVec3,
     /// The cosine and sine of half the angle: a quaternion's w and y.
-    pub(super) half_turn: DVec2,
+    pub(crate) half_turn: DVec2,
 }
 
 impl Travel {
-    pub(super) const NONE: Self = Self { translation: DVec3::ZERO, half_turn: DVec2::X };
+    pub(crate) const NONE: Self = Self { translation: DVec3::ZERO, half_turn: DVec2::X };
 
     #[inline]
-    pub(super) fn turn(&self, vector: DVec3) -> DVec3 {
+    pub(crate) fn turn(&self, vector: DVec3) -> DVec3 {
         rotate(self.half_turn.rotate(self.half_turn), vector)
     }
 
     #[inline]
-    pub(super) fn carry(&self, point: DVec3) -> DVec3 {
+    pub(crate) fn carry(&self, point: DVec3) -> DVec3 {
         self.translation + self.turn(point)
     }
 
     #[inline]
-    pub(super) fn inverse(self) -> Self {
+    pub(crate) fn inverse(self) -> Self {
         let back = Self { half_turn: self.half_turn * DVec2::new(1.0, -1.0), ..self };
         Self { translation: -back.turn(self.translation), ..back }
     }
 
     #[inline]
-    pub(super) fn rotation(&self) -> Quat {
-        Quat::from_xyzw(0.0, self.half_turn.y as f32, 0.0, self.half_turn.x as f32)
+    pub(crate) fn rotation(&self, up: Axis) -> Quat {
+        Quat::from_vec4(up.to_model(DVec3::Y * self.half_turn.y).extend(self.half_turn.x as f32))
+    }
+
+    /// Keeps the rotation's twist about `up`, and drops its tilt and the scale.
+    pub(crate) fn from_transform(transform: Transform, up: Axis) -> Self {
+        Self { translation: up.to_ground(transform.translation), half_turn: twist(transform.rotation, up) }
     }
 
     #[inline]
-    pub(super) fn to_transform(self) -> Transform {
-        Transform { translation: self.translation.as_vec3(), rotation: self.rotation(), ..Transform::IDENTITY }
+    pub(crate) fn to_transform(self, up: Axis) -> Transform {
+        Transform { translation: up.to_model(self.translation), rotation: self.rotation(up), ..Transform::IDENTITY }
     }
 
     /// Returns the even arc that ends here, turning the shorter way.
     #[inline]
-    pub(super) fn to_curve(self) -> Curve {
+    pub(crate) fn to_curve(self) -> Curve {
         if self.half_turn.y == 0.0 {
             return Curve { way: self.translation, half_angle: 0.0 };
         }
@@ -65,20 +74,20 @@ impl Mul for Travel {
 
 /// Travel at an even speed and rate of turn, as the traveller sees it. In this form it can be scaled and added.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Curve {
-    way: DVec3,
-    half_angle: f64,
+pub(crate) struct Curve {
+    pub(crate) way: DVec3,
+    pub(crate) half_angle: f64,
 }
 
 impl Curve {
     /// Returns `self + other * factor`.
     #[inline]
-    pub(super) fn plus(self, other: Self, factor: f64) -> Self {
+    pub(crate) fn plus(self, other: Self, factor: f64) -> Self {
         Self { way: self.way + other.way * factor, half_angle: self.half_angle + other.half_angle * factor }
     }
 
     #[inline]
-    pub(super) fn to_travel(self) -> Travel {
+    pub(crate) fn to_travel(self) -> Travel {
         if self.half_angle == 0.0 {
             return Travel { translation: self.way, ..Travel::NONE };
         }
@@ -86,6 +95,11 @@ impl Curve {
         let half_turn = DVec2::from_angle(self.half_angle);
         Travel { translation: rotate(half_turn * (half_turn.y / self.half_angle), self.way), half_turn }
     }
+}
+
+/// Returns a rotation's half turn about `up`. Upside down there is none to be told.
+pub(crate) fn twist(rotation: Quat, up: Axis) -> DVec2 {
+    DVec2::new(rotation.w.into(), up.to_ground(rotation.xyz()).y).normalize_or(DVec2::X)
 }
 
 /// Turns about y by the angle of `by`, and scales x and z by its length.

@@ -1,4 +1,12 @@
-use super::sweep::{Mark, Start, Sweep};
+#[cfg(feature = "serde")]
+mod saved;
+mod ticking;
+
+#[cfg(feature = "serde")]
+pub(super) use saved::SavedPlayhead;
+pub(super) use ticking::Pace;
+
+use super::sweep::{Mark, Sweep};
 use super::{EventKind, ticks};
 use crate::error::check_finite;
 use crate::motion::MAX_TIME;
@@ -96,54 +104,6 @@ impl Playhead {
             0 => Step { abandoned: None, sweep: None },
             step => Step { abandoned: self.abandoned.take(), sweep: self.advance_ticks(step) },
         })
-    }
-
-    /// Takes the usual step, which goes on the same way and meets no end, and returns where it started.
-    /// Any other is left to `advance_ticks`.
-    #[inline(always)]
-    pub(super) fn glide(&mut self, step: i64) -> Option<i64> {
-        let scaled = self.scale(step);
-        let moved = scaled >> RATE_BITS;
-        let (from, to) = (self.position, i128::from(self.position) + if self.returning { -moved } else { moved });
-        let goes_on = !self.paused && self.heading == Some((self.speed > 0.0) != self.returning);
-        (goes_on && to > 0 && to < self.length.into()).then(|| {
-            self.carry = scaled as u32;
-            self.move_to(to as i64);
-            from
-        })
-    }
-
-    /// Returns the sweep of the glide that was just made.
-    pub(super) fn sweep_from(&self, position: i64) -> Sweep {
-        let from = Mark { position, ..self.mark(self.heading == Some(true)) };
-        Sweep::new(from, (self.position - position).abs(), self.mode, Start::Continued)
-    }
-
-    #[inline(always)]
-    fn scale(&self, step: i64) -> i128 {
-        i128::from(step) * i128::from(self.rate) + i128::from(self.carry)
-    }
-
-    /// Returns `None` while it has not run since the start or a seek. The step must be positive.
-    pub(super) fn advance_ticks(&mut self, step: i64) -> Option<Sweep> {
-        if self.paused || self.speed == 0.0 {
-            return Some(Sweep::new(self.mark(self.heading?), 0, self.mode, Start::Continued));
-        }
-        let scaled = self.scale(step);
-        self.carry = scaled as u32;
-        let distance = (scaled >> RATE_BITS).abs().min(ticks::MAX.into()) as i64;
-
-        let forward = (self.speed > 0.0) != self.returning;
-        let start = match self.heading {
-            None => Start::Fresh,
-            Some(heading) if heading == forward => Start::Continued,
-            Some(_) => Start::Turned,
-        };
-        let sweep = Sweep::new(self.mark(forward), distance, self.mode, start);
-        self.returning ^= sweep.to.forward != forward;
-        (self.heading, self.placed) = (Some(sweep.to.forward), true);
-        self.move_to(sweep.to.position);
-        Some(sweep)
     }
 
     /// Returns the time at which to sample, in seconds from the start of the motion.
@@ -252,23 +212,6 @@ impl Playhead {
         open_spans(self.heading.map(|forward| self.mark(forward)).or(self.abandoned), events)
     }
 
-    /// Returns the pace of the step that was just taken.
-    pub(super) fn pace(&self, step: i64) -> Pace {
-        Pace { rate: self.rate, carry: self.carry.wrapping_sub(step.wrapping_mul(self.rate) as u32) }
-    }
-
-    #[inline]
-    pub(super) fn position_and_length(&self) -> (i64, i64) {
-        (self.position, self.length)
-    }
-
-    /// Moves to the matching place in a cycle of another length. This is no seek.
-    #[inline]
-    pub(super) fn stretch(&mut self, position: i64, length: i64) {
-        self.length = length;
-        self.move_to(position);
-    }
-
     #[inline]
     fn mark(&self, forward: bool) -> Mark {
         Mark { position: self.position, length: self.length, forward }
@@ -281,7 +224,7 @@ impl Playhead {
         }
     }
 
-    fn change_speed(&mut self, speed: f32) {
+    pub(crate) fn change_speed(&mut self, speed: f32) {
         self.speed = speed;
         self.rate = (f64::from(speed) * (1u64 << RATE_BITS) as f64) as i64;
         if !self.placed {
@@ -303,24 +246,6 @@ impl Playhead {
     fn playable<'a>(&self, times: &'a [f32]) -> impl Iterator<Item = f32> + use<'a> {
         let range = 0.0..=self.length();
         times.iter().copied().filter(move |time| range.contains(time))
-    }
-}
-
-/// A playhead's rate, and its carry at the start of a step.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Pace {
-    rate: i64,
-    carry: u32,
-}
-
-impl Pace {
-    /// Returns the shortest step that goes a distance.
-    pub(super) fn ticks_for(self, distance: i64) -> i64 {
-        let (rate, carry) = (i128::from(self.rate), i128::from(self.carry));
-        let scaled = i128::from(distance) << RATE_BITS;
-        // Steps round down, which backwards is away from the start.
-        let needed = if rate < 0 { scaled - (1 << RATE_BITS) + carry + 1 } else { scaled - carry };
-        (needed.max(0) as u128).div_ceil(rate.unsigned_abs().max(1)).min(ticks::MAX as u128) as i64
     }
 }
 

@@ -1,0 +1,186 @@
+//! Finds when a clip's feet come down.
+//!
+//! A foot swings while it is fast over the ground, and lands when it is next slow and low. Under a clip that runs on
+//! the spot the ground itself moves, as the lowest part of a foot does. Lengths are in lengths of the leg.
+
+use bunraku_math::glam::DVec3;
+
+use super::{Axis, Clip};
+use crate::humanoid::Body;
+use crate::pose::position;
+use crate::{Event, LoopMode, Pose, Skeleton};
+
+/// The names of the events: left, then right.
+pub(crate) const FOOTFALLS: [&str; 2] = ["footfall[L]", "footfall[R]"];
+
+const SAMPLES_PER_SECOND: f32 = 120.0;
+/// Half an hour at that rate. A longer clip is looked at less often.
+const MAX_SAMPLES: f32 = 216_000.0;
+/// A foot that is never faster than this, a second, or never lifts by that, only shuffles.
+const MIN_SWING_SPEED: f64 = 0.5;
+const MIN_LIFT: f64 = 0.01;
+/// A foot swings above the first, and has landed below the second, in parts of the range of its speed.
+const SWINGING: f64 = 0.5;
+const LANDED: f64 = 0.25;
+/// A foot that is higher than this has not landed, however slow.
+const MAX_LANDED_HEIGHT: f64 = 0.08;
+/// A swing that is shorter than this, in seconds, is a jump in the keys.
+const MIN_SWING_SECONDS: f64 = 0.04;
+/// Hips that go slower than this, a second, may be running on the spot.
+const ON_THE_SPOT: f64 = 0.25;
+
+/// The legs of a humanoid: left, then right.
+pub(crate) struct Feet {
+    hips: usize,
+    /// The thigh, the shin, the ankle, and the toe or else the ankle again.
+    legs: [[usize; 4]; 2],
+}
+
+/// How a clip walks.
+pub(crate) struct Gait {
+    /// With its footfalls among its events.
+    pub(crate) clip: Clip,
+    /// Of the hips over the ground, as the clip is played.
+    pub(crate) speed: f64,
+}
+
+/// The feet between two samples, in ground space: each leg's ankle and toe.
+struct Moment {
+    heights: [[f64; 2]; 2],
+    velocities: [[DVec3; 2]; 2],
+    hips_velocity: DVec3,
+}
+
+impl Clip {
+    /// Returns the clip with the events `footfall[L]` and `footfall[R]` where a foot comes down, whether it travels or
+    /// runs on the spot. The two share their frames.
+    ///
+    /// Feet are found as [`BoneMap::detect`](crate::BoneMap::detect) finds them. Without any, or if the clip has such
+    /// events already, nothing is added. Up is y, unless the clip's [own root motion](Self::with_root_motion) says
+    /// otherwise.
+    #[must_use]
+    pub fn with_footfalls(&self) -> Self {
+        match Feet::find(self.skeleton()) {
+            Some(feet) => feet.gait(self, Axis::Y).clip,
+            None => self.clone(),
+        }
+    }
+}
+
+impl Feet {
+    pub(crate) fn find(skeleton: &Skeleton) -> Option<Self> {
+        let body = Body::of(skeleton);
+        let [left, right] = body.legs.map(|[thigh, shin, foot, toe]| Some([thigh?, shin?, foot?, toe.or(foot)?]));
+        Some(Self { hips: body.hips?, legs: [left?, right?] })
+    }
+
+    /// `up` counts unless the clip has root motion of its own.
+    pub(crate) fn gait(&self, clip: &Clip, up: Axis) -> Gait {
+        let count = (clip.length() * SAMPLES_PER_SECOND).round().min(MAX_SAMPLES) as usize;
+        let interval = f64::from(clip.length()) / count as f64;
+        let moments = self.follow(clip, clip.0.root_motion.map_or(up, |own| own.up), count, interval);
+        if moments.is_empty() {
+            return Gait { clip: clip.clone(), speed: 0.0 };
+        }
+        let floor = [0, 1].map(|part| {
+            let heights = moments.iter().map(|moment| moment.heights[0][part].min(moment.heights[1][part]));
+            quantile(heights, 0.05)
+        });
+        let ground = ground_velocity(&moments, floor);
+        let speeds = moments.iter().map(|moment| (moment.hips_velocity - ground).with_y(0.0).length());
+        let speed = speeds.sum::<f64>() / count as f64 * f64::from(clip.speed());
+
+        let mut events = Vec::new();
+        for (side, name) in FOOTFALLS.into_iter().enumerate() {
+            let landings = landings(&moments, side, floor, ground, interval, clip.loop_mode() == LoopMode::Loop);
+            events.extend(landings.into_iter().map(|index| Event::point(name, (index as f64 * interval) as f32)));
+        }
+        let has_own = clip.events().iter().any(|event| FOOTFALLS.contains(&event.name.as_str()));
+        Gait { clip: if has_own || events.is_empty() { clip.clone() } else { clip.with_events(events) }, speed }
+    }
+
+    /// Returns nothing for legs of no length.
+    fn follow(&self, clip: &Clip, up: Axis, count: usize, interval: f64) -> Vec<Moment> {
+        let mut pose = Pose::new(clip.skeleton());
+        let mut matrices = pose.to_model_matrices();
+        let mut joints_at = |time: f64| {
+            clip.sample_rows(time as f32, &mut pose.rows, &[]);
+            _ = pose.write_model_matrices(&mut matrices);
+            let at = |bone: usize| up.to_ground(position(&matrices[bone]));
+            (at(self.hips), self.legs.map(|leg| leg.map(at)))
+        };
+        let mut last = joints_at(0.0);
+        let [thigh, shin, ankle, _] = last.1[0];
+        let leg = thigh.distance(shin) + shin.distance(ankle);
+        if !leg.is_normal() {
+            return Vec::new();
+        }
+        let mut moments = Vec::with_capacity(count);
+        for index in 1..=count {
+            let next = joints_at(index as f64 * interval);
+            let ends = [0, 1].map(|side| [2, 3].map(|joint| (last.1[side][joint], next.1[side][joint])));
+            moments.push(Moment {
+                heights: ends.map(|foot| foot.map(|(from, to)| from.y.midpoint(to.y) / leg)),
+                velocities: ends.map(|foot| foot.map(|(from, to)| (to - from) / (leg * interval))),
+                hips_velocity: (next.0 - last.0) / (leg * interval),
+            });
+            last = next;
+        }
+        moments
+    }
+}
+
+/// Returns the velocity of the ground under the clip: that of the lowest part of a foot, while it is low.
+fn ground_velocity(moments: &[Moment], floor: [f64; 2]) -> DVec3 {
+    let travel: DVec3 = moments.iter().map(|moment| moment.hips_velocity.with_y(0.0)).sum();
+    if travel.length() > ON_THE_SPOT * moments.len() as f64 {
+        return DVec3::ZERO;
+    }
+    let lowest = moments.iter().map(|moment| {
+        let part =
+            |(side, part): (usize, usize)| (moment.heights[side][part] - floor[part], moment.velocities[side][part]);
+        let [first, others @ ..] = [(0, 0), (0, 1), (1, 0), (1, 1)].map(part);
+        others.into_iter().fold(first, |lowest, other| if other.0 < lowest.0 { other } else { lowest })
+    });
+    let limit = quantile(lowest.clone().map(|(height, _)| height), 0.5);
+    let standing = lowest.filter(|&(height, _)| height <= limit).map(|(_, velocity)| velocity);
+    DVec3::new(quantile(standing.clone().map(|way| way.x), 0.5), 0.0, quantile(standing.map(|way| way.z), 0.5))
+}
+
+/// Returns the moments at which a foot lands.
+fn landings(moments: &[Moment], side: usize, floor: [f64; 2], ground: DVec3, interval: f64, loops: bool) -> Vec<usize> {
+    let speed = |moment: &Moment| {
+        let [ankle, toe] = moment.velocities[side];
+        ankle.distance(ground).min(toe.distance(ground))
+    };
+    let heights = |moment: &Moment| [0, 1].map(|part| moment.heights[side][part] - floor[part]);
+    let lifts = moments.iter().map(|moment| heights(moment)[0].max(heights(moment)[1]));
+    if quantile(lifts.clone(), 1.0) - quantile(lifts, 0.0) < MIN_LIFT {
+        return Vec::new();
+    }
+    // Quantiles, since a capture often jumps out of a T-pose in its first frame.
+    let [slow, fast] = [0.1, 0.95].map(|part| quantile(moments.iter().map(speed), part));
+    let swinging = slow + (SWINGING * (fast - slow)).max(MIN_SWING_SPEED);
+    let landed = slow + (swinging - slow) * LANDED / SWINGING;
+
+    // A loop is gone through once beforehand, for a swing over its seam.
+    let earlier = if loops { moments } else { &[] };
+    let (mut landings, mut swung) = (Vec::new(), 0.0);
+    for (index, moment) in earlier.iter().chain(moments).enumerate() {
+        if speed(moment) > swinging {
+            swung += interval;
+        } else if speed(moment) < landed && heights(moment).iter().any(|&height| height < MAX_LANDED_HEIGHT) {
+            if swung >= MIN_SWING_SECONDS && index >= earlier.len() {
+                landings.push(index - earlier.len());
+            }
+            swung = 0.0;
+        }
+    }
+    landings
+}
+
+fn quantile(values: impl Iterator<Item = f64>, part: f64) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_unstable_by(f64::total_cmp);
+    values.get((part * values.len().saturating_sub(1) as f64) as usize).copied().unwrap_or(0.0)
+}
