@@ -14,7 +14,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Each format is a feature: `gltf`, `bvh` and `x` are on by default, and `fbx`, which needs a C compiler, is not.
+//! Each format is a feature: `gltf`, `bvh`, `x` and `graph` (state machines, in JSON or RON) are on by default, and
+//! `fbx`, which needs a C compiler, is not.
 
 // The formats share helpers, and none of them uses all.
 #![cfg_attr(not(all(feature = "gltf", feature = "bvh", feature = "x", feature = "fbx")), allow(unused))]
@@ -34,6 +35,8 @@ mod gltf;
 mod options;
 mod text;
 mod warning;
+#[cfg(feature = "graph")]
+mod written;
 #[cfg(feature = "x")]
 mod x;
 
@@ -43,3 +46,5 @@ pub use error::{Error, ErrorKind};
 pub use format::Format;
 pub use options::{PositionChannels, ReadOptions, WriteOptions};
 pub use warning::Warning;
+#[cfg(feature = "graph")]
+pub use written::{graph_from_bytes, open_graph, open_written};

@@ -1,0 +1,88 @@
+//! Files that people write, such as graphs: serde types, in RON or JSON.
+
+mod suggest;
+
+use std::path::Path;
+
+use bunraku_anim::GraphSpec;
+use ron::extensions::Extensions;
+use serde::Deserializer;
+use serde::de::DeserializeOwned;
+use suggest::Suggesting;
+
+use crate::{Error, files};
+
+const MAX_BYTES: usize = 4 << 20;
+
+/// Reads a graph's file: RON if its name ends in `.ron`, and otherwise JSON.
+///
+/// ```no_run
+/// use bunraku_io::anim::{Clip, Graph};
+///
+/// let model = bunraku_io::open("hero.glb")?.into_model();
+/// let clips: Result<Vec<Clip>, _> = model.motions().map(|(_, motion)| Clip::bake(motion)).collect();
+/// let graph = Graph::new(&bunraku_io::open_graph("hero.json")?, &clips?)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// If the file cannot be read, is over 4 MiB, is damaged or of a later version, or has a field that is not known.
+pub fn open_graph(path: impl AsRef<Path>) -> Result<GraphSpec, Error> {
+    open_written(path.as_ref())
+}
+
+/// As [`open_graph`], for a file that is in memory. The name tells its format, and is given in errors.
+///
+/// # Errors
+///
+/// As [`open_graph`].
+pub fn graph_from_bytes(bytes: &[u8], name: impl AsRef<Path>) -> Result<GraphSpec, Error> {
+    parse(bytes, name.as_ref()).map_err(|error| error.in_file(name.as_ref()))
+}
+
+#[doc(hidden)]
+pub fn open_written<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    let bytes = files::read(path, MAX_BYTES).map_err(Error::from_io);
+    bytes.and_then(|bytes| parse(&bytes, path)).map_err(|error| error.in_file(path))
+}
+
+fn parse<T: DeserializeOwned>(bytes: &[u8], name: &Path) -> Result<T, Error> {
+    Error::check_limit("bytes", bytes.len(), MAX_BYTES)?;
+    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    if is_damaged {
+        return Err(Error::invalid(format_args!("the text is not {}; save it as UTF-8", encoding.name())));
+    }
+    if text.trim().is_empty() {
+        return Err(Error::invalid("the file is empty"));
+    }
+    if name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
+        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+        let mut ron = ron::Deserializer::from_str_with_options(&text, &options).map_err(ron_error)?;
+        let value = deserialize(&mut ron).map_err(|(place, error)| within(ron_error(ron.span_error(error)), place))?;
+        ron.end().map_err(|error| ron_error(ron.span_error(error)))?;
+        Ok(value)
+    } else {
+        let mut json = serde_json::Deserializer::from_str(&text);
+        let value = deserialize(&mut json).map_err(|(place, error)| within(Error::invalid(error), place))?;
+        json.end().map_err(Error::invalid)?;
+        Ok(value)
+    }
+}
+
+/// The error comes with the way to its field, unless that is the whole file.
+fn deserialize<'de, T: DeserializeOwned, D: Deserializer<'de>>(from: D) -> Result<T, (Option<String>, D::Error)> {
+    serde_path_to_error::deserialize(Suggesting(from)).map_err(|error| {
+        let mut segments = error.path().iter();
+        let is_known = segments.any(|segment| !matches!(segment, serde_path_to_error::Segment::Unknown));
+        (is_known.then(|| error.path().to_string().trim_end_matches(".?").to_owned()), error.into_inner())
+    })
+}
+
+fn ron_error(error: ron::error::SpannedError) -> Error {
+    Error::invalid(format_args!("{} at line {} column {}", error.code, error.span.start.line, error.span.start.col))
+}
+
+fn within(error: Error, place: Option<String>) -> Error {
+    place.into_iter().fold(error, Error::at)
+}
