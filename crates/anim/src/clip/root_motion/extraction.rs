@@ -20,6 +20,10 @@ const MAX_BOB: f64 = 0.4;
 const MAX_BOB_ONCE: f64 = 0.1;
 /// Hips that stand are about 10° off those that walk, so starting to walk is no turn.
 const MAX_NET_TURN: f64 = 15.0_f64.to_radians();
+/// A clip whose limbs end farther than this from how they began, in radians, is no cycle. A smaller net turn than the
+/// above may then be the change of stance, and counts only if it is this many times the swing.
+const MAX_SEAM_ANGLE: f32 = 0.1;
+const CLEAR_OF_SWING: f64 = 3.0;
 /// A net turn or shift under this is the rounding of a clip's numbers.
 const NOISE: f64 = 1e-3;
 /// A bone that is lower than this, in parts of the reach of the bones below it, is a root made to carry travel.
@@ -98,8 +102,9 @@ impl Extraction {
         let found = Heading::find(&course.times, &course.rotations, up);
         let angles = found.unwound(&course.times, &course.rotations, up);
         let (net_turn, swing) = course.net_and_sway(angles.iter().map(|&angle| DVec3::Y * angle));
+        let doubt = if is_cycle(clip, bone) { swing } else { CLEAR_OF_SWING * swing };
         let (path, turns) = match (options.path, height) {
-            (RootPath::Auto, Some(height)) if net_turn <= MAX_NET_TURN.min(swing.max(NOISE)) => {
+            (RootPath::Auto, Some(height)) if net_turn <= MAX_NET_TURN.min(doubt.max(NOISE)) => {
                 (unturning_path(course, &moves, height), false)
             }
             (RootPath::Auto | RootPath::Turning, _) => (RootPath::Turning, net_turn.max(swing) > 0.0),
@@ -137,6 +142,12 @@ impl Extraction {
         let turn = Travel { half_turn: DVec2::from_angle(heading / 2.0), ..Travel::NONE };
         Travel { translation: shift + (self.pivot - turn.turn(self.pivot)), ..turn }
     }
+}
+
+fn is_cycle(clip: &Clip, bone: usize) -> bool {
+    let rotation = |time: f32, below: usize| clip.sample_local(time, below).unwrap_or_default().rotation;
+    let mut limbs = descendants(clip.skeleton(), bone);
+    limbs.all(|below| rotation(0.0, below).angle_between(rotation(clip.length(), below)) <= MAX_SEAM_ANGLE)
 }
 
 /// Returns `None` for a bone that lies on the floor. The rest pose of a capture often hangs from hips at the origin.

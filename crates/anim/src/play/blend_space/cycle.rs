@@ -24,7 +24,7 @@ impl Mix {
         std::array::from_fn(|part| (self.members[part].into(), self.weights[part]))
     }
 
-    /// Returns the first of the heaviest members.
+    /// Returns the heaviest member. Among equals that is the first that shares the cycle, so half a walk still steps.
     #[inline(always)]
     pub(super) fn heaviest(&self) -> usize {
         self.heaviest.into()
@@ -55,7 +55,8 @@ impl BlendSpace {
             share => share / (total * f64::from(self.0.members[parts[part].0].clip.speed())),
         });
         let (members, weights) = (parts.map(|part| part.0 as u16), parts.map(|part| part.1));
-        let heavier = |best: usize, part: usize| if weights[part] > weights[best] { part } else { best };
+        let rank = |part: usize| (weights[part], !self.0.members[parts[part].0].has_own_clock);
+        let heavier = |best: usize, part: usize| if rank(part) > rank(best) { part } else { best };
         let heaviest = members[heavier(heavier(0, 1), 2)];
         let mut mix = Mix { members, heaviest, weights, paces, length: ticks::PER_SECOND };
         if total > 0.0 {

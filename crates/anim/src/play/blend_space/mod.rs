@@ -1,5 +1,6 @@
 mod blend;
 mod cycle;
+mod idles;
 mod member;
 mod triangles;
 
@@ -84,6 +85,9 @@ impl BlendSpace {
 
     /// Returns a space whose clips are kept in step by phase: all are the same fraction of the way through.
     ///
+    /// Among loops that travel, one that stays on the spot and is over twice as long as any of them is an idle. It
+    /// runs on its own clock and does not set the pace.
+    ///
     /// # Errors
     ///
     /// If there are no clips or over 256, their skeletons differ, a clip's speed is not positive, or a point is not
@@ -106,7 +110,14 @@ impl BlendSpace {
         clips: impl IntoIterator<Item = (impl Into<BlendPoint>, &'a Clip)>,
         markers: &[&str],
     ) -> Result<Self, Error> {
-        let setups: Vec<MemberSetup> = clips.into_iter().map(MemberSetup::new).collect();
+        let mut setups: Vec<MemberSetup> = clips.into_iter().map(MemberSetup::new).collect();
+        if markers.is_empty() {
+            Self::check_members(&setups)?;
+            let idles = idles::find(setups.iter().map(|setup| &setup.clip));
+            for (setup, is_idle) in setups.iter_mut().zip(idles) {
+                setup.has_own_clock = Some(is_idle);
+            }
+        }
         Self::from_members(&setups, markers)
     }
 
