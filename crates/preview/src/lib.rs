@@ -15,6 +15,7 @@
 //! through a [`Camera`] into a [`Picture`], and add that to a [`Gif`].
 
 mod camera;
+mod caption;
 mod error;
 mod film;
 mod gif;
@@ -26,7 +27,7 @@ mod stage;
 
 pub use camera::Camera;
 pub use error::Error;
-pub use film::{Film, FilmOptions};
+pub use film::{Film, FilmOptions, Shot};
 pub use picture::Picture;
 pub use puppet::puppet;
 pub use stage::Stage;

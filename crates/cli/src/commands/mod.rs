@@ -1,6 +1,7 @@
 mod convert;
 mod info;
 mod mirror;
+mod play;
 mod pose;
 mod preview;
 mod retarget;
@@ -17,6 +18,8 @@ pub(crate) enum Command {
     Info(info::Info),
     /// Print each bone's world matrix at given times
     Pose(pose::Pose),
+    /// Run a graph of states on a character, by a script
+    Play(play::Play),
     /// Write a file in another format
     Convert(convert::Convert),
     /// Append copies of motions with left and right exchanged
@@ -31,6 +34,7 @@ impl Command {
             Self::Preview(command) => command.run(out),
             Self::Info(command) => command.run(out),
             Self::Pose(command) => command.run(out),
+            Self::Play(command) => command.run(out),
             Self::Convert(command) => command.run(out),
             Self::Mirror(command) => command.run(out),
             Self::Retarget(command) => command.run(out),

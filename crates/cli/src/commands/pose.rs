@@ -64,7 +64,7 @@ impl Pose {
             let (pose, matrices) = sample(time)?;
             out.write_all(if index == 0 { open } else { between }.as_bytes())?;
             if self.json {
-                out.write_all(terminal::json(&frame(time, &pose, &matrices)).as_bytes())?;
+                out.write_all(terminal::json(&json!({"time": time, "bones": bones(&pose, &matrices)})).as_bytes())?;
             } else {
                 print_frame(time, &pose, &matrices, out)?;
             }
@@ -73,7 +73,7 @@ impl Pose {
     }
 }
 
-fn frame(time: f64, pose: &bunraku_anim::Pose, matrices: &[Mat4]) -> Value {
+pub(super) fn bones(pose: &bunraku_anim::Pose, matrices: &[Mat4]) -> Vec<Value> {
     let bones = pose.skeleton().bones().iter().zip(matrices);
     let mut bones: Vec<Value> = bones
         .map(|(bone, world)| json!({"node": bone.node, "name": bone.name, "world": world.to_cols_array()}))
@@ -85,7 +85,7 @@ fn frame(time: f64, pose: &bunraku_anim::Pose, matrices: &[Mat4]) -> Value {
             None => {}
         }
     }
-    json!({"time": time, "bones": bones})
+    bones
 }
 
 fn print_frame(time: f64, pose: &bunraku_anim::Pose, matrices: &[Mat4], out: &mut impl Write) -> Result {

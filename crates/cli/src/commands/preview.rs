@@ -1,5 +1,5 @@
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bunraku_anim::{Motion, Pose};
 use bunraku_io::Format;
@@ -58,17 +58,7 @@ impl Preview {
 
         write_atomically(&self.output, || {
             let film = terminal::busy("fitting the camera", || Film::new(input.model(), motion, &options))?;
-            if has_extension(&self.output, "png") {
-                return Ok(terminal::busy("drawing", || film.to_sheet()?.to_png())?);
-            }
-            let (frames, speed_up) = (film.frame_count(), film.speed_up());
-            if speed_up > 1.0 {
-                terminal::warn(format_args!(
-                    "to fit in {frames} frames, the motion is played {speed_up:.2} times as fast"
-                ));
-            }
-            let bar = terminal::progress("drawing", frames);
-            Ok(film.to_gif(|done| bar.set_position(done as u64))?)
+            draw(&film, &self.output)
         })?;
         let shown =
             motion.map_or("the rest pose".into(), |motion| format!("{} ({:.2} s)", motion.name(), motion.length()));
@@ -80,8 +70,21 @@ impl Preview {
     }
 }
 
+/// Returns a sheet or a GIF, by the file's name.
+pub(super) fn draw(film: &Film<'_>, path: &Path) -> Result<Vec<u8>> {
+    if has_extension(path, "png") {
+        return Ok(terminal::busy("drawing", || film.to_sheet()?.to_png())?);
+    }
+    let (frames, speed_up) = (film.frame_count(), film.speed_up());
+    if speed_up > 1.0 {
+        terminal::warn(format_args!("to fit in {frames} frames, the motion is played {speed_up:.2} times as fast"));
+    }
+    let bar = terminal::progress("drawing", frames);
+    Ok(film.to_gif(|done| bar.set_position(done as u64))?)
+}
+
 /// BVH does not say which way is up. A figure that stands along z both at rest and in motion is not lying down.
-fn usual_up(input: &Input, motion: Option<&Motion>) -> Axis {
+pub(super) fn usual_up(input: &Input, motion: Option<&Motion>) -> Axis {
     let is_z_up = input.document.format() == Some(Format::Bvh)
         && stance::has_z_up(&Pose::new(input.model().skeleton()))
         && motion.and_then(stance::mean).is_none_or(|pose| stance::has_z_up(&pose));

@@ -1,15 +1,18 @@
 mod framing;
 mod pace;
+mod shot;
+mod subject;
 
-use bunraku_anim::{LoopMode, Model, Motion, Pose, Vertices};
-use bunraku_math::Matrices;
+use bunraku_anim::{Model, Motion};
 use bunraku_math::glam::{Mat4, Quat, Vec3};
 pub(crate) use framing::Bounds;
 use framing::Framing;
 use pace::Pace;
+pub use shot::Shot;
+use subject::{Action, Subject};
 
 use crate::gif::check_rate;
-use crate::stage::{Link, check_size, has_triangles};
+use crate::stage::{check_size, has_triangles};
 use crate::{Error, Gif, Picture, Stage};
 
 const SHEET_COLUMNS: u32 = 4;
@@ -55,6 +58,19 @@ impl<'a> Film<'a> {
     ///
     /// If an option is out of range, the motion is of another skeleton, or the meshes are too large to draw.
     pub fn new(model: &'a Model, motion: Option<&'a Motion>, options: &FilmOptions) -> Result<Self, Error> {
+        Self::of(model, motion.map_or(Action::Rest, Action::Motion), options)
+    }
+
+    /// Fits a camera to what a character did, such as one that a graph drives. Frames between shots are blended.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new), and if there are no shots or their times do not ascend.
+    pub fn from_shots(model: &'a Model, shots: &'a [Shot], options: &FilmOptions) -> Result<Self, Error> {
+        Self::of(model, Action::Shots(shots, shot::checked_length(shots)?), options)
+    }
+
+    fn of(model: &'a Model, action: Action<'a>, options: &FilmOptions) -> Result<Self, Error> {
         check_rate(options.frames_per_second)?;
         if !(16..=2048).contains(&options.size) {
             return Err(Error::Invalid("the size must be from 16 to 2048 pixels"));
@@ -63,15 +79,14 @@ impl<'a> Film<'a> {
             return Err(Error::Invalid("the yaw must be finite"));
         }
         let up = options.up.try_normalize().ok_or(Error::Invalid("the up direction is zero or not finite"))?;
-        let playing = motion.filter(|motion| motion.speed() != 0.0);
-        let seconds = playing.map_or(0.0, |motion| motion.length() / motion.speed().abs());
+        let seconds = if action.speed() == 0.0 { 0.0 } else { action.length() / action.speed().abs() };
         let draws_bones = options.bones || !has_triangles(model);
         let max_frames = pace::max_frames(model, draws_bones);
         let pace = Pace::new(seconds, options.frames_per_second, max_frames);
 
-        let mut subject = Subject { model, motion, upright: Quat::from_rotation_arc(up, Vec3::Y), links: None };
+        let mut subject = Subject { model, action, upright: Quat::from_rotation_arc(up, Vec3::Y), links: None };
         // More samples than a sheet has cells, however short the motion.
-        let steps = if motion.is_some() { pace.frame_count.max(48).min(max_frames) } else { 1 };
+        let steps = if let Action::Rest = action { 1 } else { pace.frame_count.max(48).min(max_frames) };
         let fractions = (0..=steps).map(|step| step as f32 / steps as f32);
         if draws_bones {
             subject.links = Some(subject.body_links(fractions.clone())?);
@@ -81,7 +96,7 @@ impl<'a> Film<'a> {
         let yaw = Quat::from_rotation_y(options.yaw_degrees.to_radians());
         let bounds =
             fractions.map(|fraction| subject.bounds(fraction, yaw.conjugate())).collect::<Result<Vec<_>, _>>()?;
-        let framing = Framing::new(&bounds, motion.map_or(0.0, Motion::length), yaw);
+        let framing = Framing::new(&bounds, action.length(), yaw);
         Ok(Self { subject, options: options.clone(), framing, pace })
     }
 
@@ -101,7 +116,7 @@ impl<'a> Film<'a> {
     ///
     /// If the encoder fails.
     pub fn to_gif(&self, mut progress: impl FnMut(usize)) -> Result<Vec<u8>, Error> {
-        let backwards = self.subject.motion.is_some_and(|motion| motion.speed() < 0.0);
+        let backwards = self.subject.action.speed() < 0.0;
         let mut gif = Gif::new(self.pace.frames_per_second)?;
         for frame in 0..self.pace.frame_count {
             let fraction = self.fraction(frame, self.pace.frame_count);
@@ -117,7 +132,7 @@ impl<'a> Film<'a> {
     ///
     /// If the sheet would be too large a picture.
     pub fn to_sheet(&self) -> Result<Picture, Error> {
-        if self.subject.motion.is_none_or(|motion| motion.length() == 0.0) {
+        if self.subject.action.length() == 0.0 {
             return self.draw(0.0);
         }
         let (size, cells) = (self.options.size, SHEET_COLUMNS * SHEET_ROWS);
@@ -131,8 +146,7 @@ impl<'a> Film<'a> {
 
     /// The end of a loop is its start, so it is not shown again.
     fn fraction(&self, frame: usize, count: usize) -> f32 {
-        let loops = self.subject.motion.is_some_and(|motion| motion.loop_mode() == LoopMode::Loop);
-        frame as f32 / if loops { count } else { count - 1 }.max(1) as f32
+        frame as f32 / if self.subject.action.loops() { count } else { count - 1 }.max(1) as f32
     }
 
     fn draw(&self, fraction: f32) -> Result<Picture, Error> {
@@ -146,67 +160,9 @@ impl<'a> Film<'a> {
         }
         let mut picture = Picture::new(self.options.size, self.options.size, [0; 3])?;
         stage.render(&self.framing.camera(fraction), &mut picture);
+        if let Action::Shots(shots, _) = self.subject.action {
+            picture.write_caption(&shot::around(shots, fraction).0.caption);
+        }
         Ok(picture)
-    }
-}
-
-/// What is filmed. A moment is given as a fraction of the motion's length.
-#[derive(Debug)]
-struct Subject<'a> {
-    model: &'a Model,
-    motion: Option<&'a Motion>,
-    upright: Quat,
-    /// The bones to draw, or `None` to draw the meshes.
-    links: Option<Vec<Link>>,
-}
-
-impl Subject<'_> {
-    /// Returns the pose, and its matrices once the figure is stood upright and then turned.
-    fn pose(&self, fraction: f32, turn: Quat) -> Result<(Pose, Matrices), Error> {
-        let mut pose = Pose::new(self.model.skeleton());
-        if let Some(motion) = self.motion {
-            motion.sample(fraction * motion.length(), &mut pose)?;
-        }
-        let mut matrices = pose.to_model_matrices();
-        matrices.iter_mut().for_each(|matrix| *matrix = Mat4::from_quat(turn * self.upright) * *matrix);
-        Ok((pose, matrices))
-    }
-
-    /// Returns the box round the figure once it is turned.
-    fn bounds(&self, fraction: f32, turn: Quat) -> Result<Option<Bounds>, Error> {
-        let (pose, matrices) = self.pose(fraction, turn)?;
-        if let Some(links) = &self.links {
-            return Ok(Bounds::of(links.iter().flat_map(|link| link.ends(&matrices))));
-        }
-        let (mut vertices, mut corners) = (Vertices::default(), Vec::new());
-        for mesh in self.model.meshes().iter().filter(|mesh| !mesh.triangles.is_empty()) {
-            mesh.deform(&matrices, pose.channels(), &mut vertices)?;
-            corners.extend(Bounds::of(vertices.positions().iter().copied()).iter().flat_map(|all| [all.low, all.high]));
-        }
-        Ok(Bounds::of(corners))
-    }
-
-    /// Leaves out what is no part of a body, if there is one: lone nodes such as cameras, and all that stays behind
-    /// when it travels.
-    fn body_links(&self, fractions: impl Iterator<Item = f32>) -> Result<Vec<Link>, Error> {
-        let skeleton = self.model.skeleton();
-        let (all, (_, start)) = (Link::all(skeleton), self.pose(0.0, Quat::IDENTITY)?);
-        let (mut moves, mut stretches) = (vec![false; start.len()], vec![false; start.len()]);
-        let length = |matrices: &[Mat4], link: Link| {
-            let [from, to] = link.ends(matrices);
-            from.distance(to)
-        };
-        for fraction in fractions {
-            let (_, matrices) = self.pose(fraction, Quat::IDENTITY)?;
-            moves.iter_mut().enumerate().for_each(|(bone, moves)| *moves |= matrices[bone] != start[bone]);
-            for &link in &all {
-                stretches[link.child] |=
-                    (length(&matrices, link) - length(&start, link)).abs() > 0.01 * length(&start, link);
-            }
-        }
-        let travels = all.iter().any(|link| !moves[link.parent] && stretches[link.child]);
-        let in_body = |link: &Link| link.parent != link.child && (moves[link.parent] || !travels);
-        let body: Vec<_> = all.iter().copied().filter(in_body).collect();
-        Ok(if body.is_empty() { all } else { body })
     }
 }
