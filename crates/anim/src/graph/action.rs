@@ -30,7 +30,7 @@ impl Action {
     /// Returns `step`, or less if the action finishes sooner.
     #[inline(always)]
     pub(super) fn until_finished(&self, step: i64, layer: &Layer) -> i64 {
-        self.fade_out.and_then(|_| layer.playhead()?.ticks_to_finish(step)).unwrap_or(step)
+        self.fade_out.and_then(|_| layer.playhead()?.ticks_to_finish(step)).filter(|&ticks| ticks > 0).unwrap_or(step)
     }
 }
 

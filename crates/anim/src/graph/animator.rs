@@ -11,8 +11,9 @@ use crate::error::check_finite;
 use crate::play::{EventLog, Fading, ticks};
 use crate::{Animator, BoneSubset, Error, Fade, FiredEvent, Layer, LayerMode, Matrices, Pose, Transform};
 
-/// An update takes no more transitions than this. The rest of its step is played in the states that it has come to.
-const MAX_TRANSITIONS: usize = 1 << 14;
+/// An update stops for a transition, or takes one, no more often than this. The rest of its step is played in the states
+/// that it has come to.
+const MAX_TRANSITIONS: usize = 1 << 15;
 
 /// Runs a [`Graph`] on one character: parameters in, and a pose, matrices, events and travel out.
 ///
@@ -223,7 +224,9 @@ impl GraphAnimator {
             if left == 0 {
                 break;
             }
-            let part = if budget > 0 { self.until_change(left) } else { self.parameters.until_change(left) };
+            let steady = self.parameters.until_change(left);
+            let part = if budget > 0 { self.until_transition(steady) } else { steady };
+            budget -= usize::from(part < steady);
             self.animator.mixer.advance(part, &mut progress);
             let has_beat = self.parameters.advance(part, &self.graph.0.parameters);
             self.machines.iter_mut().for_each(|machine| machine.advance(part, has_beat));
@@ -255,11 +258,11 @@ impl GraphAnimator {
         self.animator.mixer.settle();
     }
 
-    /// Returns `step`, or less if something may be due sooner.
+    /// Returns `step`, or less if a transition or the end of the action may be due sooner.
     #[inline(always)]
-    fn until_change(&mut self, step: i64) -> i64 {
+    fn until_transition(&mut self, step: i64) -> i64 {
         let (shared, layers) = (&*self.graph.0, self.animator.mixer.layers.as_slice());
-        let mut step = self.action.until_finished(self.parameters.until_change(step), &layers[shared.layers.len()]);
+        let mut step = self.action.until_finished(step, &layers[shared.layers.len()]);
         for ((machine, graph), layer) in self.machines.iter_mut().zip(&shared.layers).zip(layers) {
             if machine.is_waiting {
                 step = machine.until_transition(step, graph, &self.parameters, layer);

@@ -27,6 +27,12 @@ impl GraphAnimator {
         next.take_parameters(self);
         next.take_states(self);
         next.take_action(self);
+        let mixer = &mut self.animator.mixer;
+        for (index, old) in self.graph.0.layers.iter().enumerate() {
+            if graph.0.layers.iter().all(|layer| layer.name != old.name) {
+                mixer.log.end_spans_of(&mixer.layers[index], index);
+            }
+        }
 
         let Self { graph, parameters, machines, action, animator } = next;
         self.animator.mixer.hide_jump(CHANGE_TICKS, |mixer| {

@@ -114,7 +114,7 @@ impl Animator {
     }
 
     /// Bends the travel and turn of the next span of this name, or of the one under way, so that it ends on `target`:
-    /// a placement in the character's space as it is now, `placement.inverse() * goal`. `None` calls that off.
+    /// a placement in the character's space as it is now, `placement.try_inverse()? * goal`. `None` calls that off.
     ///
     /// The target stays put as the character travels. For one that moves, or if something else moves the character,
     /// give it again each frame. It is forgotten when the span ends.

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::player::Timing;
 use super::sweep::Sweep;
-use crate::{Clip, Error};
+use crate::{Clip, Error, Layer, LoopMode};
 
 /// Which part of an [`Event`](crate::Event) was passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,6 +46,8 @@ pub(crate) struct EventLog {
     muted: Vec<usize>,
     /// Whether this stands in for a log that is being gone through, and no update has come since.
     is_lent: bool,
+    /// What the next update starts with.
+    carried: Vec<Record>,
 }
 
 #[derive(Clone, Debug)]
@@ -101,12 +103,26 @@ impl EventLog {
     }
 
     #[inline(always)]
-    pub(super) fn clear(&mut self) {
+    pub(super) fn begin_update(&mut self) {
         self.is_lent = false;
-        if !self.is_empty() {
+        if !(self.is_empty() && self.carried.is_empty()) {
             self.records.clear();
             self.muted.clear();
+            self.records.append(&mut self.carried);
         }
+    }
+
+    /// Has the next update end the open spans of a layer that is taken away.
+    pub(crate) fn end_spans_of(&mut self, layer: &Layer, index: usize) {
+        let mut ends = Self::default();
+        layer.events.clone().fall_silent(&mut Recorder { log: &mut ends, layer: index, tick: 0 });
+        self.carried.append(&mut ends.records);
+    }
+
+    #[cfg(feature = "serde")]
+    pub(super) fn forget_all(&mut self) {
+        self.carried.clear();
+        self.begin_update();
     }
 
     #[inline(always)]
@@ -124,10 +140,12 @@ impl EventLog {
         if log_of(owner).is_empty() {
             return Ok(());
         }
-        let log = std::mem::replace(log_of(owner), Self { is_lent: true, ..Self::default() });
+        let carried = std::mem::take(&mut log_of(owner).carried);
+        let log = std::mem::replace(log_of(owner), Self { is_lent: true, carried, ..Self::default() });
         let acted = log.events().try_for_each(|event| act(owner, event));
         if log_of(owner).is_lent {
-            *log_of(owner) = log;
+            let carried = std::mem::take(&mut log_of(owner).carried);
+            *log_of(owner) = Self { carried, ..log };
         }
         acted
     }
@@ -161,8 +179,11 @@ impl EventLog {
             };
             let (clip, events) = (&record.clip, record.clip.events());
             let crossed = crossed.map(|(sweep, timing, muted)| {
+                // A ping-pong crosses a point again as soon as it has turned.
+                let first_pass =
+                    sweep.from.length - if sweep.mode == LoopMode::Loop { 0 } else { sweep.from.progress() };
                 let heard =
-                    sweep.crossings(events).filter(|at| at.distance > sweep.from.length || !muted.contains(&at.index));
+                    sweep.crossings(events).filter(move |at| at.distance > first_pass || !muted.contains(&at.index));
                 heard.map(move |at| (if is_timed { timing.tick_at(at.distance) } else { 0 }, at.index, at.kind))
             });
             one.into_iter().chain(crossed.into_iter().flatten()).map(move |(ticks, index, kind)| {
@@ -179,7 +200,7 @@ type Moment = (i64, bool);
 impl Clone for EventLog {
     fn clone(&self) -> Self {
         let (records, muted) = (Vec::with_capacity(self.records.capacity()), Vec::with_capacity(self.muted.capacity()));
-        let mut log = Self { records, muted, is_lent: false };
+        let mut log = Self { records, muted, ..Self::default() };
         log.clone_from(self);
         log
     }
@@ -188,5 +209,6 @@ impl Clone for EventLog {
         self.is_lent = false;
         self.records.clone_from(&source.records);
         self.muted.clone_from(&source.muted);
+        self.carried.clone_from(&source.carried);
     }
 }

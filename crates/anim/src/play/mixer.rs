@@ -67,7 +67,7 @@ impl Mixer {
     /// Forgets the events of the last update.
     #[inline(always)]
     pub(crate) fn begin(&mut self) -> Progress {
-        self.log.clear();
+        self.log.begin_update();
         Progress { elapsed: 0, travel: None }
     }
 

@@ -119,7 +119,7 @@ impl Animator {
 
         let mut mixer = self.mixer.clone();
         mixer.check_layers(self.skeleton())?;
-        mixer.log.clear();
+        mixer.log.forget_all();
         for (layer, saved) in mixer.layers.iter_mut().zip(&saved.layers) {
             library.restore_layer(saved, layer)?;
         }

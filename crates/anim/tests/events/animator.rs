@@ -1,4 +1,4 @@
-use bunraku_anim::{Animator, BlendSpace, Clip, Event, Fade, LayerMode, Mask};
+use bunraku_anim::{Animator, BlendSpace, Clip, Event, Fade, LayerMode, LoopMode, Mask};
 use proptest::prelude::*;
 
 use crate::playhead::{any_events, any_speed};
@@ -142,6 +142,17 @@ fn a_cross_fade_fires_the_new_clip_alone_and_ends_the_spans_of_the_old() {
     assert_eq!(update(&mut animator, 0.2), ["-blade", "ouch"]);
     let end = animator.events().next().unwrap();
     assert!(end.clip.ptr_eq(&attack) && (end.index, end.layer) == (0, 0));
+}
+
+#[test]
+fn a_footstep_that_the_old_lead_has_fired_is_still_heard_on_the_way_back() {
+    let [early, late] = [0.4, 0.8].map(|time| timer(1.0, &[Event::point("step", time)]));
+    let mut animator = Animator::new(&biped());
+    let space = BlendSpace::new([(0.0, &early), (1.0, &late)]).unwrap();
+    animator.play_blend(&space, Fade::NONE).unwrap().set_loop_mode(LoopMode::PingPong);
+    assert_eq!(update(&mut animator, 0.6).len(), 1);
+    animator.set_blend_point(1.0).unwrap();
+    assert_eq!(update(&mut animator, 0.7).len(), 1);
 }
 
 #[test]

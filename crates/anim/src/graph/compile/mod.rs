@@ -98,7 +98,11 @@ pub(super) fn compile(spec: &GraphSpec, clips: &[Clip], symmetry: Option<&Symmet
 
     let mut graph = compiler.graph;
     let played = graph.clips.iter().chain(graph.spaces.iter().flat_map(|space| space.clips()));
-    graph.most_events = played.map(|clip| clip.events().len()).max().unwrap_or(0);
+    for clip in played {
+        // Root tracks are made now, so that no frame has to.
+        clip.root_track(graph.root);
+        graph.most_events = graph.most_events.max(clip.events().len());
+    }
     Ok(graph)
 }
 

@@ -51,8 +51,6 @@ impl Compiler<'_> {
         } else {
             (if spec.pose { Plays::Pose } else { Plays::Nothing }, LoopMode::Loop)
         };
-        // Root tracks are made now, so that no frame has to.
-        plays.clips().for_each(|clip| _ = clip.root_track(self.graph.root));
         let speed = self.input(spec.speed.as_ref(), &format!("{place}.speed"))?;
         Ok(State { path, plays, loop_mode, speed, transitions: Vec::new() })
     }

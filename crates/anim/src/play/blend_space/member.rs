@@ -12,12 +12,14 @@ pub(crate) struct MemberSetup {
     pub(crate) clip: Clip,
     /// With `None` it has one if the space has markers and the clip has none of them.
     pub(crate) has_own_clock: Option<bool>,
+    /// Whether those markers that it has are of use.
+    pub(crate) follows_markers: bool,
     pub(crate) say: f64,
 }
 
 impl MemberSetup {
     pub(crate) fn new((point, clip): (impl Into<BlendPoint>, &Clip)) -> Self {
-        Self { point: point.into(), clip: clip.clone(), has_own_clock: None, say: 1.0 }
+        Self { point: point.into(), clip: clip.clone(), has_own_clock: None, follows_markers: true, say: 1.0 }
     }
 }
 
@@ -110,7 +112,7 @@ pub(super) fn members(setups: &[MemberSetup], names: &[&str]) -> Result<Box<[Mem
         return Err(Error::NoSuchName { kind: "event", name: (*missing).to_owned() });
     }
     for (setup, markers) in setups.iter().zip(&mut markers) {
-        if setup.has_own_clock == Some(true) {
+        if setup.has_own_clock == Some(true) || !setup.follows_markers {
             markers.clear();
         }
     }

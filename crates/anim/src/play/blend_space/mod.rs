@@ -147,9 +147,9 @@ impl BlendSpace {
                 // Weighing each cycle by its speed makes the mean stride over the mean cycle the mean speed.
                 (setup.clip, setup.say) = (gait.clip, gait.speed);
             }
-            let steps = member::alternates(&setup.clip, FOOTFALLS);
-            has_markers |= steps;
-            setup.has_own_clock = setup.has_own_clock.or(Some(!steps));
+            setup.follows_markers = member::alternates(&setup.clip, FOOTFALLS);
+            has_markers |= setup.follows_markers;
+            setup.has_own_clock = setup.has_own_clock.or(Some(!setup.follows_markers));
         }
         let is_slow = |setup: &MemberSetup| setup.say.is_nan() || setup.say < MIN_GAIT_SPEED;
         let any_is_slow = setups.iter().any(|setup| setup.has_own_clock == Some(false) && is_slow(setup));

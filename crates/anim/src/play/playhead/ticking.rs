@@ -90,7 +90,8 @@ impl Playhead {
         match self.progress_at(phase) - self.facing().progress() {
             ahead @ 1.. => self.ticks_to_go(ahead, step),
             _ if self.mode == LoopMode::Once || self.length == 0 => None,
-            behind => self.ticks_to_go(behind + self.length, step),
+            // One that has turned round at the seam is at its very end, and comes to its start with the next tick.
+            behind => self.ticks_to_go((behind + self.length).max(1), step),
         }
     }
 
