@@ -1,6 +1,7 @@
 //! The command, run as a user runs it.
 
 mod errors;
+mod playing;
 mod reading;
 mod writing;
 
