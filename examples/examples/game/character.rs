@@ -1,14 +1,20 @@
-//! What all characters of one kind share. A game knows its own files; this one has to guess from names and sizes.
+//! What all characters of one kind share: the model, and the graph in `hero.json`.
+
+use std::time::SystemTime;
 
 use bunraku_anim::{
-    Animator, BlendSpace, Clip, Fade, LoopMode, Model, Motion, Playhead, RootMotion, Skeleton, Vertices,
+    Clip, Graph, GraphAnimator, GraphSpec, LoopMode, Mesh, Model, Playhead, RootMotion, Skeleton, Vertices,
 };
 use bunraku_math::Transform;
 use bunraku_math::glam::{Quat, Vec3};
 
-use crate::Result;
+use crate::{Result, casting};
 
-/// Paces are the points of the blend space.
+const GRAPH_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/game/hero.json");
+/// The graph's mask for the right arm.
+pub(crate) const ARM: &str = "arm";
+
+/// The graph's parameter `pace` at which each clip plays alone.
 pub(crate) const STAND: f32 = 0.0;
 pub(crate) const WALK: f32 = 1.0;
 pub(crate) const RUN: f32 = 2.0;
@@ -24,32 +30,44 @@ pub(crate) struct Character {
     pub fit: Transform,
     pub height: f32,
     pub hand: Option<usize>,
-    pub wave: Option<Clip>,
-    gait: BlendSpace,
-    /// The least and the greatest pace that have a clip.
-    paces: (f32, f32),
-    root_motion: Option<RootMotion>,
+    pub graph: Graph,
+    clips: Vec<Clip>,
+    /// Whether the walk carries the character, or stays on the spot.
+    travels: bool,
+}
+
+/// Tells when the graph's file has been saved.
+pub(crate) struct GraphFile(Option<SystemTime>);
+
+impl GraphFile {
+    pub(crate) fn new() -> Self {
+        Self(std::fs::metadata(GRAPH_PATH).and_then(|file| file.modified()).ok())
+    }
+
+    pub(crate) fn has_changed(&mut self) -> bool {
+        std::mem::replace(self, Self::new()).0 != self.0
+    }
 }
 
 impl Character {
     pub(crate) fn new(model: Model) -> Result<Self> {
-        let bake = |words: &[&str]| motion_like(&model, words).map(Clip::bake).transpose();
-        let (idle, run, wave) = (bake(&["idle", "survey"])?, bake(&["run"])?, bake(&["wave"])?);
-        let walk = match motion_like(&model, &["walk", ""]) {
-            Some(motion) => Clip::bake(motion)?,
-            None => Clip::bake(&Motion::new("rest", model.skeleton(), 1.0)?)?,
-        };
-        let clips = [(STAND, idle.as_ref()), (WALK, Some(&walk)), (RUN, run.as_ref())];
-        let gait = BlendSpace::new(clips.into_iter().filter_map(|(pace, clip)| Some((pace, clip?))))?;
-        let paces = (if idle.is_some() { STAND } else { WALK }, if run.is_some() { RUN } else { WALK });
-
+        let clips =
+            casting::motions(&model)?.iter().map(|motion| Ok(Clip::bake(motion)?)).collect::<Result<Vec<_>>>()?;
+        let walk = clips.iter().find(|clip| clip.name() == "walk").ok_or("there is no walk")?.clone();
         let hand = right_hand(model.skeleton());
-        let mut character =
-            Self { model, fit: Transform::IDENTITY, height: SIZE, hand, wave, gait, paces, root_motion: None };
+        let spec = bunraku_io::graph_from_bytes(include_bytes!("hero.json"), "hero.json")?;
+        let graph = Graph::new(&spec, &clips)?;
+        let mut character = Self { model, fit: Transform::IDENTITY, height: SIZE, hand, graph, clips, travels: false };
         let size = character.bounds().map(|(low, high)| (high - low).max_element())?;
         let size = if size.is_normal() { size } else { SIZE };
         let (root_motion, ahead) = find_root_motion(&walk, size)?.unzip();
-        character.root_motion = root_motion;
+        if let Some(root_motion) = root_motion {
+            character.travels = true;
+            for clip in &mut character.clips {
+                *clip = clip.with_root_motion(&root_motion)?;
+            }
+        }
+        character.graph = character.build(spec)?;
 
         let (low, high) = character.bounds()?;
         let rotation = Quat::from_rotation_y(ahead.map_or(0.0, |ahead| -ahead.x.atan2(ahead.z)));
@@ -59,40 +77,56 @@ impl Character {
         Ok(character)
     }
 
-    /// Returns a standing character, a fraction `phase` of the way through its cycle.
-    pub(crate) fn animator(&self, phase: f32) -> Result<Animator> {
-        let mut animator = Animator::new(self.model.skeleton());
-        animator.set_root_motion(self.root_motion.clone())?;
-        let playhead = animator.play_blend(&self.gait, Fade::NONE)?;
-        playhead.set_loop_mode(LoopMode::Loop);
-        playhead.seek(phase * playhead.length())?;
-        animator.update(0.0)?;
-        Ok(animator)
+    /// Returns the graph as its file now has it.
+    pub(crate) fn reload(&self) -> Result<Graph> {
+        self.build(bunraku_io::open_graph(GRAPH_PATH)?)
     }
 
-    /// Plays the gait at a pace. Where the file has no idle or no run, the walk slows down or speeds up.
-    pub(crate) fn set_pace(&self, animator: &mut Animator, pace: f32) -> Result {
-        animator.set_blend_point(pace)?;
-        let nearest = pace.clamp(self.paces.0, self.paces.1);
-        if let Some(playhead) = animator.layer_mut(0)?.playhead_mut() {
-            playhead.set_speed(if pace == nearest { 1.0 } else { pace / nearest })?;
-        }
-        Ok(())
+    /// The file fits any rig, so the mask, which names a bone, is added here.
+    fn build(&self, mut spec: GraphSpec) -> Result<Graph> {
+        let skeleton = self.model.skeleton();
+        let shoulder = self.hand.and_then(|hand| skeleton.ancestors(hand).nth(2));
+        let weights = shoulder.map(|shoulder| (skeleton.bones()[shoulder].name.clone(), 1.0));
+        spec.masks.push((ARM.into(), weights.into_iter().collect()));
+        Ok(Graph::new(&spec, &self.clips)?)
+    }
+
+    pub(crate) fn can_wave(&self) -> bool {
+        self.hand.is_some() && self.clips.iter().any(|clip| clip.name() == "wave")
     }
 
     /// Animates for a frame, and returns how far that takes the character, in metres of its own space.
-    pub(crate) fn step(&self, animator: &mut Animator, pace: f32, seconds: f64) -> Result<Vec3> {
+    pub(crate) fn step(&self, animator: &mut GraphAnimator, seconds: f64) -> Result<Vec3> {
         let travel = animator.update(seconds)?;
-        Ok(match self.root_motion {
-            Some(_) => self.fit.transform_vector(travel.translation),
-            None => Vec3::Z * WALKING_SPEED * pace * seconds as f32,
-        })
+        if self.travels || !animator.is_in("move") {
+            return Ok(self.fit.transform_vector(travel.translation));
+        }
+        Ok(Vec3::Z * WALKING_SPEED * animator.parameter("pace")? * seconds as f32)
+    }
+
+    /// Returns the meshes to draw. A file may hold all the props that a hand can take, and this is the first of them.
+    pub(crate) fn meshes(&self) -> impl Iterator<Item = &Mesh> {
+        let meshes = self.model.meshes();
+        let is_spare = |index: usize| {
+            let slot = self.slot_of(&meshes[index]);
+            slot.is_some() && meshes[..index].iter().any(|earlier| self.slot_of(earlier) == slot)
+        };
+        (0..meshes.len()).filter(move |&index| !is_spare(index)).map(|index| &meshes[index])
+    }
+
+    pub(crate) fn has_props(&self) -> bool {
+        self.model.meshes().iter().any(|mesh| self.slot_of(mesh).is_some())
+    }
+
+    fn slot_of(&self, mesh: &Mesh) -> Option<usize> {
+        let bones = self.model.skeleton().bones();
+        bones[mesh.bone].parent.filter(|&parent| bones[parent].name.contains("slot"))
     }
 
     /// Returns the box around the standing character's meshes, or else its bones, in model space.
     fn bounds(&self) -> Result<(Vec3, Vec3)> {
-        let (animator, mut vertices, mut points) = (self.animator(0.5)?, Vertices::default(), Vec::new());
-        for mesh in self.model.meshes() {
+        let (animator, mut vertices, mut points) = (GraphAnimator::new(&self.graph), Vertices::default(), Vec::new());
+        for mesh in self.meshes() {
             mesh.deform(animator.model_matrices(), animator.pose().channels(), &mut vertices)?;
             points.extend_from_slice(vertices.positions());
         }
@@ -102,14 +136,6 @@ impl Character {
         let boxes = points.into_iter().map(|point| (point, point));
         Ok(boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default())
     }
-}
-
-/// Returns the motion with the shortest name that holds the first of `words` that any does.
-fn motion_like<'a>(model: &'a Model, words: &[&str]) -> Option<&'a Motion> {
-    words.iter().find_map(|word| {
-        let motions = model.motions().map(|(_, motion)| motion);
-        motions.filter(|motion| motion.name().to_lowercase().contains(word)).min_by_key(|motion| motion.name().len())
-    })
 }
 
 /// Finds the first bone that a lap of the walk takes somewhere, and where to.

@@ -32,6 +32,8 @@ impl Controls {
             (is_key_pressed(KeyCode::Tab) || input::is_mouse_button_pressed(MouseButton::Right), Action::ToggleMenu),
             (is_key_pressed(KeyCode::Escape), Action::CloseMenu),
             (is_key_pressed(KeyCode::C), Action::ToggleCrowd),
+            (is_key_pressed(KeyCode::Space), Action::Jump),
+            (is_key_pressed(KeyCode::F), Action::Attack),
             (is_key_pressed(KeyCode::H), Action::Hurt),
         ];
         self.actions.extend(shortcuts.into_iter().filter_map(|(pressed, action)| pressed.then_some(action)));
@@ -47,7 +49,7 @@ impl Controls {
             .with_wheel(input::mouse_wheel());
         self.hud = Input::from(mouse)
             .with_direction(direction(is_key_pressed))
-            .with_activate(is_key_pressed(KeyCode::Enter) || is_key_pressed(KeyCode::Space))
+            .with_activate(is_key_pressed(KeyCode::Enter))
             .with_cancel(is_key_pressed(KeyCode::Escape));
     }
 }

@@ -1,26 +1,23 @@
-//! The player's character: an animator, and scene nodes that carry it and its sword.
+//! The player's character: a place in the graph, and scene nodes that carry it and its sword.
 
-use bunraku_anim::{Animator, Fade, LayerMode, LoopMode, Mask, Vertices};
+use bunraku_anim::{Fade, GraphAnimator, Vertices};
 use bunraku_layout::Color;
 use bunraku_math::Transform;
 use bunraku_math::glam::{Mat4, Quat, Vec3};
 use bunraku_scene::{NodeId, Scene};
 
 use crate::Result;
-use crate::character::{Character, RUN, STAND, WALK};
+use crate::character::{ARM, Character, RUN, STAND, WALK};
 use crate::shapes::Shapes;
 
-/// In paces a second.
-const ACCELERATION: f32 = 4.0;
 const TURN_RADIANS_A_SECOND: f32 = 9.0;
 
 pub(crate) struct Hero<'a> {
     pub sword_drawn: bool,
+    pub animator: GraphAnimator,
     character: &'a Character,
-    animator: Animator,
-    /// The layer that plays on the right arm.
-    arm: usize,
-    pace: f32,
+    /// In metres a second of the hero's own space. A jump keeps it.
+    velocity: Vec3,
     placement: Transform,
     /// Each node is the child of the one before.
     scene: Scene,
@@ -33,11 +30,7 @@ pub(crate) struct Hero<'a> {
 
 impl<'a> Hero<'a> {
     pub(crate) fn new(character: &'a Character) -> Result<Self> {
-        let (skeleton, mut animator) = (character.model.skeleton(), character.animator(0.5)?);
-        let shoulder = character.hand.and_then(|hand| skeleton.ancestors(hand).nth(2));
-        let mask = shoulder.map(|shoulder| Mask::from_branch(skeleton, shoulder)).transpose()?;
-        let arm = animator.add_layer(LayerMode::Override, mask)?;
-
+        let animator = GraphAnimator::new(&character.graph);
         let mut scene = Scene::new();
         let feet = scene.add(None, Transform::IDENTITY)?;
         let body = scene.add(Some(feet), character.fit)?;
@@ -48,13 +41,12 @@ impl<'a> Hero<'a> {
         let grip = scene.position(hand).unwrap_or_default() - Vec3::Y * 0.06;
         scene.set_world(sword, Mat4::from_rotation_translation(Quat::from_rotation_x(-0.25), grip))?;
 
-        let (pace, placement, vertices) = (STAND, Transform::IDENTITY, Vertices::default());
+        let (velocity, placement, vertices) = (Vec3::ZERO, Transform::IDENTITY, Vertices::default());
         Ok(Self {
             sword_drawn: true,
-            character,
             animator,
-            arm,
-            pace,
+            character,
+            velocity,
             placement,
             scene,
             feet,
@@ -67,22 +59,24 @@ impl<'a> Hero<'a> {
 
     /// Turns towards `direction`, or comes to a stand if it is zero. The clips decide how far the hero gets.
     pub(crate) fn update(&mut self, seconds: f64, direction: Vec3, run: bool) -> Result {
-        let mut wanted = STAND;
-        if direction != Vec3::ZERO {
+        let mut pace = STAND;
+        if direction != Vec3::ZERO && !self.animator.is_in("death") {
             let facing = Quat::from_rotation_y(direction.x.atan2(direction.z));
             let turned = self.placement.rotation.rotate_towards(facing, TURN_RADIANS_A_SECOND * seconds as f32);
             self.placement.rotation = turned.normalize();
-            wanted = if run { RUN } else { WALK };
+            pace = if run { RUN } else { WALK };
         }
-        let most = ACCELERATION * seconds as f32;
-        self.pace += (wanted - self.pace).clamp(-most, most);
-        self.character.set_pace(&mut self.animator, self.pace)?;
+        self.animator.set_number("pace", pace)?;
+        if self.animator.action().is_some() && !self.animator.is_in("move") {
+            self.animator.stop_action(Fade::seconds(0.1))?;
+        }
 
-        let arm = self.animator.layer_mut(self.arm)?;
-        if arm.playhead().is_some_and(|wave| wave.is_finished()) {
-            arm.stop(Fade::seconds(0.3))?;
+        let mut travel = self.character.step(&mut self.animator, seconds)?;
+        if self.animator.is_in("jump") {
+            travel = self.velocity * seconds as f32;
+        } else if seconds > 0.0 {
+            self.velocity = travel / seconds as f32;
         }
-        let travel = self.character.step(&mut self.animator, self.pace, seconds)?;
         self.placement = self.placement * Transform::from_translation(travel);
 
         self.scene.set_local(self.feet, self.placement)?;
@@ -94,18 +88,17 @@ impl<'a> Hero<'a> {
     }
 
     pub(crate) fn wave(&mut self) -> Result {
-        if let Some(wave) = &self.character.wave {
-            self.animator.layer_mut(self.arm)?.play(wave, Fade::seconds(0.25))?.set_loop_mode(LoopMode::Once);
-        }
+        self.animator.play_action("wave", Fade::seconds(0.25), Some(ARM))?;
         Ok(())
     }
 
     pub(crate) fn can_wave(&self) -> bool {
-        self.character.wave.is_some()
+        self.character.can_wave()
     }
 
-    pub(crate) fn has_hand(&self) -> bool {
-        self.character.hand.is_some()
+    /// Returns whether it has a hand, with nothing of the file's in it.
+    pub(crate) fn has_free_hand(&self) -> bool {
+        self.character.hand.is_some() && !self.character.has_props()
     }
 
     pub(crate) fn position(&self) -> Vec3 {
@@ -119,15 +112,14 @@ impl<'a> Hero<'a> {
     pub(crate) fn draw(&mut self, shapes: &mut Shapes) -> Result {
         let (model, matrices) = (&self.character.model, self.animator.model_matrices());
         let world = |node| self.scene.world(node).ok_or("the hero has lost a node");
-        for mesh in model.meshes() {
+        for mesh in self.character.meshes() {
             mesh.deform(matrices, self.animator.pose().channels(), &mut self.vertices)?;
             shapes.add_mesh(world(self.body)?, mesh, &self.vertices);
         }
         if model.meshes().is_empty() {
             shapes.add_skeleton(world(self.body)?, model.skeleton(), matrices);
         }
-        let waving = self.animator.layer(self.arm)?.playhead().is_some();
-        if self.sword_drawn && self.has_hand() && !waving {
+        if self.sword_drawn && self.has_free_hand() && self.animator.action().is_none() {
             // The middle along z, the size and the colour of the hilt, the guard and the blade.
             let parts = [
                 (0.0, [0.03, 0.03, 0.18], 0x6b4a2f),

@@ -4,7 +4,7 @@ use bunraku_layout::{
     Anchor, Arrangement, Color, DepthRange, Drag, DrawList, Ease, Edges, EventKind, Fill, Fit, Hud, Input, Object,
     ObjectId, Paint, Param, Pin, Placement, Rect, Region, Response, State, States, Tween, Viewport,
 };
-use bunraku_math::glam::{Mat4, Vec2, Vec3};
+use bunraku_math::glam::{Mat4, Vec2};
 
 use crate::Result;
 use crate::crowd::{self, Crowd};
@@ -16,7 +16,8 @@ const SLATE: Color = Color::hex(0x39425a);
 const RED: Color = Color::hex(0xef5b5b);
 const GREEN: Color = Color::hex(0x5fd38d);
 const PANEL: Paint = Paint::Texture(0);
-const HELP: &str = "WASD walk   Shift run   Tab menu   C crowd   H take a hit   drag: items, camera";
+const HELP: &str =
+    "WASD walk   Shift run   Space jump   F attack   H take a hit   Tab menu   C crowd   drag: items, camera";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Action {
@@ -24,6 +25,8 @@ pub(crate) enum Action {
     CloseMenu,
     Heal,
     Hurt,
+    Jump,
+    Attack,
     Wave,
     ToggleSword,
     ToggleCrowd,
@@ -98,7 +101,7 @@ impl Menu {
             ("Heal", Action::Heal, true),
             ("Wave", Action::Wave, hero.can_wave()),
             ("Crowd", Action::ToggleCrowd, true),
-            ("Sword", Action::ToggleSword, hero.has_hand()),
+            ("Sword", Action::ToggleSword, hero.has_free_hand()),
             ("Hurt", Action::Hurt, true),
         ];
         let states = States::new(0.12, Ease::QuadOut)
@@ -179,6 +182,7 @@ pub(crate) struct Interface {
     menu: Menu,
     potions: Vec<ObjectId>,
     name_plate: ObjectId,
+    state_text: usize,
     timing: (ObjectId, usize),
 }
 
@@ -188,10 +192,11 @@ impl Interface {
         let (name_plate, _) = screen.add_caption(name, name.chars().count(), Pin::at(hero.above_head()))?;
         screen.add_caption(HELP, HELP.len(), Anchor::BOTTOM.with_margin(10.0))?;
         let timing = screen.add_caption("", 46, Anchor::TOP_RIGHT.with_margin(14.0))?;
+        let (_, state_text) = screen.add_caption("", 12, Anchor::TOP.with_margin(14.0))?;
         let gauge = Gauge::add(&mut screen.hud)?;
         let potions = add_inventory(&mut screen.hud)?;
         let menu = Menu::add(&mut screen, hero)?;
-        Ok(Self { screen, gauge, menu, potions, name_plate, timing })
+        Ok(Self { screen, gauge, menu, potions, name_plate, state_text, timing })
     }
 
     /// Gives the HUD its input, and returns what it used and what the player chose.
@@ -220,11 +225,12 @@ impl Interface {
         Ok((response, chosen))
     }
 
-    /// Brings the name plate and the timing up to date with the world.
-    pub(crate) fn follow(&mut self, view_projection: Mat4, above_head: Vec3, crowd: Option<&Crowd>) -> Result {
+    /// Brings the name plate, the state's name and the timing up to date with the world.
+    pub(crate) fn follow(&mut self, view_projection: Mat4, hero: &Hero, crowd: Option<&Crowd>) -> Result {
         let (Labelled { hud, texts }, (strip, text)) = (&mut self.screen, self.timing);
         hud.set_camera(view_projection, DepthRange::MinusOneToOne)?;
-        hud.set_placement(self.name_plate, Pin::at(above_head))?;
+        hud.set_placement(self.name_plate, Pin::at(hero.above_head()))?;
+        texts[self.state_text] = hero.animator.states().collect();
         hud.set_visible(strip, crowd.is_some())?;
         if let Some(milliseconds) = crowd.and_then(|crowd| crowd.milliseconds) {
             let build = if cfg!(debug_assertions) { " (debug)" } else { "" };
@@ -235,6 +241,10 @@ impl Interface {
 
     pub(crate) fn change_health(&mut self, by: f32) -> Result {
         self.gauge.change(&mut self.screen.hud, by)
+    }
+
+    pub(crate) fn health(&self) -> f32 {
+        self.gauge.health
     }
 
     pub(crate) fn is_menu_open(&self) -> bool {

@@ -1,22 +1,26 @@
-//! A character that walks and runs with root motion, under a HUD. The crates meet macroquad only in `render.rs` and
-//! `controls.rs`.
+//! A character that the graph in `hero.json` drives, under a HUD. Save that file while the game runs, and it is taken
+//! up. The crates meet macroquad only in `render.rs` and `controls.rs`.
 //!
 //! `cargo run --release --example game [FILE]`, where FILE is glTF, BVH, .x or FBX. Without one it is the puppet.
 //!
 //! | Input | Does |
 //! | --- | --- |
 //! | W, A, S, D or the arrows | walk; with Shift, run |
+//! | Space | jumps |
+//! | F | attacks; twice, a combo |
 //! | Tab or a right click | opens the radial menu: click, or use the arrows and Enter; Escape closes it |
 //! | C | adds or removes a crowd of 1,000, and shows the time spent on animating it |
-//! | H | takes a hit |
+//! | H | takes a hit; the fourth is fatal, until the hero is healed |
 //! | Dragging an item | moves it to another slot; a double click on a potion drinks it |
 //! | Dragging elsewhere, the wheel | turns and zooms the camera |
 
+mod casting;
 mod character;
 mod controls;
 mod crowd;
 mod hero;
 mod interface;
+mod moves;
 mod render;
 mod shapes;
 
@@ -26,7 +30,7 @@ use std::process::ExitCode;
 use bunraku_math::glam::camera::rh::{proj::opengl, view};
 use bunraku_math::glam::{Mat4, Quat, Vec2, Vec3};
 
-use crate::character::Character;
+use crate::character::{Character, GraphFile};
 use crate::controls::Controls;
 use crate::crowd::Crowd;
 use crate::hero::Hero;
@@ -74,6 +78,7 @@ async fn play(name: String, character: Character) -> Result {
     let mut controls = Controls::default();
     let mut renderer = Renderer::new(&[interface::panel_texture()]);
     let mut shapes = Shapes::default();
+    let mut graph_file = GraphFile::new();
 
     loop {
         // The HUD sees the input first, and the game gets what is left.
@@ -88,7 +93,12 @@ async fn play(name: String, character: Character) -> Result {
                 Action::ToggleMenu => interface.show_menu(!interface.is_menu_open())?,
                 Action::CloseMenu => interface.show_menu(false)?,
                 Action::Heal => interface.change_health(0.35)?,
-                Action::Hurt => interface.change_health(-0.25)?,
+                Action::Hurt => {
+                    interface.change_health(-0.25)?;
+                    hero.animator.fire("hit")?;
+                }
+                Action::Jump => hero.animator.fire("jump")?,
+                Action::Attack => hero.animator.fire("attack")?,
                 Action::Wave => hero.wave()?,
                 Action::ToggleSword => hero.sword_drawn ^= true,
                 Action::ToggleCrowd if crowd.is_some() => crowd = None,
@@ -96,13 +106,20 @@ async fn play(name: String, character: Character) -> Result {
             }
         }
 
+        if graph_file.has_changed() {
+            match character.reload() {
+                Ok(graph) => hero.animator.set_graph(&graph)?,
+                Err(error) => eprintln!("error: {error}"),
+            }
+        }
+        hero.animator.set_flag("alive", interface.health() > 0.0)?;
         let direction = if interface.is_menu_open() { Vec2::ZERO } else { controls.direction };
         hero.update(seconds, camera.on_ground(direction), controls.run)?;
         if let Some(crowd) = &mut crowd {
             crowd.update(seconds)?;
         }
         let view_projection = camera.view_projection(hero.position(), screen);
-        interface.follow(view_projection, hero.above_head(), crowd.as_ref())?;
+        interface.follow(view_projection, &hero, crowd.as_ref())?;
 
         shapes.start(hero.position());
         hero.draw(&mut shapes)?;
