@@ -14,6 +14,7 @@ test_pages! {
     editing: "docs/editing.md",
     engines: "docs/engines.md",
     formats: "docs/formats.md",
+    graphs: "docs/graphs.md",
     guide: "docs/guide.md",
     io: "docs/io.md",
     layout: "docs/layout.md",
