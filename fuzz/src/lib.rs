@@ -32,13 +32,14 @@ fn assert_printable(message: &str) {
 }
 
 fn play(model: &Model, motion: &Motion) {
-    let mut options = BakeOptions::default();
-    options.max_bytes = 1 << 13;
-    let clip = Clip::bake_with(motion, &options);
+    let clips = [BakeOptions::default(), BakeOptions::compact()].map(|mut options| {
+        options.max_bytes = 1 << 13;
+        Clip::bake_with(motion, &options)
+    });
     let mut pose = Pose::new(model.skeleton());
     for time in [-1.0, 0.0, 0.37, 1.0, 2.0].map(|part| part * motion.length()) {
         motion.sample(time, &mut pose).expect("a motion can be sampled at any time");
-        if let Ok(clip) = &clip {
+        for clip in clips.iter().flatten() {
             clip.sample(time, &mut pose).expect("a clip can be sampled at any time");
         }
     }

@@ -26,6 +26,26 @@ pub enum Error {
     /// Two things that have to share a skeleton do not.
     #[error("the skeletons differ")]
     OtherSkeleton,
+    /// A clip or a motion cannot be bound to a skeleton, because the rigs differ.
+    #[error("the skeletons differ: bone {name:?} {reason}")]
+    #[non_exhaustive]
+    BoneDiffers {
+        /// The first bone that differs, parents first, in the skeleton that the animation was made for.
+        bone: usize,
+        /// That bone's name.
+        name: String,
+        /// How it differs.
+        reason: &'static str,
+    },
+    /// Bytes cannot be read as a baked file.
+    #[error("{reason} (at byte {offset})")]
+    #[non_exhaustive]
+    BakedFile {
+        /// Where the fault was found.
+        offset: usize,
+        /// What is wrong.
+        reason: String,
+    },
     /// The bone is its own ancestor.
     #[error("the parents of bone {0} form a cycle")]
     Cycle(usize),

@@ -19,6 +19,7 @@
 //! | play a character | [`Animator`], [`BlendSpace`], [`RootMotion`] |
 //! | drive one by a state machine | [`Graph`], [`GraphAnimator`] |
 //! | run the stages yourself | [`Clip`], [`Playhead`], [`Pose`] |
+//! | ship clips small, and load them at once | [`ClipSet`], [`Storage`] |
 //! | reach, aim and plant feet | [`TwoBoneIk`], [`AimIk`], [`FootPlanter`] |
 //! | skin | [`Skin`], [`Mesh`] |
 //! | edit keys, with undo | [`Motion`], [`KeyChain`], [`Model`] |
@@ -43,7 +44,7 @@ mod symmetry;
 mod testing;
 
 pub use bunraku_math::{Ease, Euler, EulerOrder, Matrices, Mirror, Transform, glam};
-pub use clip::{Axis, BakeOptions, Clip, RootMotion, RootPath};
+pub use clip::{Axis, BakeOptions, Clip, ClipSet, Deviation, RootMotion, RootPath, Storage};
 pub use error::Error;
 #[cfg(feature = "serde")]
 pub use graph::SavedGraphAnimator;

@@ -74,6 +74,30 @@ impl Rows {
     }
 
     #[inline]
+    pub(crate) fn floats_mut(&mut self) -> &mut [f32] {
+        bytemuck::cast_slice_mut(&mut self.rows)
+    }
+
+    /// Returns how many of [`floats`](Self::floats) belong to rotations. The linear numbers follow them.
+    #[inline]
+    pub(crate) fn rotation_numbers(&self) -> usize {
+        32 * self.groups
+    }
+
+    /// Returns where a bone's numbers lie among the floats: four of rotation, three of translation and three of scale.
+    pub(crate) fn numbers_of(&self, bone: usize) -> [usize; 10] {
+        std::array::from_fn(|number| {
+            let (before, size) = [(0, 4), (4, 3), (7, 3)][number.saturating_sub(1) / 3];
+            8 * (before * self.groups + bone / 8 * size + number - before) + bone % 8
+        })
+    }
+
+    /// Returns where a float channel lies among the floats.
+    pub(crate) fn number_of_channel(&self, channel: usize) -> usize {
+        80 * self.groups + channel
+    }
+
+    #[inline]
     pub(crate) fn channels(&self) -> &[f32] {
         &self.floats()[80 * self.groups..][..self.channel_count]
     }

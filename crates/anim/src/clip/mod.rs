@@ -1,17 +1,20 @@
 mod bake;
+mod binding;
+mod compact;
+mod fast;
+mod file;
 mod footfalls;
 mod frames;
 pub(crate) mod root_motion;
-mod sample;
 #[cfg(test)]
 mod tests;
 mod timeline;
-mod tracks;
 
 use std::fmt;
 use std::sync::Arc;
 
-pub use bake::BakeOptions;
+pub use bake::{BakeOptions, Deviation, Storage};
+pub use file::ClipSet;
 pub(crate) use footfalls::{FOOTFALLS, Feet};
 use frames::Frames;
 pub use root_motion::{Axis, RootMotion, RootPath};
@@ -24,7 +27,8 @@ use crate::{Error, Event, LoopMode, Motion, Pose, Skeleton, Symmetry, Transform}
 /// The packed, immutable form of a [`Motion`], for playing. Clones share their storage.
 ///
 /// All tracks lie on one time axis, so sampling is one lookup and one pass over eight bones at a time. It keeps no
-/// state, and is as fast backwards or seeking as forwards.
+/// state, and is as fast backwards or seeking as forwards. There are two kinds of [`Storage`], and a [`ClipSet`] saves
+/// and loads clips of either.
 ///
 /// ```
 /// use bunraku_anim::{Bone, Clip, Interpolation, Key, KeyChain, Motion, Pose, Skeleton, Transform, glam::Vec3};
@@ -47,7 +51,7 @@ pub struct Clip(Arc<Shared>);
 #[derive(Clone)]
 struct Shared {
     skeleton: Skeleton,
-    frames: Arc<Frames>,
+    frames: Frames,
     /// Applied to each pose that is sampled.
     mirror: Option<Arc<Symmetry>>,
     name: String,
@@ -78,7 +82,7 @@ impl Clip {
     pub fn bake_with(motion: &Motion, options: &BakeOptions) -> Result<Self, Error> {
         Ok(Self(Arc::new(Shared {
             skeleton: motion.skeleton().clone(),
-            frames: Arc::new(Frames::bake(motion, options)?),
+            frames: bake::bake(motion, options)?,
             mirror: None,
             name: motion.name().to_owned(),
             length: motion.length(),
@@ -143,9 +147,9 @@ impl Clip {
     #[inline]
     pub(crate) fn sample_rows(&self, time: f32, rows: &mut Rows, unneeded: &[bool]) {
         match &self.0.mirror {
-            None => self.0.frames.sample(time, rows, unneeded),
+            None => self.0.frames.sample(&self.0.skeleton, time, rows, unneeded),
             Some(symmetry) => {
-                self.0.frames.sample(time, rows, &[]);
+                self.0.frames.sample(&self.0.skeleton, time, rows, &[]);
                 symmetry.mirror_rows(rows);
             }
         }
@@ -154,11 +158,10 @@ impl Clip {
     /// Returns one bone's transform in its parent's space at a time, which is clamped, or `None` if there is no such
     /// bone or the time is NaN.
     pub fn sample_local(&self, time: f32, bone: usize) -> Option<Transform> {
-        let bone_count = self.0.skeleton.bones().len();
-        if bone >= bone_count || time.is_nan() {
+        if bone >= self.0.skeleton.bones().len() || time.is_nan() {
             return None;
         }
-        let stored = |bone| self.0.frames.sample_local(time, bone_count, bone);
+        let stored = |bone| self.0.frames.sample_local(&self.0.skeleton, time, bone);
         Some(match &self.0.mirror {
             None => stored(bone),
             Some(symmetry) => symmetry.mirror_local(bone, stored),
@@ -201,8 +204,23 @@ impl Clip {
     }
 
     /// Returns the times within its length at which the motion has keys, ascending and each once.
+    ///
+    /// A compact clip lists them at the first call, and has evenly spaced ones only to within rounding.
     pub fn key_times(&self) -> &[f32] {
         self.0.frames.key_times()
+    }
+
+    /// Returns how many of the key times are not after `time`, without listing them.
+    pub(crate) fn keys_up_to(&self, time: f32) -> usize {
+        self.0.frames.keys_up_to(time)
+    }
+
+    /// Returns how the frames are held.
+    pub fn storage(&self) -> Storage {
+        match self.0.frames {
+            Frames::Fast(_) => Storage::Fast,
+            Frames::Compact(_) => Storage::Compact,
+        }
     }
 
     /// Returns the memory that the clip holds, apart from its name, events and skeleton.
@@ -222,6 +240,7 @@ impl fmt::Debug for Clip {
         f.debug_struct("Clip")
             .field("name", &self.name())
             .field("length", &self.length())
+            .field("storage", &self.storage())
             .field("frames", &self.0.frames.times().len())
             .finish_non_exhaustive()
     }

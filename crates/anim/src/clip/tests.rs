@@ -1,20 +1,36 @@
 use bunraku_math::glam::{Quat, Vec3};
 use bunraku_math::simd::levels;
-use fearless_simd::dispatch;
+use fearless_simd::Level;
 use proptest::prelude::*;
 
+use super::compact::Grid;
+use super::fast::Precision;
+use super::frames::Frames;
 use super::timeline::Timeline;
-use super::tracks::Precision;
 use crate::Interpolation::{Cubic, Linear, Step};
 use crate::testing::{assert_near, chain_of, keys, motion, seeded, skeleton};
-use crate::{BakeOptions, Clip, Error, EulerChain, EulerOrder};
-use crate::{Motion, Pose, RotationChain, Transform};
+use crate::{BakeOptions, Clip, ClipSet, Error, EulerChain, EulerOrder};
+use crate::{Motion, Pose, RotationChain, Storage, Transform};
 
 fn turning(degrees: f32) -> Motion {
     let mut motion = Motion::empty("", &chain_of(2), 1.0).unwrap();
     let chain = EulerChain::new(EulerOrder::default(), keys(Linear, [(0.0, Vec3::ZERO), (1.0, Vec3::Y * degrees)]));
     motion.bone_mut(0).unwrap().rotation = RotationChain::Euler(chain);
     motion
+}
+
+fn precision(clip: &Clip) -> Option<Precision> {
+    if let Frames::Fast(frames) = &clip.0.frames { Some(frames.tracks.precision) } else { None }
+}
+
+/// Either storage, with both precisions of the fast one, and both narrow and wide codes of the compact one.
+fn any_options() -> impl Strategy<Value = BakeOptions> {
+    prop::sample::select(vec![
+        BakeOptions { axis_tolerance: 0.1, ..BakeOptions::default() },
+        BakeOptions { axis_tolerance: 5e-5, ..BakeOptions::default() },
+        BakeOptions { position_tolerance: 2e-2, ..BakeOptions::compact() },
+        BakeOptions { position_tolerance: 1e-4, channel_tolerance: 1e-5, ..BakeOptions::compact() },
+    ])
 }
 
 /// Holds a clip to the default tolerances at a thousand times, and on and just before every key.
@@ -42,6 +58,38 @@ fn assert_within_tolerance(motion: &Motion, clip: &Clip) {
     assert!(worst <= 5e-4 * size, "a position is off by {worst} in {size}");
 }
 
+/// Returns the longest side that the box around all bones has, which no size of the figure is over.
+fn box_size(motion: &Motion, times: &[f32]) -> f32 {
+    let (mut pose, mut size) = (Pose::new(motion.skeleton()), 0.0f32);
+    for &time in times {
+        motion.sample(time, &mut pose).unwrap();
+        let matrices = pose.to_model_matrices();
+        for position in matrices.iter().map(|matrix| matrix.w_axis) {
+            size = matrices.iter().fold(size, |size, other| size.max((other.w_axis - position).max_element()));
+            size = size.max(0.01 * position.truncate().abs().max_element());
+        }
+    }
+    size
+}
+
+/// Returns the worst error of a point `shell` along either way of a bone's axis, and of a channel.
+fn shell_errors(motion: &Motion, clip: &Clip, times: &[f32], shell: f32) -> (f32, f32) {
+    let [mut exact, mut baked] = [(); 2].map(|()| Pose::new(motion.skeleton()));
+    let (mut bones, mut channels) = (0.0f32, 0.0f32);
+    for &time in times {
+        motion.sample(time, &mut exact).unwrap();
+        clip.sample(time, &mut baked).unwrap();
+        for (exact, baked) in exact.to_model_matrices().iter().zip(baked.to_model_matrices().iter()) {
+            for axis in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+                let point = axis * shell / exact.transform_vector3(axis).length();
+                bones = bones.max(exact.transform_point3(point).distance(baked.transform_point3(point)));
+            }
+        }
+        channels = exact.channels().iter().zip(baked.channels()).map(|(a, b)| (a - b).abs()).fold(channels, f32::max);
+    }
+    (bones, channels)
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
 
@@ -53,22 +101,82 @@ proptest! {
     #[test]
     fn sampling_equals_its_scalar_form_at_every_level(
         motion in skeleton(27).prop_flat_map(motion),
-        axis_tolerance in prop_oneof![Just(0.1), Just(5e-5)],
+        options in any_options(),
         times in prop::collection::vec(-0.1..1.1f32, 8),
     ) {
-        let clip = Clip::bake_with(&motion, &BakeOptions { axis_tolerance, ..BakeOptions::default() }).unwrap();
+        let clip = Clip::bake_with(&motion, &options).unwrap();
+        prop_assert_eq!(clip.storage(), options.storage);
         for time in times {
             let mut best = Pose::new(motion.skeleton());
             clip.sample(time, &mut best).unwrap();
-            for level in levels() {
+            for level in levels().into_iter().chain([Level::fallback()]) {
                 let mut pose = Pose::new(motion.skeleton());
                 pose.rows.all_mut().iter_mut().for_each(|row| row.0.fill(f32::NAN));
-                dispatch!(level, simd => clip.0.frames.tracks.sample(simd, clip.0.frames.between(time), &mut pose.rows, &[]));
+                clip.0.frames.sample_at_level(level, clip.skeleton(), time, &mut pose.rows, &[]);
+                prop_assert!(pose.rows.floats().iter().all(|number| number.is_finite()));
                 for (bone, local) in pose.locals().enumerate() {
                     assert_near(local, clip.sample_local(time, bone).unwrap(), 2e-6);
                 }
                 prop_assert!(pose.channels().iter().zip(best.channels()).all(|(a, b)| (a - b).abs() < 2e-6));
             }
+        }
+    }
+
+    #[test]
+    fn a_compact_clip_is_within_tolerance_on_frames_and_near_it_between(
+        motion in skeleton(14).prop_flat_map(motion),
+        position_tolerance in prop_oneof![Just(3e-3f32), Just(5e-4)],
+        shell in prop_oneof![Just(0.3f32), Just(1.0 / 60.0)],
+    ) {
+        let options = BakeOptions { position_tolerance, shell, ..BakeOptions::compact() };
+        let clip = Clip::bake_with(&motion, &options).unwrap();
+        prop_assert_eq!(clip.storage(), Storage::Compact);
+        let deviation = clip.deviation(&motion, &options).unwrap();
+        prop_assert!(deviation.on_frames <= position_tolerance && deviation.channels <= 1e-3);
+
+        let even: Vec<f32> = (0..=1009).map(|step| step as f32 / 1009.0).collect();
+        let size = box_size(&motion, &even);
+        let (bones, channels) = shell_errors(&motion, &clip, clip.key_times(), shell * deviation.size.min(size));
+        prop_assert!(bones <= 1.001 * position_tolerance * size && channels <= 1e-3, "{bones} of {size}; {channels}");
+        let (bones, channels) = shell_errors(&motion, &clip, &even, shell * deviation.size.min(size));
+        prop_assert!(bones <= 3.0 * position_tolerance * size && channels <= 3e-3, "{bones} of {size}; {channels}");
+    }
+
+    #[test]
+    fn a_clip_that_is_written_and_read_gives_the_same_poses(
+        motion in skeleton(12).prop_flat_map(motion),
+        options in any_options(),
+    ) {
+        let clip = Clip::bake_with(&motion, &options).unwrap();
+        let bytes = ClipSet::new(motion.skeleton(), [clip.clone()]).unwrap().to_bytes().unwrap();
+        let loaded = ClipSet::from_bytes(&bytes).unwrap();
+        prop_assert_eq!(loaded.skeleton(), motion.skeleton());
+        prop_assert_eq!(loaded.clips()[0].key_times(), clip.key_times());
+        prop_assert_eq!(loaded.to_bytes().unwrap(), bytes);
+        let [mut before, mut after] = [(); 2].map(|()| Pose::new(motion.skeleton()));
+        for time in (0..=50).map(|step| step as f32 / 49.0) {
+            clip.sample(time, &mut before).unwrap();
+            loaded.clips()[0].sample(time, &mut after).unwrap();
+            prop_assert_eq!(&before, &after);
+        }
+    }
+
+    #[test]
+    fn a_grid_keeps_times_to_within_rounding(runs in prop::collection::vec((-7.0..0.0f64, 1..40usize), 0..6)) {
+        let mut times = vec![0.0f32];
+        for (gap, steps) in runs {
+            let start = f64::from(times[times.len() - 1]);
+            times.extend((1..=steps).map(|step| (start + 10f64.powf(gap) * step as f64) as f32));
+        }
+        times.dedup();
+        let knots = Grid::knots_through(&times);
+        let grid = Grid(&knots);
+        let found: Vec<f32> = grid.times().collect();
+        prop_assert!(found.len() == times.len() && found.is_sorted_by(|a, b| a < b));
+        for (index, (&found, &time)) in found.iter().zip(&times).enumerate() {
+            let gap = time - times[index.saturating_sub(1)];
+            prop_assert!((found - time).abs() <= 4e-7 * time + 1.1e-4 * gap, "{found} is not {time}");
+            prop_assert_eq!([grid.count_up_to(found.next_down()), grid.count_up_to(found)], [index, index + 1]);
         }
     }
 
@@ -96,13 +204,14 @@ fn whole_turns_between_two_keys_are_kept() {
 fn a_step_changes_exactly_on_its_key() {
     let mut motion = Motion::empty("", &chain_of(1), 1.0).unwrap();
     motion.bone_mut(0).unwrap().translation = keys(Step, [(0.0, Vec3::ZERO), (0.3, Vec3::X), (1.0, Vec3::Y)]);
-    let clip = Clip::bake(&motion).unwrap();
-    let at = |time| clip.sample_local(time, 0).unwrap().translation;
-    assert_eq!(
-        [at(0.3f32.next_down()), at(0.3), at(1f32.next_down()), at(1.0)],
-        [Vec3::ZERO, Vec3::X, Vec3::X, Vec3::Y]
-    );
-    assert_eq!(clip.key_times(), [0.0, 0.3, 1.0]);
+    for (options, limit) in [(BakeOptions::default(), 0.0), (BakeOptions::compact(), 1e-5)] {
+        let clip = Clip::bake_with(&motion, &options).unwrap();
+        let found = [0.3f32.next_down(), 0.3, 1f32.next_down(), 1.0].map(|time| clip.sample_local(time, 0).unwrap());
+        for (found, expected) in found.into_iter().zip([Vec3::ZERO, Vec3::X, Vec3::X, Vec3::Y]) {
+            assert!(found.translation.abs_diff_eq(expected, limit), "{found:?} is not at {expected}");
+        }
+        assert_eq!(clip.key_times(), [0.0, 0.3, 1.0]);
+    }
 }
 
 #[test]
@@ -110,7 +219,7 @@ fn keys_on_a_straight_line_need_two_frames() {
     let mut motion = Motion::empty("", &chain_of(2), 10.0).unwrap();
     let line = (0..=1000).map(|key| key as f32 / 100.0).map(|time| (time, Vec3::Z * time));
     motion.bone_mut(0).unwrap().translation = keys(Linear, line);
-    assert_eq!(Clip::bake(&motion).unwrap().0.frames.timeline.frame_count(), 2);
+    assert_eq!(Clip::bake(&motion).unwrap().0.frames.times().len(), 2);
 }
 
 #[test]
@@ -121,9 +230,9 @@ fn rotations_take_16_bits_unless_the_tolerance_needs_floats() {
         motion.bone_mut(bone).unwrap().rotation = RotationChain::Quaternion(keys(Linear, ends));
     }
     let clip = Clip::bake(&motion).unwrap();
-    assert_eq!(clip.0.frames.tracks.precision, Precision::Full);
+    assert_eq!(precision(&clip), Some(Precision::Full));
     assert_within_tolerance(&motion, &clip);
-    assert_eq!(Clip::bake(&turning(90.0)).unwrap().0.frames.tracks.precision, Precision::Half);
+    assert_eq!(precision(&Clip::bake(&turning(90.0)).unwrap()), Some(Precision::Half));
 }
 
 #[test]

@@ -6,13 +6,10 @@ use super::KeyValue;
 use super::curve::hermite;
 use super::key_value::Interpolate;
 use super::measure::Measure;
+use super::refine::{Candidates, MARGIN, parts_for, probes};
 use super::{EulerChain, Interpolation, Key, KeyChain};
 use crate::{Error, Euler};
 
-/// Where a segment is probed: a line is farthest from a bend in the middle, and from an S at 1/2 ± √3/6.
-pub(super) const PROBES: [f32; 3] = [0.5, 0.2113, 0.7887];
-/// The share of the tolerance that a probe may use; the rest is for the times between probes.
-const MARGIN: f32 = 0.8;
 /// Rotations are cut into pieces that turn no farther than this; probes could miss whole turns otherwise.
 const MAX_TURN_DEGREES: f32 = 90.0;
 /// A fit may add this many keys, and `ADDED_KEYS_A_KEY` for each that there was.
@@ -80,13 +77,7 @@ impl Form for EulerChain {
     }
 
     fn turn_degrees(&self, index: usize) -> f32 {
-        let chain = &self.degrees;
-        let chord = (chain.values[index + 1] - chain.values[index]).abs().element_sum();
-        if chain.interpolation == Interpolation::Linear {
-            return chord;
-        }
-        let [_, leaving, arriving, _] = chain.hermite_segment(index);
-        1.5 * chord + (leaving.abs() + arriving.abs()).element_sum() * (chain.times[index + 1] - chain.times[index])
+        self.degrees.turn_degrees_after(index)
     }
 }
 
@@ -106,7 +97,7 @@ pub(super) fn fit<S: Form, T: Form<Value = S::Value>>(
     let chain = source.chain();
     let stepped = chain.interpolation == Interpolation::Step;
     let limit = ADDED_KEYS + (1 + ADDED_KEYS_A_KEY) * chain.len();
-    let mut fitter = Fitter { source, target, tolerance, limit, keys: Vec::new(), ahead: Vec::new() };
+    let mut fitter = Fitter { source, target, tolerance, limit, keys: Vec::new(), ahead: Candidates::default() };
     for (index, key) in chain.keys().enumerate() {
         let (foreign, last) = (interruption(index), fitter.keys.last().copied());
         if !stepped && foreign.is_none() && last.is_some_and(|last| last.time < key.time) {
@@ -125,8 +116,8 @@ struct Fitter<'a, S, T: Form> {
     tolerance: f32,
     limit: usize,
     keys: Vec<Key<T::Stored>>,
-    /// The times that are still to get keys, the next one last.
-    ahead: Vec<f32>,
+    /// The times that are still to get keys.
+    ahead: Candidates,
 }
 
 impl<S: Form, T: Form<Value = S::Value>> Fitter<'_, S, T> {
@@ -134,18 +125,16 @@ impl<S: Form, T: Form<Value = S::Value>> Fitter<'_, S, T> {
     fn follow(&mut self, index: usize) -> Result<(), Error> {
         let chain = self.source.chain();
         let (start, end) = (chain.times[index], chain.key_at(index + 1));
-        self.ahead.push(end.time);
+        self.ahead = Candidates::new(&[end.time]);
         self.cut(start, (self.source.turn_degrees(index) / MAX_TURN_DEGREES).ceil() as usize)?;
         let rounding = chain.values[index].rounding().max(end.value.rounding());
-        while let (Some(&from), Some(&time)) = (self.keys.last(), self.ahead.last()) {
+        while let (Some(&from), Some(time)) = (self.keys.last(), self.ahead.first()) {
             let stored = chain.sample(time).filter(|_| time < end.time).unwrap_or(end.value);
             let to = Key::new(time, self.target.encode(self.source.decode(stored), Some(from.value)));
             let allowed = (MARGIN * self.tolerance).max(rounding + to.value.rounding());
-            // The error falls with the square of the span.
-            let parts = (self.error(from, to) / allowed).sqrt().ceil().min(8.0);
-            if !self.cut(from.time, parts as usize)? {
+            if !self.cut(from.time, parts_for(self.error(from, to) / allowed))? {
                 self.keys.push(to);
-                self.ahead.pop();
+                self.ahead.pass(1);
             }
         }
         Ok(())
@@ -153,24 +142,15 @@ impl<S: Form, T: Form<Value = S::Value>> Fitter<'_, S, T> {
 
     /// Cuts the span from `start` to the next time ahead into equal parts. Returns whether that added a time.
     fn cut(&mut self, start: f32, parts: usize) -> Result<bool, Error> {
-        let before = self.ahead.len();
-        if parts.saturating_add(self.keys.len() + before) > self.limit {
+        if parts.saturating_add(self.keys.len() + self.ahead.len()) > self.limit {
             return Err(Error::TooLarge { what: "the number of keys", limit: self.limit });
         }
-        let end = self.ahead[before - 1];
-        for part in (1..parts).rev() {
-            let time = start + (end - start) * (part as f32 / parts as f32);
-            if start < time && self.ahead.last().is_some_and(|&next| time < next) {
-                self.ahead.push(time);
-            }
-        }
-        Ok(self.ahead.len() > before)
+        Ok(self.ahead.cut(start, parts) > 0)
     }
 
     fn error(&self, from: Key<T::Stored>, to: Key<T::Stored>) -> f32 {
         let span = to.time - from.time;
-        let times = PROBES.into_iter().map(|probe| from.time + span * probe).filter(|&time| time < to.time);
-        let errors = times.filter_map(|time| {
+        let errors = probes(from.time, to.time).filter_map(|time| {
             let found = self.target.decode(from.value.mix(to.value, (time - from.time) / span));
             Some(found.distance(self.source.decode(self.source.chain().sample(time)?)))
         });

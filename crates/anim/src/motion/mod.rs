@@ -6,13 +6,16 @@ mod event;
 mod fit;
 mod key_chain;
 mod key_value;
+mod levers;
 mod measure;
 mod patch;
 mod posing;
 mod reduce;
+pub(crate) mod refine;
 mod rotation;
 mod sample;
 mod selection;
+mod shape;
 mod time;
 mod timing;
 mod track;
@@ -26,6 +29,7 @@ pub use event::Event;
 pub(crate) use key_chain::MAX_TIME;
 pub use key_chain::{Interpolation, Key, KeyChain};
 pub use key_value::KeyValue;
+pub(crate) use levers::Levers;
 pub(crate) use patch::MotionPatch;
 pub use rotation::{EulerChain, RotationChain};
 pub use selection::Selection;
@@ -66,6 +70,16 @@ impl BoneChains {
         let euler =
             EulerChain { pre: bone.rest.rotation, ..EulerChain::new(EulerOrder::default(), KeyChain::default()) };
         Self { translation: KeyChain::default(), rotation: RotationChain::Euler(euler), scale: KeyChain::default() }
+    }
+
+    /// Returns the key times and the interpolation of each of the three chains.
+    pub(crate) fn timings(&self) -> impl Iterator<Item = (&[f32], Interpolation)> {
+        let rotation = match &self.rotation {
+            RotationChain::Euler(chain) => chain.degrees.interpolation(),
+            RotationChain::Quaternion(chain) => chain.interpolation(),
+        };
+        let vectors = [&self.translation, &self.scale].map(|chain| (chain.times(), chain.interpolation()));
+        vectors.into_iter().chain([(self.rotation.times(), rotation)])
     }
 }
 

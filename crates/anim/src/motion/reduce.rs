@@ -6,13 +6,14 @@
 use bunraku_math::glam::{Mat4, Vec3};
 
 use super::KeyValue;
-use super::fit::PROBES;
+use super::levers::Levers;
+use super::refine::PROBES;
 use super::{Interpolation, KeyChain, Motion, RotationChain};
 use crate::{Error, Pose};
 
 const CHANNEL_TOLERANCE: f32 = 1e-3;
-/// Each bone is taken to carry flesh this far out, as a share of the skeleton's size, so that a leaf's turns count.
-const FLESH: f32 = 0.1;
+/// The shell distance, as a share of the skeleton's size: points this far from a bone make a leaf's turns count.
+const SHELL: f32 = 0.1;
 /// The share of the tolerance that a probe may use; the rest is for the times between probes.
 const MARGIN: f32 = 0.9;
 const MAX_HALVINGS: i32 = 12;
@@ -33,7 +34,7 @@ impl Motion {
         if !(tolerance > 0.0 && tolerance.is_finite()) {
             return Err(Error::Invalid("a tolerance must be positive and finite"));
         }
-        let (count, levers, times) = (self.key_count(), Levers::of(self), self.probe_times());
+        let (count, levers, times) = (self.key_count(), Levers::of(self, self.shell_distance()), self.probe_times());
         for halvings in 0..=MAX_HALVINGS {
             let thinned = self.with_thinned_bones(&levers, tolerance * 0.5f32.powi(halvings))?;
             if thinned.stays_near(self, &times, &levers, MARGIN * tolerance)? {
@@ -45,6 +46,13 @@ impl Motion {
             *chain = chain.thinned(MARGIN * CHANNEL_TOLERANCE).into();
         }
         Ok(count - self.key_count())
+    }
+
+    fn shell_distance(&self) -> f32 {
+        let rest = Pose::new(&self.skeleton).to_model_matrices();
+        let positions = rest.iter().map(|matrix| matrix.w_axis.truncate());
+        let extent = positions.clone().fold(Vec3::MIN, Vec3::max) - positions.fold(Vec3::MAX, Vec3::min);
+        SHELL * Some(extent.max_element()).filter(|size| *size > 0.0).unwrap_or(1.0)
     }
 
     fn with_thinned_bones(&self, levers: &Levers, tolerance: f32) -> Result<Self, Error> {
@@ -84,52 +92,13 @@ impl Motion {
             let near = |((found, wanted), gain): ((&Mat4, &Mat4), &f32)| {
                 let error = *found - *wanted;
                 let axes = error.x_axis.length().max(error.y_axis.length()).max(error.z_axis.length());
-                error.w_axis.length() + axes * levers.flesh / gain <= tolerance
+                error.w_axis.length() + axes * levers.shell / gain <= tolerance
             };
             if !found.iter().zip(wanted.iter()).zip(&levers.gain).all(near) {
                 return Ok(false);
             }
         }
         Ok(true)
-    }
-}
-
-/// How much an error in a bone's own space is magnified in model space.
-struct Levers {
-    /// For each bone, the most that its space is scaled.
-    gain: Vec<f32>,
-    /// For each bone, how far away the farthest thing that it carries can be.
-    reach: Vec<f32>,
-    flesh: f32,
-}
-
-impl Levers {
-    fn of(motion: &Motion) -> Self {
-        let (skeleton, bones) = (&motion.skeleton, motion.skeleton.bones());
-        let largest = |chain: Option<&KeyChain<Vec3>>, rest: Vec3, size: fn(Vec3) -> f32| {
-            chain.and_then(|chain| chain.values.iter().copied().map(size).reduce(f32::max)).unwrap_or(size(rest))
-        };
-        let mut gain = vec![1.0f32; bones.len()];
-        for bone in skeleton.parents_first() {
-            let chain = motion.bone(bone).map(|chains| &chains.scale);
-            let own = largest(chain, bones[bone].rest.scale, |scale| scale.abs().max_element());
-            gain[bone] = (own * bones[bone].parent.map_or(1.0, |parent| gain[parent])).max(1e-12);
-        }
-
-        let rest = Pose::new(skeleton).to_model_matrices();
-        let positions = rest.iter().map(|matrix| matrix.w_axis.truncate());
-        let extent = positions.clone().fold(Vec3::MIN, Vec3::max) - positions.fold(Vec3::MAX, Vec3::min);
-        let flesh = FLESH * Some(extent.max_element()).filter(|size| *size > 0.0).unwrap_or(1.0);
-
-        let mut reach = vec![flesh; bones.len()];
-        for bone in skeleton.parents_first().rev() {
-            if let Some(parent) = bones[bone].parent {
-                let chain = motion.bone(bone).map(|chains| &chains.translation);
-                let length = gain[parent] * largest(chain, bones[bone].rest.translation, Vec3::length);
-                reach[parent] = reach[parent].max(length + reach[bone]);
-            }
-        }
-        Self { gain, reach, flesh }
     }
 }
 

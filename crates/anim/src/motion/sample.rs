@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::{EulerChain, Interpolation, KeyChain, KeyValue, Motion, RotationChain};
 use crate::rows::Rows;
-use crate::{Error, EulerOrder, Pose};
+use crate::{Error, EulerOrder, Pose, Transform};
 
 impl<T: KeyValue> KeyChain<T> {
     /// Returns the value at a time, or `None` if there are no keys or the time is NaN.
@@ -104,6 +104,21 @@ impl Motion {
             }
         }
         Ok(())
+    }
+
+    /// Returns one bone's transform at a time within the motion. The bone must exist.
+    pub(crate) fn sample_local(&self, time: f32, bone: usize) -> Transform {
+        let rest = self.skeleton().bones()[bone].rest;
+        let Some(chains) = self.bone(bone) else { return rest };
+        let rotation = match &chains.rotation {
+            RotationChain::Quaternion(chain) => chain.sample(time),
+            RotationChain::Euler(chain) => chain.degrees.sample(time).map(|degrees| chain.rotation_of(degrees)),
+        };
+        Transform {
+            translation: chains.translation.sample(time).unwrap_or(rest.translation),
+            rotation: rotation.unwrap_or(rest.rotation),
+            scale: chains.scale.sample(time).unwrap_or(rest.scale),
+        }
     }
 
     #[inline(always)]

@@ -276,7 +276,6 @@ impl Timing {
 
 /// Returns `later`, or `now` if a key or the seam of a loop lies between them: a jump there is no velocity.
 fn short_of_a_jump(clip: &Clip, now: f32, later: f32) -> f32 {
-    let segment = |time: f32| clip.key_times().partition_point(|&key| key <= time);
     let wraps = 2 * ticks::from_time((later - now).abs()) > ticks::from_time(clip.length());
-    if wraps || segment(now) != segment(later) { now } else { later }
+    if wraps || clip.keys_up_to(now) != clip.keys_up_to(later) { now } else { later }
 }

@@ -143,7 +143,7 @@ impl BoneMap {
     }
 
     /// Pairs float channels of one name: first those on paired bones, then any.
-    pub(super) fn channel_pairs(&self) -> Vec<(usize, usize)> {
+    pub(crate) fn channel_pairs(&self) -> Vec<(usize, usize)> {
         let (sources, targets) = (self.source.channels().iter().enumerate(), self.target.channels().iter().enumerate());
         let on_bones = pair_equal(
             sources

@@ -1,16 +1,20 @@
 //! Moving a motion from one rig to another.
 
 mod alignment;
+mod drive;
 mod facing;
 mod map;
 mod reference;
 mod resample;
+mod same_rig;
+mod scope;
 mod solver;
 
 use bunraku_math::glam::Vec3;
 pub(crate) use facing::Fit;
 pub use map::BoneMap;
 pub(crate) use reference::Reference;
+pub(crate) use same_rig::is_posed;
 use solver::Solver;
 
 use crate::{Error, Motion, Pose};

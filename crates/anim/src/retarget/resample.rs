@@ -1,16 +1,16 @@
-//! Keys for a retargeted motion: one wherever the source has any, and more where straight lines between them stray.
+//! Keys for a retargeted motion: a bone gets one wherever those that move it have any, and more where straight lines
+//! between them stray.
 
 use bunraku_math::glam::{Quat, Vec3};
 
+use super::scope::{Batch, Scope, batches};
 use super::solver::Solver;
+use crate::motion::refine::PROBES;
 use crate::pose::position;
 use crate::{Error, Interpolation, Key, KeyChain, KeyValue, Motion, Pose, RotationChain, Transform};
 
 /// How far a bone may stray between keys: in radians, in its scale, and as a share of the rig's size.
 const TOLERANCE: f32 = 1e-4;
-
-/// Where a segment is checked. The fractions are uneven so that whole turns cannot hide between them.
-const PROBES: [f32; 3] = [0.5, 0.19, 0.73];
 
 const MAX_KEYS: usize = 30_000_000;
 
@@ -20,51 +20,25 @@ const MAX_WORK: usize = 500_000_000;
 /// The most segments that one segment of the source is cut into.
 const MAX_SPLITS: usize = 1 << 16;
 
-pub(super) fn record(solver: &mut Solver<'_>, source: &Motion, target: &mut Motion) -> Result<(), Error> {
-    let bones: Vec<usize> = (0..target.skeleton().bones().len()).collect();
-    let (times, jumps) = key_times(source);
+const TOO_MUCH_WORK: Error = Error::TooLarge { what: "the number of bones to pose", limit: MAX_WORK };
 
-    let mut recorder = Recorder::new(solver, bones.len() + source.skeleton().bones().len());
-    let mut before = (0.0, recorder.solve(0.0)?);
-    recorder.push(&bones, 0.0, &before.1)?;
-    for &time in &times[1..] {
-        let jumps = jumps.binary_search_by(|jump| jump.total_cmp(&time)).is_ok();
-        let mut after = (time, recorder.solve(if jumps { time.next_down() } else { time })?);
-        recorder.splits = 0;
-        recorder.refine(&bones, (before.0, &before.1), (time, &after.1))?;
-        recorder.push(&bones, time, &after.1)?;
-        if jumps {
-            after.1 = recorder.solve(time)?;
-            recorder.push(&bones, time, &after.1)?;
-        }
-        before = after;
-    }
+pub(super) fn record(solver: &mut Solver<'_>, source: &Motion, target: &mut Motion) -> Result<(), Error> {
+    let batches = batches(solver, source, MAX_WORK).ok_or(TOO_MUCH_WORK)?;
+    let mut recorder = Recorder::new(solver);
+    batches.iter().try_for_each(|batch| recorder.record(batch))?;
     recorder.tracks.into_iter().enumerate().try_for_each(|(bone, track)| track.write(target, bone))
 }
 
-/// Returns the times of all keys within the motion, with its two ends, and those at which a value may jump.
-fn key_times(motion: &Motion) -> (Vec<f32>, Vec<f32>) {
-    let (mut times, mut jumps) = (vec![0.0, motion.length()], Vec::new());
-    let mut last: &[f32] = &[];
-    for (_, chains) in motion.bones() {
-        let rotation = match &chains.rotation {
-            RotationChain::Euler(chain) => chain.degrees.interpolation(),
-            RotationChain::Quaternion(chain) => chain.interpolation(),
-        };
-        let vectors = [&chains.translation, &chains.scale].map(|chain| (chain.times(), chain.interpolation()));
-        for (keys, interpolation) in vectors.into_iter().chain([(chains.rotation.times(), rotation)]) {
-            let steps = keys.windows(2).filter(|pair| interpolation == Interpolation::Step || pair[0] == pair[1]);
-            jumps.extend(steps.map(|pair| pair[1]));
-            if !keys.is_empty() && keys != std::mem::replace(&mut last, keys) {
-                times.extend(keys.iter().filter(|&&time| 0.0 < time && time < motion.length()));
-            }
-        }
+/// Some bones' local transforms at one time.
+struct Moment {
+    time: f32,
+    locals: Vec<Transform>,
+}
+
+impl Moment {
+    fn only(&self, places: &[usize]) -> Self {
+        Self { time: self.time, locals: places.iter().map(|&place| self.locals[place]).collect() }
     }
-    for list in [&mut times, &mut jumps] {
-        list.sort_by(f32::total_cmp);
-        list.dedup();
-    }
-    (times, jumps)
 }
 
 struct Recorder<'a, 'b> {
@@ -72,11 +46,12 @@ struct Recorder<'a, 'b> {
     tracks: Vec<Track>,
     keys: usize,
     splits: usize,
-    solves_left: usize,
+    work_left: usize,
+    pose: Pose,
 }
 
 impl<'a, 'b> Recorder<'a, 'b> {
-    fn new(solver: &'a mut Solver<'b>, bones_a_solve: usize) -> Self {
+    fn new(solver: &'a mut Solver<'b>) -> Self {
         let rig = solver.target();
         let origin = rig.matrices.first().map(position).unwrap_or_default();
         let size = rig.matrices.iter().map(|matrix| position(matrix).distance(origin)).fold(0.0, f32::max);
@@ -84,44 +59,71 @@ impl<'a, 'b> Recorder<'a, 'b> {
         let track = |bone: usize| Track { reach: size / rig.parent_axes(bone).x_axis.length(), ..Track::default() };
         Self {
             tracks: (0..rig.matrices.len()).map(track).collect(),
+            pose: rig.pose.clone(),
             solver,
             keys: 0,
             splits: 0,
-            solves_left: MAX_WORK / bones_a_solve,
+            work_left: MAX_WORK,
         }
     }
 
-    fn solve(&mut self, time: f32) -> Result<Pose, Error> {
-        let too_much = Error::TooLarge { what: "the number of bones to pose", limit: MAX_WORK };
-        self.solves_left = self.solves_left.checked_sub(1).ok_or(too_much)?;
-        self.solver.solve(time)
+    fn record(&mut self, Batch { bones, scope, times, jumps }: &Batch) -> Result<(), Error> {
+        let mut before = self.solve(scope, bones, 0.0)?;
+        self.push(bones, &before)?;
+        for &time in &times[1..] {
+            let jumps = jumps.binary_search_by(|jump| jump.total_cmp(&time)).is_ok();
+            let mut after = Moment { time, ..self.solve(scope, bones, if jumps { time.next_down() } else { time })? };
+            self.splits = 0;
+            self.refine(scope, bones, &before, &after)?;
+            self.push(bones, &after)?;
+            if jumps {
+                after = self.solve(scope, bones, time)?;
+                self.push(bones, &after)?;
+            }
+            before = after;
+        }
+        Ok(())
+    }
+
+    fn solve(&mut self, scope: &Scope, bones: &[usize], time: f32) -> Result<Moment, Error> {
+        self.work_left = self.work_left.checked_sub(scope.source.len() + scope.target.len()).ok_or(TOO_MUCH_WORK)?;
+        self.solver.solve(time, scope, &mut self.pose)?;
+        Ok(Moment { time, locals: bones.iter().map(|&bone| self.pose.rows.local(bone)).collect() })
     }
 
     /// Adds the keys that `bones` need strictly between two times.
-    fn refine(&mut self, bones: &[usize], start: (f32, &Pose), end: (f32, &Pose)) -> Result<(), Error> {
-        let times = PROBES.map(|fraction| start.0 + (end.0 - start.0) * fraction);
-        if bones.is_empty() || times.iter().any(|&time| time <= start.0 || time >= end.0) {
+    fn refine(&mut self, scope: &Scope, bones: &[usize], start: &Moment, end: &Moment) -> Result<(), Error> {
+        let span = end.time - start.time;
+        let times = PROBES.map(|fraction| start.time + span * fraction);
+        if times.iter().any(|&time| time <= start.time || time >= end.time) {
             return Ok(());
         }
-        let poses = [self.solve(times[0])?, self.solve(times[1])?, self.solve(times[2])?];
-        let strays = |&bone: &usize| {
-            times.iter().zip(&poses).any(|(time, pose)| {
-                let line = start.1.rows.local(bone).lerp(end.1.rows.local(bone), (time - start.0) / (end.0 - start.0));
-                !self.tracks[bone].is_near(line, pose.rows.local(bone))
+        let probes: Vec<Moment> = times.iter().map(|&time| self.solve(scope, bones, time)).collect::<Result<_, _>>()?;
+        let strays = |&place: &usize| {
+            probes.iter().any(|probe| {
+                let line = start.locals[place].lerp(end.locals[place], (probe.time - start.time) / span);
+                !self.tracks[bones[place]].is_near(line, probe.locals[place])
             })
         };
-        let bones: Vec<usize> = bones.iter().copied().filter(strays).collect();
-        self.splits += 1;
+        let places: Vec<usize> = (0..bones.len()).filter(strays).collect();
+        if places.is_empty() {
+            return Ok(());
+        }
+        self.splits += 2;
         if self.splits > MAX_SPLITS {
             return Err(Error::ToleranceNotMet { time: times[0] });
         }
-        self.refine(&bones, start, (times[0], &poses[0]))?;
-        self.push(&bones, times[0], &poses[0])?;
-        self.refine(&bones, (times[0], &poses[0]), end)
+        let bones: Vec<usize> = places.iter().map(|&place| bones[place]).collect();
+        let [start, middle, end] = [start, &probes[0], end].map(|moment| moment.only(&places));
+        self.refine(scope, &bones, &start, &middle)?;
+        self.push(&bones, &middle)?;
+        self.refine(scope, &bones, &middle, &end)
     }
 
-    fn push(&mut self, bones: &[usize], time: f32, pose: &Pose) -> Result<(), Error> {
-        self.keys += bones.iter().map(|&bone| self.tracks[bone].push(time, pose.rows.local(bone))).sum::<usize>();
+    fn push(&mut self, bones: &[usize], moment: &Moment) -> Result<(), Error> {
+        for (&bone, &local) in bones.iter().zip(&moment.locals) {
+            self.keys += self.tracks[bone].push(moment.time, local);
+        }
         if self.keys > MAX_KEYS { Err(Error::TooLarge { what: "the number of keys", limit: MAX_KEYS }) } else { Ok(()) }
     }
 }

@@ -1,31 +1,23 @@
-//! The target's pose at one time.
+//! The target's pose at one time, or a part of it.
 //!
 //! A bone's *turn* is the rotation in model space that takes it from the reference pose to where it is. With `A` the
 //! fit between the two model spaces and `K` a bone's alignment, `turn(target) = A * turn(source) * A^-1 * K`.
 
+use std::collections::BTreeSet;
+
 use bunraku_math::glam::{Mat3A, Mat4, Quat, Vec3};
 
-use super::alignment::alignments;
+use super::drive::{Drive, driven_above, drives, tops};
 use super::facing::Fit;
 use super::reference::{Footing, Reference};
+use super::scope::{Scope, ranks};
 use super::{BoneMap, RetargetOptions};
-use crate::humanoid::{Body, between, lineage};
+use crate::humanoid::{Body, lineage};
 use crate::pose::position;
-use crate::{Error, Matrices, Motion, Pose, Transform};
+use crate::{Error, Matrices, Motion, Pose, Skeleton, Transform};
 
 /// How many times a motion is sampled to find its floor.
 const FLOOR_SAMPLES: usize = 200;
-
-/// Where a target bone's turn comes from.
-#[derive(Clone, Copy)]
-enum Drive {
-    /// It is carried by its parent.
-    Carried,
-    /// From a source bone. `shift` takes a change in that bone's translation to this one's.
-    Matched { source: usize, alignment: Quat, shift: Mat3A },
-    /// Part of the way between two source bones: a spine bone that the source lacks.
-    Between { sources: [usize; 2], weight: f32, alignment: Quat },
-}
 
 /// Keeps the target's lowest foot as far off the ground as the source's, to scale.
 struct Ground {
@@ -41,14 +33,17 @@ pub(super) struct Solver<'a> {
     target: Reference,
     fit: Fit,
     drives: Vec<Drive>,
-    /// The pairs with none above them in the target. They are placed in model space, so that no travel is lost.
-    tops: Vec<(usize, usize)>,
+    /// By target bone: the nearest above it that is not carried.
+    driven_above: Vec<Option<usize>>,
+    /// By target bone: the source of a pair with none above it. Those are placed in model space, so that no travel is
+    /// lost.
+    tops: Vec<Option<usize>>,
     travelling_root: Option<usize>,
     ground: Option<Ground>,
     source_pose: Pose,
     source_matrices: Matrices,
     source_turns: Vec<Quat>,
-    target_turns: Vec<Quat>,
+    source_ranks: Vec<usize>,
 }
 
 impl<'a> Solver<'a> {
@@ -69,21 +64,23 @@ impl<'a> Solver<'a> {
         let source = if let Some(up) = options.source_up { source.stood_along(up)? } else { source };
 
         let fit = Fit::new(map, &source, &target);
+        let drives = drives(map, &source, &target, &fit);
         let mut solver = Self {
-            drives: drives(map, &source, &target, &fit),
+            driven_above: driven_above(map.target(), &drives),
+            drives,
             tops: tops(map),
             travelling_root,
             ground: None,
             source_pose: source.pose.clone(),
             source_matrices: source.matrices.clone(),
             source_turns: source.frames.clone(),
-            target_turns: target.frames.clone(),
+            source_ranks: ranks(map.source()),
             motion,
             source,
             target,
             fit,
         };
-        solver.ground = solver.find_ground()?;
+        solver.ground = solver.find_ground();
         Ok(solver)
     }
 
@@ -91,60 +88,117 @@ impl<'a> Solver<'a> {
         &self.target
     }
 
-    pub(super) fn solve(&mut self, time: f32) -> Result<Pose, Error> {
-        self.sample_source(time)?;
-        let mut pose = self.target.pose.clone();
-        self.turn_bones(&mut pose)?;
-        for &(source, bone) in &self.tops {
-            place(&mut pose, bone, self.target.position(bone) + self.travel(&[source]))?;
+    /// Writes the scope's target bones into `pose`. Only those that the scope was made for are sure to be right.
+    pub(super) fn solve(&mut self, time: f32, scope: &Scope, pose: &mut Pose) -> Result<(), Error> {
+        self.sample_source(time, scope.source.iter().copied());
+        for &bone in &scope.target {
+            pose.set_local(bone, self.turned(bone))?;
         }
-        if let Some(hips) = self.target.body.hips {
-            self.place_hips(&mut pose, hips)?;
+        for &bone in &scope.target {
+            if let Some(source) = self.tops[bone] {
+                place(pose, bone, self.target.position(bone) + self.travel(&[source]))?;
+            }
         }
-        Ok(pose)
+        match self.target.body.hips {
+            Some(hips) if scope.places_body => self.place_hips(pose, hips),
+            _ => Ok(()),
+        }
     }
 
-    fn sample_source(&mut self, time: f32) -> Result<(), Error> {
-        self.motion.sample(time, &mut self.source_pose)?;
-        self.source_pose.write_model_matrices(&mut self.source_matrices)?;
-        let skeleton = self.source.skeleton();
-        for bone in skeleton.parents_first() {
-            let (frame, parent) = (self.source.parent_frame(bone), skeleton.bones()[bone].parent);
-            let change =
-                self.source_pose.rows.local(bone).rotation * self.source.pose.rows.local(bone).rotation.conjugate();
+    /// Returns the bones that a target bone's local transform depends on, in any order.
+    pub(super) fn scope_of(&self, bone: usize) -> Scope {
+        let (source, target) = (self.source.skeleton(), self.target.skeleton());
+        let is_loose_foot =
+            |leg: &[Option<usize>; 4]| leg[2] == Some(bone) && leg[1].is_some_and(|shin| !self.hangs_from(bone, shin));
+        let is_in_body = [self.target.body.hips, self.travelling_root].contains(&Some(bone));
+        let places_body = is_in_body || self.target.body.legs.iter().any(is_loose_foot);
+        if !places_body && self.tops[bone].is_none() {
+            return Scope { source: self.sources_of_turn(bone), target: vec![bone], places_body };
+        }
+
+        // A bone that is placed in model space depends on all above it, and the body on its legs too.
+        let body = |rig: &Reference| {
+            let parts = rig.body.legs.as_flattened().iter().chain([&rig.body.hips]).flatten().copied();
+            parts.chain(rig.soles().into_iter().map(|sole| sole.0)).collect::<Vec<usize>>()
+        };
+        let (mut sources, mut targets) =
+            if places_body { (body(&self.source), body(&self.target)) } else { Default::default() };
+        targets.extend([Some(bone), self.travelling_root.filter(|_| places_body)].into_iter().flatten());
+        let targets = with_ancestors(target, targets);
+        sources.extend(targets.iter().flat_map(|&bone| self.drives[bone].sources()));
+        Scope { source: with_ancestors(source, sources), target: targets, places_body }
+    }
+
+    /// A bone turns against the driven one above it, so the turn that their sources share cancels out.
+    fn sources_of_turn(&self, bone: usize) -> Vec<usize> {
+        let (skeleton, mut found) = (self.source.skeleton(), self.drives[bone].sources());
+        let Some(above) = self.driven_above[bone].filter(|_| !found.is_empty()) else {
+            return with_ancestors(skeleton, found);
+        };
+        // Climb from the deepest until all meet, in a bone or above the roots.
+        let mut climbers: Vec<Option<usize>> =
+            found.iter().copied().chain(self.drives[above].sources()).map(Some).collect();
+        loop {
+            climbers.sort_unstable_by_key(|climber| climber.map(|bone| self.source_ranks[bone]));
+            climbers.dedup();
+            let [_, .., Some(deepest)] = climbers[..] else { return found };
+            found.push(deepest);
+            climbers.pop();
+            climbers.push(skeleton.bones()[deepest].parent);
+        }
+    }
+
+    /// The bones must come parents first.
+    fn sample_source(&mut self, time: f32, bones: impl Iterator<Item = usize>) {
+        for bone in bones {
+            let (local, parent) = (self.motion.sample_local(time, bone), self.source.skeleton().bones()[bone].parent);
+            self.source_pose.rows.set_local(bone, local);
+            self.source_matrices[bone] =
+                parent.map_or(local.to_mat4(), |parent| self.source_matrices[parent] * local.to_mat4());
+
+            let frame = self.source.parent_frame(bone);
+            let change = local.rotation * self.source.pose.rows.rotation(bone).conjugate();
             let above = parent.map_or(Quat::IDENTITY, |parent| self.source_turns[parent]);
             self.source_turns[bone] = (above * frame * change * frame.conjugate()).normalize();
         }
-        Ok(())
     }
 
-    fn turn_bones(&mut self, pose: &mut Pose) -> Result<(), Error> {
-        let (skeleton, fit) = (self.target.skeleton(), self.fit.turn);
-        for bone in skeleton.parents_first() {
-            let above = skeleton.bones()[bone].parent.map_or(Quat::IDENTITY, |parent| self.target_turns[parent]);
-            let mut local = self.target.pose.rows.local(bone);
-            let (turn, alignment) = match self.drives[bone] {
-                Drive::Carried => {
-                    self.target_turns[bone] = above;
-                    continue;
-                }
-                Drive::Between { sources: [from, to], weight, alignment } => {
-                    (self.source_turns[from].slerp(self.source_turns[to], weight), alignment)
-                }
-                Drive::Matched { source, alignment, shift } => {
-                    let (now, before) = (self.source_pose.rows.local(source), self.source.pose.rows.local(source));
-                    let axes = (alignment * self.target.frames[bone]).conjugate() * fit * self.source.frames[source];
-                    local.translation += shift * (now.translation - before.translation);
-                    local.scale *= stretch(now.scale / before.scale, axes);
-                    (self.source_turns[source], alignment)
-                }
-            };
-            self.target_turns[bone] = fit * turn * fit.conjugate() * alignment;
-            let frame = self.target.parent_frame(bone);
-            local.rotation = frame.conjugate() * above.conjugate() * self.target_turns[bone] * frame * local.rotation;
-            pose.set_local(bone, local)?;
+    fn target_turn(&self, bone: usize) -> Quat {
+        let (turn, alignment) = match self.drives[bone] {
+            Drive::Carried => return self.turn_above(bone),
+            Drive::Matched { source, alignment, .. } => (self.source_turns[source], alignment),
+            Drive::Between { sources: [from, to], weight, alignment } => {
+                (self.source_turns[from].slerp(self.source_turns[to], weight), alignment)
+            }
+        };
+        self.fit.turn * turn * self.fit.turn.conjugate() * alignment
+    }
+
+    fn turn_above(&self, bone: usize) -> Quat {
+        self.driven_above[bone].map_or(Quat::IDENTITY, |above| self.target_turn(above))
+    }
+
+    /// Returns a target bone's local transform, before it is placed.
+    fn turned(&self, bone: usize) -> Transform {
+        let mut local = self.target.pose.rows.local(bone);
+        match self.drives[bone] {
+            Drive::Carried => return local,
+            Drive::Between { .. } => {}
+            Drive::Matched { source, alignment, shift } => {
+                let (now, before) = (self.source_pose.rows.local(source), self.source.pose.rows.local(source));
+                let axes =
+                    (alignment * self.target.frames[bone]).conjugate() * self.fit.turn * self.source.frames[source];
+                local.translation += shift * (now.translation - before.translation);
+                local.scale *= stretch(now.scale / before.scale, axes);
+            }
         }
-        Ok(())
+        let frame = self.target.parent_frame(bone);
+        let turn = self.turn_above(bone).conjugate() * self.target_turn(bone);
+        Transform { rotation: frame.conjugate() * turn * frame * local.rotation, ..local }
+    }
+
+    fn hangs_from(&self, bone: usize, above: usize) -> bool {
+        lineage(self.target.skeleton(), bone).any(|other| other == above)
     }
 
     /// Returns how far the middle of some source bones has gone, in the target's space.
@@ -181,12 +235,12 @@ impl<'a> Solver<'a> {
             let (&[_, Some(source_shin), Some(source_foot), _], &[_, Some(shin), Some(foot), _]) = (from, to) else {
                 continue;
             };
-            if !lineage(self.target.skeleton(), foot).any(|bone| bone == shin) {
+            if !self.hangs_from(foot, shin) {
                 let length = self.source.position(source_foot) - self.source.position(source_shin);
                 let ankle = position(&self.source_matrices[source_shin]) + self.source_turns[source_shin] * length;
                 let gap = self.fit.turn * (position(&self.source_matrices[source_foot]) - ankle) * self.fit.scale;
                 let length = self.target.position(foot) - self.target.position(shin);
-                place(pose, foot, locate(pose, shin) + self.target_turns[shin] * length + gap)?;
+                place(pose, foot, locate(pose, shin) + self.target_turn(shin) * length + gap)?;
             }
         }
         Ok(())
@@ -197,58 +251,38 @@ impl<'a> Solver<'a> {
     }
 
     /// A source that does not stand on the ground for reference is taken to touch it at times in the motion.
-    fn find_ground(&mut self) -> Result<Option<Ground>, Error> {
+    fn find_ground(&mut self) -> Option<Ground> {
         let hangs = |rig: &Reference| rig.footing() == Footing::Hanging;
         let already_right = self.fit.same_shape && hangs(&self.source) == hangs(&self.target);
         if already_right || self.source.leg_length().and(self.target.leg_length()).is_none() {
-            return Ok(None);
+            return None;
         }
         let mut ground = Ground { source_soles: self.source.soles(), target_soles: self.target.soles(), floor: 0.0 };
         if self.source.footing() != Footing::Ground {
             let mut lifts = [0.0; FLOOR_SAMPLES];
             for (step, lift) in lifts.iter_mut().enumerate() {
-                self.sample_source(self.motion.length() * (step as f32 + 0.5) / FLOOR_SAMPLES as f32)?;
+                let time = self.motion.length() * (step as f32 + 0.5) / FLOOR_SAMPLES as f32;
+                self.sample_source(time, self.motion.skeleton().parents_first());
                 *lift = self.source_lift(&ground.source_soles);
             }
             // Not the very lowest, which in a capture is noise or a calibration frame.
             lifts.sort_by(f32::total_cmp);
             ground.floor = lifts[FLOOR_SAMPLES / 10];
         }
-        Ok(Some(ground))
+        Some(ground)
     }
 }
 
-fn drives(map: &BoneMap, source: &Reference, target: &Reference, fit: &Fit) -> Vec<Drive> {
-    let (skeleton, alignments) = (target.skeleton(), alignments(map, source, target, fit));
-    let mut drives = vec![Drive::Carried; alignments.len()];
-    let [source_anchors, target_anchors] = map.anchors();
-    for (from, to) in map.pairs() {
-        let above = skeleton.bones()[to].parent.map_or(Quat::IDENTITY, |parent| alignments[parent]);
-        let carry = Mat3A::from_quat(above.conjugate() * fit.turn) * fit.scale;
-        let shift = target.parent_axes(to).inverse() * carry * source.parent_axes(from);
-        // A translation means the same in both only if they hang from the same part.
-        let shift = if source_anchors[from] == target_anchors[to] && shift.is_finite() { shift } else { Mat3A::ZERO };
-        drives[to] = Drive::Matched { source: from, alignment: alignments[to], shift };
-    }
-
-    let Body { hips, chest, head, .. } = target.body;
-    let column =
-        hips.zip(head.or(chest)).and_then(|(low, high)| Some([vec![low], between(skeleton, low, high)?, vec![high]]));
-    let column = column.unwrap_or_default().concat();
-    let matched: Vec<_> =
-        column.iter().enumerate().filter_map(|(step, &bone)| Some((step, map.source_of(bone)?))).collect();
-    for (&(low, from), &(high, to)) in matched.iter().zip(matched.iter().skip(1)) {
-        for (steps, &bone) in column[low..high].iter().enumerate().skip(1) {
-            let weight = steps as f32 / (high - low) as f32;
-            drives[bone] = Drive::Between { sources: [from, to], weight, alignment: alignments[bone] };
+fn with_ancestors(skeleton: &Skeleton, bones: Vec<usize>) -> Vec<usize> {
+    let mut found = BTreeSet::new();
+    for bone in bones {
+        for bone in lineage(skeleton, bone) {
+            if !found.insert(bone) {
+                break;
+            }
         }
     }
-    drives
-}
-
-fn tops(map: &BoneMap) -> Vec<(usize, usize)> {
-    let [_, anchors] = map.anchors();
-    map.pairs().filter(|&(_, target)| anchors[target].is_none()).collect()
+    found.into_iter().collect()
 }
 
 /// Carries a change of scale to other axes. That is exact when it is uniform, or the axes only trade places.

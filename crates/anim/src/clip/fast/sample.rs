@@ -10,19 +10,17 @@ use crate::rows::Rows;
 
 /// Two frames, and the way from the first to the second.
 #[derive(Clone, Copy)]
-pub(super) struct Between<'a> {
-    pub(super) from: &'a [Words],
-    pub(super) to: &'a [Words],
-    pub(super) fraction: f32,
+pub(in crate::clip) struct Between<'a> {
+    pub(in crate::clip) from: &'a [Words],
+    pub(in crate::clip) to: &'a [Words],
+    pub(in crate::clip) fraction: f32,
 }
 
 impl Tracks {
     /// Overwrites every number of the pose, but perhaps not the rotations in rows that are `unneeded`.
     #[inline(always)]
-    pub(super) fn sample<S: Simd>(&self, simd: S, between: Between<'_>, pose: &mut Rows, unneeded: &[bool]) {
-        for run in &self.constants {
-            pose.all_mut()[run.first_row..][..run.rows.len()].copy_from_slice(&run.rows);
-        }
+    pub(in crate::clip) fn sample<S: Simd>(&self, simd: S, between: Between<'_>, pose: &mut Rows, unneeded: &[bool]) {
+        self.write_constants(pose);
         let fraction = f32x8::splat(simd, between.fraction);
         let (from_rotations, from_linear) = between.from.split_at(self.rotation_rows());
         let (to_rotations, to_linear) = between.to.split_at(self.rotation_rows());
@@ -39,7 +37,7 @@ impl Tracks {
     }
 
     /// The plain form of `sample`, for one bone of a pose that has `groups` groups.
-    pub(super) fn sample_local(&self, between: Between<'_>, groups: usize, bone: usize) -> Transform {
+    pub(in crate::clip) fn sample_local(&self, between: Between<'_>, groups: usize, bone: usize) -> Transform {
         let Between { from, to, fraction } = between;
         let (group, lane) = (bone / 8, bone % 8);
         let rotation = match self.rotations.position(bone) {
@@ -83,7 +81,8 @@ fn sample_rotations<S: Simd, const ROWS: usize>(
         let mut block = [Lanes::default(); 4];
         mix_rotations(from, to, fraction).store(&mut block);
         for (lane, &bone) in bones.iter().enumerate() {
-            for (row, mixed) in rotations[bone as usize / 8].iter_mut().zip(&block) {
+            let Some(group) = rotations.get_mut(bone as usize / 8) else { continue };
+            for (row, mixed) in group.iter_mut().zip(&block) {
                 row.0[bone as usize % 8] = mixed.0[lane % 8];
             }
         }
@@ -129,7 +128,9 @@ fn sample_linear<S: Simd>(moving: &Moving, from: &[Words], to: &[Words], fractio
     let numbers: &mut [f32] = bytemuck::cast_slice_mut(rows);
     for ((from, to), lanes) in from_loose.iter().zip(to_loose).zip(moving.loose.chunks(8)) {
         for (&lane, mixed) in lanes.iter().zip(mix_linear(from, to, fraction).to_array()) {
-            numbers[lane as usize] = mixed;
+            if let Some(number) = numbers.get_mut(lane as usize) {
+                *number = mixed;
+            }
         }
     }
 }

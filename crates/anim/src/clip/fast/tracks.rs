@@ -9,13 +9,13 @@ use crate::rows::Rows;
 /// Eight words of a frame: floats, or pairs of 16-bit numbers.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(super) struct Words(pub(super) [i32; 8]);
+pub(in crate::clip) struct Words(pub(super) [i32; 8]);
 
-pub(super) const HIGH_HALF: i32 = !0xffff;
+pub(in crate::clip) const HIGH_HALF: i32 = !0xffff;
 
 /// How a frame holds rotations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Precision {
+pub(in crate::clip) enum Precision {
     /// Two rows for eight: x above y in one word, z above w in the next.
     Half,
     /// Four rows of floats for eight.
@@ -24,7 +24,7 @@ pub(super) enum Precision {
 
 impl Precision {
     #[inline(always)]
-    pub(super) fn rows_per_block(self) -> usize {
+    pub(in crate::clip) fn rows_per_block(self) -> usize {
         match self {
             Self::Half => 2,
             Self::Full => 4,
@@ -35,11 +35,11 @@ impl Precision {
 /// The tracks of one kind that move. Those that fill most of a vector in the pose are stored as that vector;
 /// the loose ones follow, packed eight to a vector.
 #[derive(Debug)]
-pub(super) struct Moving {
+pub(in crate::clip) struct Moving {
     /// Indices of vectors.
-    pub(super) whole: Box<[u32]>,
-    /// Indices of lanes.
-    pub(super) loose: Box<[u32]>,
+    pub(in crate::clip) whole: Box<[u32]>,
+    /// Indices of lanes. One that is past the end of the pose is stored but not used.
+    pub(in crate::clip) loose: Box<[u32]>,
 }
 
 impl Moving {
@@ -60,57 +60,61 @@ impl Moving {
     }
 
     #[inline(always)]
-    pub(super) fn blocks(&self) -> usize {
+    pub(in crate::clip) fn blocks(&self) -> usize {
         self.whole.len() + self.loose.len().div_ceil(8)
     }
 
     /// Returns the lanes of the pose that each block holds. The last one repeats a lane to fill up.
-    fn lanes(&self) -> impl Iterator<Item = [usize; 8]> + '_ {
+    pub(super) fn lanes(&self) -> impl Iterator<Item = [usize; 8]> + '_ {
         let whole = self.whole.iter().map(|&vector| std::array::from_fn(|lane| 8 * vector as usize + lane));
         let fill = |lanes: &[u32]| std::array::from_fn(|lane| lanes[lane.min(lanes.len() - 1)] as usize);
         whole.chain(self.loose.chunks(8).map(fill))
     }
 
     /// Returns the position of a lane of the pose among the stored ones.
-    pub(super) fn position(&self, lane: usize) -> Option<usize> {
+    pub(in crate::clip) fn position(&self, lane: usize) -> Option<usize> {
         match self.whole.binary_search(&(lane as u32 / 8)) {
             Ok(block) => Some(8 * block + lane % 8),
-            Err(_) => Some(8 * self.whole.len() + self.loose.binary_search(&(lane as u32)).ok()?),
+            Err(_) => Some(8 * self.whole.len() + self.loose.iter().rposition(|&loose| loose as usize == lane)?),
         }
     }
 }
 
 /// Neighbouring rows of the pose that start from the same numbers in every frame.
 #[derive(Debug)]
-pub(super) struct Run {
-    pub(super) first_row: usize,
-    pub(super) rows: Box<[Lanes]>,
+pub(in crate::clip) struct Run {
+    pub(in crate::clip) first_row: usize,
+    pub(in crate::clip) rows: Box<[Lanes]>,
 }
 
 /// The layout of a frame: its rotation blocks, then its linear ones.
 #[derive(Debug)]
-pub(super) struct Tracks {
-    pub(super) precision: Precision,
-    pub(super) rotations: Moving,
+pub(in crate::clip) struct Tracks {
+    pub(in crate::clip) precision: Precision,
+    pub(in crate::clip) rotations: Moving,
     /// Translations, scales and channels, number by number.
-    pub(super) linear: Moving,
+    pub(in crate::clip) linear: Moving,
     /// Every row that is not stored whole in the frames.
-    pub(super) constants: Box<[Run]>,
+    pub(in crate::clip) constants: Box<[Run]>,
 }
 
 impl Tracks {
     /// `moves` is not zero at each linear number that moves, and at the x of each rotation that does.
-    pub(super) fn new(first: &Rows, moves: &Rows, precision: Precision) -> Self {
+    pub(in crate::clip) fn new(first: &Rows, moves: &Rows, precision: Precision) -> Self {
         let (rotation_moves, linear_moves) = moves.split();
         let flags = |rows: &mut dyn Iterator<Item = &Lanes>| -> Vec<bool> {
             rows.flat_map(|row| row.0).map(|flag| flag != 0.0).collect()
         };
         let rotations = Moving::new(&flags(&mut rotation_moves.iter().map(|[x, ..]| x)));
         let linear = Moving::new(&flags(&mut linear_moves.iter()));
+        Self::from_parts(first, precision, rotations, linear)
+    }
 
+    /// `first` gives the numbers that do not move.
+    pub(super) fn from_parts(first: &Rows, precision: Precision, rotations: Moving, linear: Moving) -> Self {
         let mut in_frames = vec![false; first.all().len()];
         rotations.whole.iter().for_each(|&group| in_frames[4 * group as usize..][..4].fill(true));
-        linear.whole.iter().for_each(|&row| in_frames[4 * rotation_moves.len() + row as usize] = true);
+        linear.whole.iter().for_each(|&row| in_frames[4 * first.split().0.len() + row as usize] = true);
         let mut constants = Vec::new();
         let mut first_row = 0;
         for run in in_frames.chunk_by(bool::eq) {
@@ -123,30 +127,37 @@ impl Tracks {
     }
 
     #[inline(always)]
-    pub(super) fn rotation_rows(&self) -> usize {
+    pub(in crate::clip) fn rotation_rows(&self) -> usize {
         self.rotations.blocks() * self.precision.rows_per_block()
     }
 
     #[inline(always)]
-    pub(super) fn rows_per_frame(&self) -> usize {
+    pub(in crate::clip) fn rows_per_frame(&self) -> usize {
         self.rotation_rows() + self.linear.blocks()
     }
 
-    pub(super) fn size_bytes(&self) -> usize {
+    pub(in crate::clip) fn size_bytes(&self) -> usize {
         let indices = |moving: &Moving| size_of_val(&*moving.whole) + size_of_val(&*moving.loose);
         let constants: usize = self.constants.iter().map(|run| size_of::<Run>() + size_of_val(&*run.rows)).sum();
         indices(&self.rotations) + indices(&self.linear) + constants
     }
 
     /// Returns the number at an index of the pose, which must lie in no whole vector.
-    pub(super) fn constant(&self, row: usize, lane: usize) -> f32 {
+    pub(in crate::clip) fn constant(&self, row: usize, lane: usize) -> f32 {
         let run = &self.constants[self.constants.partition_point(|run| run.first_row <= row) - 1];
         run.rows[row - run.first_row].0[lane]
     }
 
+    #[inline(always)]
+    pub(super) fn write_constants(&self, pose: &mut Rows) {
+        for run in &self.constants {
+            pose.all_mut()[run.first_row..][..run.rows.len()].copy_from_slice(&run.rows);
+        }
+    }
+
     /// Fills `frame` from a pose, with each rotation in the hemisphere that it has in the `previous` frame,
     /// so that sampling need not check.
-    pub(super) fn pack(&self, pose: &Rows, previous: &[Words], frame: &mut [Words]) {
+    pub(in crate::clip) fn pack(&self, pose: &Rows, previous: &[Words], frame: &mut [Words]) {
         let (rotations, linear) = frame.split_at_mut(self.rotation_rows());
         let rows = self.precision.rows_per_block();
         for ((block, previous), bones) in
@@ -167,7 +178,7 @@ impl Tracks {
 
 impl Precision {
     /// Returns a lane of a block, not normalised.
-    pub(super) fn read(self, block: &[Words], lane: usize) -> Vec4 {
+    pub(in crate::clip) fn read(self, block: &[Words], lane: usize) -> Vec4 {
         let word = |row: usize| block[row].0[lane];
         Vec4::from_array(match self {
             Self::Half => {

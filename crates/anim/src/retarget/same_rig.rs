@@ -1,0 +1,88 @@
+//! Tells two characters on one rig from two rigs.
+
+use bunraku_math::glam::Quat;
+
+use super::BoneMap;
+use crate::{Error, Motion, Pose, Transform};
+
+/// Rest poses count as the same within this: in radians, in parts of a scale, and in parts of the longest bone.
+const SAME_REST: f32 = 0.01;
+/// The topmost animated bone may rest this far off: its place is where the character was put, and no bone's length.
+const SAME_PLACING: f32 = 0.1;
+/// Exporters and 16-bit rotations leave a resting bone this far from rest, in radians or in parts of a vector.
+const NOISE: f32 = 1e-4;
+
+/// Returns whether a transform is farther from rest than rounding would put it.
+pub(crate) fn is_posed(local: Transform, rest: Transform) -> bool {
+    angle(local.rotation, rest.rotation) > NOISE
+        || local.translation.distance(rest.translation) > NOISE * rest.translation.length()
+        || local.scale.distance(rest.scale) > NOISE * rest.scale.length()
+}
+
+/// From the chord, which is exact enough for small angles where an arc cosine is not.
+fn angle(one: Quat, other: Quat) -> f32 {
+    2.0 * (one - other).length().min((one + other).length())
+}
+
+impl BoneMap {
+    /// Checks that the target is the rig that a motion was made for, so that [`bind`](Self::bind) suits it.
+    ///
+    /// Props may differ: bones without keys, and bones without children that the target lacks.
+    ///
+    /// # Errors
+    ///
+    /// If the motion is not of the source. [`Error::BoneDiffers`] names the first bone that has keys or is above one
+    /// that does, and that is missing, has another parent or rests differently.
+    pub fn check_bind(&self, motion: &Motion) -> Result<(), Error> {
+        self.source().check_matches(motion.skeleton())?;
+        let has_keys =
+            |bone| motion.bone(bone).is_some_and(|chains| chains.timings().any(|(times, _)| !times.is_empty()));
+        self.check_same_rig(&mut (0..self.source().bones().len()).map(has_keys).collect::<Vec<_>>())
+    }
+
+    /// `needed` is true for the source bones that are animated, and is made so for those above them.
+    pub(crate) fn check_same_rig(&self, needed: &mut [bool]) -> Result<(), Error> {
+        let (source, target) = (self.source(), self.target());
+        let is_prop = |bone: usize| self.target_of(bone).is_none() && source.children(bone).len() == 0;
+        let first_animated = source.parents_first().find(|&bone| needed[bone]);
+        for bone in source.parents_first().rev() {
+            needed[bone] &= !is_prop(bone);
+            if let Some(parent) = source.bones()[bone].parent {
+                needed[parent] |= needed[bone];
+            }
+        }
+        if let Some(bone) = first_animated.filter(|_| !needed.contains(&true)) {
+            return Err(self.differs(bone, "is missing"));
+        }
+
+        let matrices = Pose::new(source).to_model_matrices();
+        let in_model = |bone: usize, offset| {
+            source.bones()[bone].parent.map_or(offset, |parent| matrices[parent].transform_vector3(offset))
+        };
+        let bones = source.parents_first().filter(|&bone| needed[bone]);
+        let lengths = bones.clone().map(|bone| in_model(bone, source.bones()[bone].rest.translation).length());
+        let longest = lengths.fold(0.0, f32::max);
+        for bone in bones {
+            let ours = &source.bones()[bone];
+            let theirs = &target.bones()[self.target_of(bone).ok_or_else(|| self.differs(bone, "is missing"))?];
+            let slack = if Some(bone) == first_animated { SAME_PLACING } else { SAME_REST };
+            let reason = if ours.parent.and_then(|parent| self.target_of(parent)) != theirs.parent {
+                "has another parent"
+            } else if in_model(bone, ours.rest.translation - theirs.rest.translation).length() > slack * longest {
+                "rests in another place"
+            } else if angle(ours.rest.rotation, theirs.rest.rotation) > SAME_REST {
+                "rests at another angle"
+            } else if ours.rest.scale.distance(theirs.rest.scale) > SAME_REST * ours.rest.scale.length() {
+                "rests at another scale"
+            } else {
+                continue;
+            };
+            return Err(self.differs(bone, reason));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn differs(&self, bone: usize, reason: &'static str) -> Error {
+        Error::BoneDiffers { bone, name: self.source().bones()[bone].name.clone(), reason }
+    }
+}
