@@ -1,12 +1,15 @@
 //! Opening a file, and finding a motion in it.
 
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::Path;
 
 use bunraku_anim::glam::Vec3;
-use bunraku_anim::{Mirror, Model, Motion, MotionId, Symmetry, SymmetryOptions};
+use bunraku_anim::{Clip, ClipSet, Error, Mirror, Model, Motion, MotionId, Pose, Symmetry, SymmetryOptions};
 use bunraku_io::{Document, PositionChannels, ReadOptions};
 
 use crate::failure::{Failure, Result};
+use crate::output::has_extension;
 use crate::{stance, terminal};
 
 /// Past this, partners are too far from each other's reflections for a mirrored copy to be trusted.
@@ -14,6 +17,8 @@ pub(crate) const MAX_ASYMMETRY: f32 = 0.1;
 
 /// Stands for the built-in puppet, unless a file has this name.
 const PUPPET: &str = "puppet";
+
+pub(crate) const BAKED_EXTENSION: &str = "bunraku";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
@@ -57,13 +62,28 @@ impl Axis {
 }
 
 impl Reading {
-    /// Opens a file or the puppet, and prints the warnings.
+    /// Opens a file that may be a baked one, for a command that only plays motions.
+    pub(crate) fn open_to_play(&self, path: Option<&Path>) -> Result<Input> {
+        match path.filter(|path| is_baked(path)) {
+            Some(path) => open_baked(path),
+            None => self.open(path),
+        }
+    }
+
+    /// Opens a file with keys, or the puppet, and prints the warnings.
     pub(crate) fn open(&self, path: Option<&Path>) -> Result<Input> {
+        if let Some(path) = path.filter(|path| is_baked(path)) {
+            return Err(Failure::in_file(
+                path,
+                "a baked file has no keys or meshes; use the file that it was made from",
+            ));
+        }
         let Some(path) = path.filter(|path| *path != Path::new(PUPPET) || path.is_file()) else {
             return Ok(Input {
                 document: bunraku_preview::puppet().into(),
                 label: "the puppet".into(),
                 usual: Some("walk"),
+                baked: None,
             });
         };
         let mut options = ReadOptions::default();
@@ -77,7 +97,46 @@ impl Reading {
         let document = terminal::busy("reading", || Document::open_with(path, &options))?;
         let label = path.display().to_string();
         document.warnings().iter().for_each(|warning| terminal::warn(format_args!("{label}: {warning}")));
-        Ok(Input { document, label, usual: None })
+        Ok(Input { document, label, usual: None, baked: None })
+    }
+}
+
+fn is_baked(path: &Path) -> bool {
+    let mut start = [0; 8];
+    let mut has_magic =
+        || File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && ClipSet::is_baked_file(&start);
+    path.is_file() && (has_extension(path, BAKED_EXTENSION) || has_magic())
+}
+
+fn open_baked(path: &Path) -> Result<Input> {
+    let bytes = fs::read(path).map_err(|error| Failure::in_file(path, error))?;
+    let baked = ClipSet::from_bytes(&bytes).map_err(|error| Failure::in_file(path, error))?;
+    let mut model = Model::new(baked.skeleton().clone());
+    for clip in baked.clips() {
+        let mut motion = Motion::empty(clip.name(), clip.skeleton(), clip.length())?;
+        motion.set_speed(clip.speed())?;
+        motion.set_loop_mode(clip.loop_mode());
+        for event in clip.events() {
+            motion.add_event(event.clone())?;
+        }
+        model.add_motion(motion)?;
+    }
+    Ok(Input { document: model.into(), label: path.display().to_string(), usual: None, baked: Some(baked) })
+}
+
+/// A motion to play: by its keys, or by its clip if it has one.
+#[derive(Clone, Copy)]
+pub(crate) struct Take<'a> {
+    pub(crate) motion: &'a Motion,
+    pub(crate) clip: Option<&'a Clip>,
+}
+
+impl Take<'_> {
+    pub(crate) fn sample(self, time: f32, pose: &mut Pose) -> std::result::Result<(), Error> {
+        match self.clip {
+            Some(clip) => clip.sample(time, pose),
+            None => self.motion.sample(time, pose),
+        }
     }
 }
 
@@ -87,11 +146,18 @@ pub(crate) struct Input {
     pub(crate) label: String,
     /// The motion to show when none is asked for, if not the first.
     usual: Option<&'static str>,
+    /// The clips of a baked file. The document has a motion for each, with all but its keys.
+    pub(crate) baked: Option<ClipSet>,
 }
 
 impl Input {
     pub(crate) fn model(&self) -> &Model {
         self.document.model()
+    }
+
+    pub(crate) fn takes(&self) -> impl Iterator<Item = Take<'_>> {
+        let clip = |index: usize| self.baked.as_ref().map(|baked| &baked.clips()[index]);
+        self.model().motions().enumerate().map(move |(index, (_, motion))| Take { motion, clip: clip(index) })
     }
 
     /// Finds a motion by index, then by name, then by name in any letter case. An index comes first so that every
@@ -105,11 +171,10 @@ impl Input {
     }
 
     /// Returns the motion that is asked for or the usual one; `None` only if there are no motions.
-    pub(crate) fn one(&self, wanted: Option<&str>) -> Result<Option<&Motion>> {
-        match wanted.or(self.usual) {
-            Some(wanted) => Ok(Some(self.find(wanted)?.1)),
-            None => Ok(self.model().motions().next().map(|(_, motion)| motion)),
-        }
+    pub(crate) fn one(&self, wanted: Option<&str>) -> Result<Option<Take<'_>>> {
+        let Some(wanted) = wanted.or(self.usual) else { return Ok(self.takes().next()) };
+        let (_, found) = self.find(wanted)?;
+        Ok(self.takes().find(|take| std::ptr::eq(take.motion, found)))
     }
 
     /// Returns the motion that is asked for, or all of them. There must be one.
@@ -132,8 +197,7 @@ impl Input {
         if at_rest.asymmetry() <= MAX_ASYMMETRY {
             return Ok(at_rest);
         }
-        let first = self.model().motions().next().map(|(_, motion)| motion);
-        let of_motion = first.into_iter().flat_map(|motion| [stance::start(motion), stance::mean(motion)]);
+        let of_motion = self.takes().take(1).flat_map(|first| [stance::start(first), stance::mean(first)]);
         let (mut to_beat, mut best) = (at_rest.asymmetry() / 2.0, at_rest);
         for reference in self.model().bind_pose().into_iter().chain(of_motion.flatten()) {
             options.reference = Some(reference);

@@ -1,4 +1,4 @@
-//! The `bunraku` command: previews, inspects, converts, mirrors and retargets motions.
+//! The `bunraku` command: previews, inspects, converts, mirrors, retargets and bakes motions.
 
 mod commands;
 mod failure;
@@ -14,7 +14,7 @@ use clap::Parser;
 use commands::Command;
 use failure::Failure;
 
-/// Previews, inspects, converts, mirrors and retargets motions in glTF, BVH, DirectX .x and FBX files.
+/// Previews, inspects, converts, mirrors, retargets and bakes motions in glTF, BVH, DirectX .x and FBX files.
 ///
 /// Where a file is optional and left out, or is given as `puppet`, the built-in puppet is used.
 #[derive(Parser)]

@@ -61,14 +61,10 @@ impl Writing {
             ));
             added.truncate(1);
         }
-        let mut names: HashSet<String> = document.model().motions().map(|(_, motion)| motion.name().into()).collect();
+        let mut names = Names(document.model().motions().map(|(_, motion)| motion.name().into()).collect());
         let (mut last, mut lines) = (None, String::new());
         for mut motion in added {
-            let (mut name, mut number) = (motion.name().to_owned(), 1);
-            while !name.is_empty() && !names.insert(name.clone()) {
-                number += 1;
-                name = format!("{} {number}", motion.name());
-            }
+            let name = names.unique(motion.name());
             let index = if holds_one { 0 } else { document.model().motions().len() };
             lines += &format!("  new motion {index}: {}\n", terminal::printable(&name));
             motion.set_name(name);
@@ -76,6 +72,22 @@ impl Writing {
         }
         self.save(&document, last.filter(|_| holds_one), out)?;
         Ok(out.write_all(lines.as_bytes())?)
+    }
+}
+
+/// The names that motions have taken.
+#[derive(Default)]
+pub(crate) struct Names(HashSet<String>);
+
+impl Names {
+    /// Takes a name, with a number after it if it is taken already.
+    pub(crate) fn unique(&mut self, wanted: &str) -> String {
+        let (mut name, mut number) = (wanted.to_owned(), 1);
+        while !name.is_empty() && !self.0.insert(name.clone()) {
+            number += 1;
+            name = format!("{wanted} {number}");
+        }
+        name
     }
 }
 

@@ -1,22 +1,25 @@
 //! How a figure stands, for files whose rest pose or format does not say.
 
 use bunraku_anim::glam::{Quat, Vec3, Vec4};
-use bunraku_anim::{Motion, Pose, Transform};
+use bunraku_anim::{Pose, Transform};
+
+use crate::input::Take;
 
 /// How many moments of a motion make its mean.
 const SAMPLES: usize = 48;
 
-pub(crate) fn start(motion: &Motion) -> Option<Pose> {
-    let mut pose = Pose::new(motion.skeleton());
-    motion.sample(0.0, &mut pose).ok().map(|()| pose)
+pub(crate) fn start(take: Take<'_>) -> Option<Pose> {
+    let mut pose = Pose::new(take.motion.skeleton());
+    take.sample(0.0, &mut pose).ok().map(|()| pose)
 }
 
 /// Returns each bone's mean over the motion. That of a whole stride is symmetric.
-pub(crate) fn mean(motion: &Motion) -> Option<Pose> {
+pub(crate) fn mean(take: Take<'_>) -> Option<Pose> {
+    let motion = take.motion;
     let mut pose = Pose::new(motion.skeleton());
     let mut sums = vec![(Vec3::ZERO, Vec4::ZERO, Vec3::ZERO); motion.skeleton().bones().len()];
     for sample in 0..SAMPLES {
-        motion.sample(motion.length() * (sample as f32 + 0.5) / SAMPLES as f32, &mut pose).ok()?;
+        take.sample(motion.length() * (sample as f32 + 0.5) / SAMPLES as f32, &mut pose).ok()?;
         for (bone, (translation, rotation, scale)) in sums.iter_mut().enumerate() {
             let local = pose.local(bone)?;
             *translation += local.translation / SAMPLES as f32;

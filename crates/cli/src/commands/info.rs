@@ -1,11 +1,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use bunraku_anim::{LoopMode, Motion, Skeleton, Symmetry};
+use bunraku_anim::{Clip, LoopMode, Motion, Skeleton, Symmetry};
 use serde_json::{Value, json};
 
 use crate::failure::Result;
-use crate::input::{Input, Reading};
+use crate::input::{BAKED_EXTENSION, Input, Reading, Take};
 use crate::terminal::{self, bone_label, printable};
 
 /// Deeper bones are indented no further, or a long chain would print a square of spaces.
@@ -24,7 +24,7 @@ pub(crate) struct Info {
 
 impl Info {
     pub(crate) fn run(self, out: &mut impl Write) -> Result {
-        let input = self.reading.open(self.file.as_deref())?;
+        let input = self.reading.open_to_play(self.file.as_deref())?;
         if self.json {
             Ok(writeln!(out, "{}", terminal::json(&describe(&input, &input.symmetry(None)?)))?)
         } else {
@@ -44,7 +44,7 @@ fn describe(input: &Input, symmetry: &Symmetry) -> Value {
         let (vertices, triangles) = (mesh.positions.len(), mesh.triangles.len());
         json!({"name": mesh.name, "vertices": vertices, "triangles": triangles, "skinned": mesh.skin.is_some()})
     });
-    let motions = model.motions().enumerate().map(|(index, (_, motion))| {
+    let motions = input.takes().enumerate().map(|(index, Take { motion, clip })| {
         let events =
             motion.events().iter().map(|event| json!({"name": event.name, "time": event.time, "end": event.end}));
         json!({
@@ -54,10 +54,12 @@ fn describe(input: &Input, symmetry: &Symmetry) -> Value {
             "speed": motion.speed(),
             "loop": loop_name(motion),
             "events": Value::from_iter(events),
+            "bytes": clip.map(Clip::file_bytes),
+            "root_motion": clip.and_then(Clip::root_motion).map(|root| json!({"bone": root.bone()})),
         })
     });
     json!({
-        "format": input.document.format().map(|format| format.extension()),
+        "format": input.document.format().map(|format| format.extension()).or(input.baked.as_ref().map(|_| BAKED_EXTENSION)),
         "bones": Value::from_iter(bones),
         "pairs": symmetry.pairs(),
         "unpaired": symmetry.unpaired(),
@@ -70,7 +72,8 @@ fn describe(input: &Input, symmetry: &Symmetry) -> Value {
 
 fn print(input: &Input, out: &mut impl Write) -> Result {
     let (model, skeleton) = (input.model(), input.model().skeleton());
-    let format = input.document.format().map_or("built in".into(), |format| format.to_string());
+    let otherwise = if input.baked.is_some() { "baked" } else { "built in" };
+    let format = input.document.format().map_or(otherwise.into(), |format| format.to_string());
     writeln!(out, "{} ({format})", printable(&input.label))?;
 
     writeln!(out, "\nbones: {}", skeleton.bones().len())?;
@@ -83,7 +86,7 @@ fn print(input: &Input, out: &mut impl Write) -> Result {
 
     writeln!(out, "\nmotions: {}", model.motions().len())?;
     let width = terminal::column_width(model.motions().map(|(_, motion)| printable(motion.name())));
-    for (index, (_, motion)) in model.motions().enumerate() {
+    for (index, Take { motion, clip }) in input.takes().enumerate() {
         write!(
             out,
             "{index:4}  {:width$}  {:8.3} s  {}",
@@ -91,6 +94,12 @@ fn print(input: &Input, out: &mut impl Write) -> Result {
             motion.length(),
             loop_name(motion)
         )?;
+        if let Some(clip) = clip {
+            write!(out, ", {} bytes", clip.file_bytes())?;
+        }
+        if let Some(root) = clip.and_then(Clip::root_motion) {
+            write!(out, ", root motion: {}", bone_label(skeleton, root.bone()))?;
+        }
         match motion.events().len() {
             0 => writeln!(out)?,
             count => writeln!(out, ", events: {count}")?,

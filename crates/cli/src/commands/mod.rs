@@ -1,3 +1,4 @@
+mod bake;
 mod convert;
 mod info;
 mod mirror;
@@ -26,6 +27,8 @@ pub(crate) enum Command {
     Mirror(mirror::Mirror),
     /// Append the motions of one rig to another
     Retarget(retarget::Retarget),
+    /// Write a skeleton and compact clips, for a game to load
+    Bake(bake::Bake),
 }
 
 impl Command {
@@ -38,6 +41,7 @@ impl Command {
             Self::Convert(command) => command.run(out),
             Self::Mirror(command) => command.run(out),
             Self::Retarget(command) => command.run(out),
+            Self::Bake(command) => command.run(out),
         }
     }
 }

@@ -6,7 +6,7 @@ use bunraku_anim::{Clip, Motion};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Result};
-use crate::input::{Reading, finite};
+use crate::input::{Reading, Take, finite};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -35,20 +35,19 @@ pub(crate) struct Pose {
 
 impl Pose {
     pub(crate) fn run(self, out: &mut impl Write) -> Result {
-        let input = self.reading.open(self.file.as_deref())?;
-        let motion = if self.rest { None } else { input.one(self.motion.as_deref())? };
+        let input = self.reading.open_to_play(self.file.as_deref())?;
+        let take = if self.rest { None } else { input.one(self.motion.as_deref())? };
         let bake = |motion: &Motion| {
             terminal::busy("baking", || Clip::bake(motion)).map_err(|error| Failure::in_motion(motion, error))
         };
-        let clip = motion.filter(|_| self.baked).map(bake).transpose()?;
+        let clip = take.filter(|take| self.baked && take.clip.is_none()).map(|take| bake(take.motion)).transpose()?;
+        let take = take.map(|take| Take { clip: take.clip.or(clip.as_ref()), ..take });
 
         // Every time is sampled before any is printed, so that a failure leaves no half of a result.
         let sample = |time: f64| -> Result<_> {
             let mut pose = bunraku_anim::Pose::new(input.model().skeleton());
-            match (&clip, motion) {
-                (Some(clip), _) => clip.sample(time as f32, &mut pose)?,
-                (None, Some(motion)) => motion.sample(time as f32, &mut pose)?,
-                (None, None) => {}
+            if let Some(take) = take {
+                take.sample(time as f32, &mut pose)?;
             }
             let matrices = pose.to_model_matrices();
             let Some(bone) = matrices.iter().position(|matrix| !matrix.is_finite()) else {

@@ -1,12 +1,12 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use bunraku_anim::{Motion, Pose};
+use bunraku_anim::{Clip, Pose};
 use bunraku_io::Format;
 use bunraku_preview::{Film, FilmOptions};
 
-use crate::failure::Result;
-use crate::input::{Axis, Input, Reading, finite};
+use crate::failure::{Failure, Result};
+use crate::input::{Axis, Input, Reading, Take, finite};
 use crate::output::{has_extension, path_ending_in, write_atomically};
 use crate::{stance, terminal};
 
@@ -35,29 +35,41 @@ pub(crate) struct Preview {
     #[arg(long, value_name = "DEGREES", default_value_t = FilmOptions::default().yaw_degrees.into())]
     #[arg(value_parser = finite, allow_negative_numbers = true)]
     yaw: f64,
-    /// The model's axis that is drawn upwards [default: y, or z for a BVH figure that stands so]
+    /// The model's axis that is drawn upwards [default: y, or z for a BVH or baked figure that stands so]
     #[arg(long, value_name = "AXIS", value_enum, ignore_case = true)]
     up: Option<Axis>,
     /// Draw the bones even when there are meshes
     #[arg(long)]
     bones: bool,
+    /// Draw the motion on the character in this file, which has the same rig; a baked file has no meshes of its own
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
     #[command(flatten)]
     reading: Reading,
 }
 
 impl Preview {
     pub(crate) fn run(self, out: &mut impl Write) -> Result {
-        let input = self.reading.open(self.file.as_deref())?;
-        let motion = if self.rest { None } else { input.one(self.motion.as_deref())? };
+        let input = self.reading.open_to_play(self.file.as_deref())?;
+        let take = if self.rest { None } else { input.one(self.motion.as_deref())? };
+        let character = self.model.as_deref().map(|path| self.reading.open_to_play(Some(path))).transpose()?;
+        let clip = match take.zip(character.as_ref()) {
+            Some((take, character)) => Some(bind(take, character)?),
+            None => take.and_then(|take| take.clip.cloned()),
+        };
+        let (model, motion) = (character.as_ref().unwrap_or(&input).model(), take.map(|take| take.motion));
         let mut options = FilmOptions::default();
         options.size = self.size;
         options.frames_per_second = self.fps.into();
         options.yaw_degrees = (self.yaw % 360.0) as f32;
-        options.up = self.up.unwrap_or_else(|| usual_up(&input, motion)).direction();
+        options.up = self.up.unwrap_or_else(|| usual_up(&input, take)).direction();
         options.bones = self.bones;
 
         write_atomically(&self.output, || {
-            let film = terminal::busy("fitting the camera", || Film::new(input.model(), motion, &options))?;
+            let film = terminal::busy("fitting the camera", || match &clip {
+                Some(clip) => Film::from_clip(model, clip, &options),
+                None => Film::new(model, motion, &options),
+            })?;
             draw(&film, &self.output)
         })?;
         let shown =
@@ -68,6 +80,12 @@ impl Preview {
             terminal::printable(format_args!("wrote {}: {}", self.output.display(), shown.trim_start()))
         )?)
     }
+}
+
+fn bind(take: Take<'_>, character: &Input) -> Result<Clip> {
+    let clip = take.clip.cloned().map_or_else(|| terminal::busy("baking", || Clip::bake(take.motion)), Ok);
+    let clip = clip.map_err(|error| Failure::in_motion(take.motion, error))?;
+    clip.bind(character.model().skeleton()).map_err(|error| Failure::new(format_args!("{}: {error}", character.label)))
 }
 
 /// Returns a sheet or a GIF, by the file's name.
@@ -83,10 +101,11 @@ pub(super) fn draw(film: &Film<'_>, path: &Path) -> Result<Vec<u8>> {
     Ok(film.to_gif(|done| bar.set_position(done as u64))?)
 }
 
-/// BVH does not say which way is up. A figure that stands along z both at rest and in motion is not lying down.
-pub(super) fn usual_up(input: &Input, motion: Option<&Motion>) -> Axis {
-    let is_z_up = input.document.format() == Some(Format::Bvh)
+/// BVH and baked files do not say which way is up. A figure that stands along z both at rest and in motion is not
+/// lying down.
+pub(super) fn usual_up(input: &Input, take: Option<Take<'_>>) -> Axis {
+    let is_z_up = (input.document.format() == Some(Format::Bvh) || input.baked.is_some())
         && stance::has_z_up(&Pose::new(input.model().skeleton()))
-        && motion.and_then(stance::mean).is_none_or(|pose| stance::has_z_up(&pose));
+        && take.and_then(stance::mean).is_none_or(|pose| stance::has_z_up(&pose));
     if is_z_up { Axis::Z } else { Axis::Y }
 }

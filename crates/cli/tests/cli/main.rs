@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod baking;
 mod errors;
 mod playing;
 mod reading;

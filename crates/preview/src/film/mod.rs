@@ -3,7 +3,7 @@ mod pace;
 mod shot;
 mod subject;
 
-use bunraku_anim::{Model, Motion};
+use bunraku_anim::{Clip, Model, Motion};
 use bunraku_math::glam::{Mat4, Quat, Vec3};
 pub(crate) use framing::Bounds;
 use framing::Framing;
@@ -59,6 +59,15 @@ impl<'a> Film<'a> {
     /// If an option is out of range, the motion is of another skeleton, or the meshes are too large to draw.
     pub fn new(model: &'a Model, motion: Option<&'a Motion>, options: &FilmOptions) -> Result<Self, Error> {
         Self::of(model, motion.map_or(Action::Rest, Action::Motion), options)
+    }
+
+    /// Fits a camera to a clip.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new).
+    pub fn from_clip(model: &'a Model, clip: &'a Clip, options: &FilmOptions) -> Result<Self, Error> {
+        Self::of(model, Action::Clip(clip), options)
     }
 
     /// Fits a camera to what a character did, such as one that a graph drives. Frames between shots are blended.

@@ -1,4 +1,4 @@
-use bunraku_anim::{LoopMode, Model, Motion, Pose, Vertices};
+use bunraku_anim::{Clip, LoopMode, Model, Motion, Pose, Vertices};
 use bunraku_math::Matrices;
 use bunraku_math::glam::{Mat4, Quat};
 
@@ -11,6 +11,7 @@ use crate::stage::Link;
 pub(super) enum Action<'a> {
     Rest,
     Motion(&'a Motion),
+    Clip(&'a Clip),
     /// With the seconds that they take.
     Shots(&'a [Shot], f32),
 }
@@ -20,16 +21,25 @@ impl Action<'_> {
         match self {
             Self::Rest => 0.0,
             Self::Motion(motion) => motion.length(),
+            Self::Clip(clip) => clip.length(),
             Self::Shots(_, length) => length,
         }
     }
 
     pub(super) fn speed(self) -> f32 {
-        if let Self::Motion(motion) = self { motion.speed() } else { 1.0 }
+        match self {
+            Self::Motion(motion) => motion.speed(),
+            Self::Clip(clip) => clip.speed(),
+            Self::Rest | Self::Shots(..) => 1.0,
+        }
     }
 
     pub(super) fn loops(self) -> bool {
-        matches!(self, Self::Motion(motion) if motion.loop_mode() == LoopMode::Loop)
+        match self {
+            Self::Motion(motion) => motion.loop_mode() == LoopMode::Loop,
+            Self::Clip(clip) => clip.loop_mode() == LoopMode::Loop,
+            Self::Rest | Self::Shots(..) => false,
+        }
     }
 }
 
@@ -51,6 +61,7 @@ impl Subject<'_> {
         match self.action {
             Action::Rest => {}
             Action::Motion(motion) => motion.sample(fraction * motion.length(), &mut pose)?,
+            Action::Clip(clip) => clip.sample(fraction * clip.length(), &mut pose)?,
             Action::Shots(shots, _) => world *= shot::sample(shots, fraction, &mut pose)?,
         }
         let mut matrices = pose.to_model_matrices();

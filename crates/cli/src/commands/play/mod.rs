@@ -12,7 +12,7 @@ use serde_json::json;
 use super::pose::bones;
 use super::preview::{draw, usual_up};
 use crate::failure::{Failure, Result};
-use crate::input::{Axis, Input, Reading, finite, positive};
+use crate::input::{Axis, Input, Reading, Take, finite, positive};
 use crate::output::{path_ending_in, write_atomically};
 use crate::terminal;
 
@@ -50,7 +50,7 @@ pub(crate) struct Play {
 impl Play {
     pub(crate) fn run(self, out: &mut impl Write) -> Result {
         let spec = bunraku_io::open_graph(&self.graph)?;
-        let input = self.reading.open(Some(&self.model))?;
+        let input = self.reading.open_to_play(Some(&self.model))?;
         let character = GraphAnimator::new(&build(&spec, &self.graph, &input)?);
         let script = self.script.as_deref().map(|path| script::open(path, &character)).transpose()?.unwrap_or_default();
 
@@ -85,10 +85,9 @@ fn not_negative(text: &str) -> std::result::Result<f64, &'static str> {
 }
 
 fn build(spec: &GraphSpec, path: &Path, input: &Input) -> Result<Graph> {
-    let (motions, mut clips) = (input.one_or_all(None)?, Vec::new());
-    let bar = terminal::progress("baking", motions.len());
-    for motion in bar.wrap_iter(motions.into_iter()) {
-        match Clip::bake(motion) {
+    let (bar, mut clips) = (terminal::progress("baking", input.one_or_all(None)?.len()), Vec::new());
+    for Take { motion, clip } in bar.wrap_iter(input.takes()) {
+        match clip.cloned().map_or_else(|| Clip::bake(motion), Ok) {
             Ok(clip) => clips.push(clip),
             Err(error) => terminal::warn(format_args!("motion \"{}\" is left out: {error}", motion.name())),
         }
