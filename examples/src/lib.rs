@@ -11,6 +11,7 @@ macro_rules! test_pages {
 test_pages! {
     readme: "README.md",
     anim: "docs/anim.md",
+    baked: "docs/baked.md",
     editing: "docs/editing.md",
     engines: "docs/engines.md",
     formats: "docs/formats.md",
