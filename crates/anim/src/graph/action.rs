@@ -64,6 +64,7 @@ impl GraphAnimator {
         let (shared, mixer, top) = (&*self.graph.0, &mut self.animator.mixer, self.machines.len());
         let (fading, mut player) = (Fading::new(fade)?, Player::from_clip(shared.action_clip(clip)?));
         let mask = mask.map(|name| shared.mask_named(name)).transpose()?;
+        mixer.is_top_asleep = false;
         if mask == self.action.mask || mixer.layers[top].is_empty() || fading.remaining() == 0 {
             mixer.layers[top].mask = shared.mask(mask);
         } else {
@@ -82,6 +83,7 @@ impl GraphAnimator {
     /// If the fade's duration is negative or not finite.
     pub fn stop_action(&mut self, fade: Fade) -> Result<(), Error> {
         self.animator.mixer.layers[self.machines.len()].stop(fade)?;
+        self.animator.mixer.is_top_asleep = false;
         self.action.fade_out = None;
         Ok(())
     }

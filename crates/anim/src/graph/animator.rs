@@ -220,12 +220,15 @@ impl GraphAnimator {
         let mut progress = self.animator.mixer.begin();
         let mut budget = MAX_TRANSITIONS;
         loop {
-            self.react(&mut budget);
+            let is_alert = self.is_alert();
+            if is_alert {
+                self.react(&mut budget);
+            }
             if left == 0 {
                 break;
             }
             let steady = self.parameters.until_change(left);
-            let part = if budget > 0 { self.until_transition(steady) } else { steady };
+            let part = if is_alert && budget > 0 { self.until_transition(steady) } else { steady };
             budget -= usize::from(part < steady);
             self.animator.mixer.advance(part, &mut progress);
             let has_beat = self.parameters.advance(part, &self.graph.0.parameters);
@@ -236,8 +239,15 @@ impl GraphAnimator {
         Ok(self.animator.mixer.end(&progress))
     }
 
-    /// Does all that is due at this tick.
+    /// Returns whether anything can be due before a parameter changes. In most frames nothing is.
     #[inline(always)]
+    fn is_alert(&self) -> bool {
+        let has_action = !self.animator.mixer.is_top_asleep;
+        self.parameters.is_changed || has_action || self.machines.iter().any(|machine| machine.is_waiting)
+    }
+
+    /// Does all that is due at this tick.
+    #[inline(never)]
     fn react(&mut self, budget: &mut usize) {
         let (shared, layers) = (&*self.graph.0, self.animator.mixer.layers.as_mut_slice());
         let is_changed = std::mem::take(&mut self.parameters.is_changed);
@@ -254,12 +264,16 @@ impl GraphAnimator {
             }
             machine.forget_exit();
         }
-        self.action.return_if_finished(&mut layers[shared.layers.len()]);
-        self.animator.mixer.settle();
+        let mixer = &mut self.animator.mixer;
+        if !mixer.is_top_asleep {
+            self.action.return_if_finished(&mut mixer.layers[shared.layers.len()]);
+        }
+        mixer.settle();
+        mixer.is_top_asleep = mixer.is_top_asleep || mixer.layers[shared.layers.len()].is_at_rest();
     }
 
     /// Returns `step`, or less if a transition or the end of the action may be due sooner.
-    #[inline(always)]
+    #[inline(never)]
     fn until_transition(&mut self, step: i64) -> i64 {
         let (shared, layers) = (&*self.graph.0, self.animator.mixer.layers.as_slice());
         let mut step = self.action.until_finished(step, &layers[shared.layers.len()]);

@@ -96,7 +96,10 @@ impl Parameters {
     /// Returns `step`, or less if a value changes sooner.
     #[inline(always)]
     pub(super) fn until_change(&self, mut step: i64) -> i64 {
-        for value in self.values.iter().take_while(|_| self.is_moving) {
+        if !self.is_moving {
+            return step;
+        }
+        for value in &self.values {
             if value.now != value.goal {
                 step = step.min(self.until_beat());
             }

@@ -37,6 +37,7 @@ impl GraphAnimator {
         let Self { graph, parameters, machines, action, animator } = next;
         self.animator.mixer.hide_jump(CHANGE_TICKS, |mixer| {
             (mixer.layers, mixer.root) = (animator.mixer.layers, animator.mixer.root);
+            mixer.is_top_asleep = false;
             mixer.settle();
         });
         self.animator.mixer.reserve(graph.0.most_events);

@@ -90,6 +90,7 @@ impl GraphAnimator {
         let mask = saved.action_mask.as_ref().map(|name| shared.mask_named(name)).transpose()?;
         next.action = Action { fade_out: saved.action_fade_out, mask };
         next.animator.mixer.layers[shared.layers.len()].mask = shared.mask(mask);
+        next.animator.mixer.is_top_asleep = false;
 
         next.animator.restore(&saved.animator, &shared.clips, &shared.spaces)?;
         *self = next;

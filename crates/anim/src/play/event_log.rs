@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::player::Timing;
-use super::sweep::Sweep;
+use super::sweep::{Crossing, Cursor, Sweep};
 use crate::{Clip, Error, Layer, LoopMode};
 
 /// Which part of an [`Event`](crate::Event) was passed.
@@ -153,45 +153,88 @@ impl EventLog {
     /// Returns the events of all layers in order of time, the lower layer first where that is equal.
     #[inline]
     pub(crate) fn events(&self) -> impl Iterator<Item = FiredEvent<'_>> {
-        // Most updates fire nothing, and then the queues are never made.
-        let mut queues: Option<SmallVec<[_; 8]>> = None;
-        std::iter::from_fn(move || {
-            if self.is_empty() {
-                return None;
-            }
-            let queues = queues.get_or_insert_with(|| {
-                let layers = || self.records.iter().map(|record| record.layer);
-                let firing = (0..=layers().max().unwrap_or(0)).filter(|&layer| layers().any(|other| other == layer));
-                let is_timed = firing.clone().count() > 1;
-                firing.map(|layer| self.of_layer(layer, is_timed).peekable()).collect()
-            });
-            let heads = queues.iter_mut().filter_map(|queue| Some((queue.peek()?.0, queue)));
-            heads.min_by_key(|(moment, _)| *moment)?.1.next().map(|(_, event)| event)
-        })
+        Events { log: self, heads: Heads::new(), is_timed: None }
     }
 
-    /// Returns a layer's events, each with its moment if `is_timed`.
-    fn of_layer(&self, layer: usize, is_timed: bool) -> impl Iterator<Item = (Moment, FiredEvent<'_>)> {
-        self.records.iter().filter(move |record| record.layer == layer).flat_map(move |record| {
-            let (one, crossed) = match &record.fired {
-                &Fired::One(index, kind) => (Some((0, index, kind)), None),
-                Fired::Crossed { sweep, timing, muted } => (None, Some((sweep, timing, &self.muted[muted.clone()]))),
+    /// Returns whether several layers have records, so that their events need moments to be put in order.
+    fn list_heads(&self, heads: &mut Heads) -> bool {
+        let layers = || self.records.iter().map(|record| record.layer);
+        let firing = (0..=layers().max().unwrap_or(0)).filter(|&layer| layers().any(|other| other == layer));
+        let is_timed = firing.clone().count() > 1;
+        heads.extend(firing.filter_map(|layer| self.head(layer, 0, Cursor::default(), is_timed)));
+        is_timed
+    }
+
+    fn take_first(&self, heads: &mut Heads, is_timed: bool) -> Option<FiredEvent<'_>> {
+        let first = (0..heads.len()).min_by_key(|&head| heads[head].moment)?;
+        let Head { record, cursor, index, kind, .. } = heads[first];
+        let Record { layer, ref clip, ref fired, .. } = self.records[record];
+        let next = match fired {
+            Fired::One(..) => self.head(layer, record + 1, Cursor::default(), is_timed),
+            Fired::Crossed { .. } => self.head(layer, record, cursor, is_timed),
+        };
+        match next {
+            Some(next) => heads[first] = next,
+            None => _ = heads.remove(first),
+        }
+        Some(FiredEvent { name: &clip.events()[index].name, kind, clip, index, layer })
+    }
+
+    /// Returns a layer's next event, from a place in the record `first` on.
+    fn head(&self, layer: usize, first: usize, mut cursor: Cursor, is_timed: bool) -> Option<Head> {
+        for (record, own) in self.records.iter().enumerate().skip(first).filter(|(_, own)| own.layer == layer) {
+            let (sweep, timing, muted) = match &own.fired {
+                &Fired::One(index, kind) => {
+                    return Some(Head { record, cursor, moment: (own.tick, true), index, kind });
+                }
+                Fired::Crossed { sweep, timing, muted } => (sweep, timing, &self.muted[muted.clone()]),
             };
-            let (clip, events) = (&record.clip, record.clip.events());
-            let crossed = crossed.map(|(sweep, timing, muted)| {
-                // A ping-pong crosses a point again as soon as it has turned.
-                let first_pass =
-                    sweep.from.length - if sweep.mode == LoopMode::Loop { 0 } else { sweep.from.progress() };
-                let heard =
-                    sweep.crossings(events).filter(move |at| at.distance > first_pass || !muted.contains(&at.index));
-                heard.map(move |at| (if is_timed { timing.tick_at(at.distance) } else { 0 }, at.index, at.kind))
-            });
-            one.into_iter().chain(crossed.into_iter().flatten()).map(move |(ticks, index, kind)| {
-                ((record.tick + ticks, ticks == 0), FiredEvent { name: &events[index].name, kind, clip, index, layer })
-            })
-        })
+            // A ping-pong crosses a point again as soon as it has turned.
+            let first_pass = sweep.from.length - if sweep.mode == LoopMode::Loop { 0 } else { sweep.from.progress() };
+            while let Some(Crossing { index, kind, distance }) = sweep.next_crossing(own.clip.events(), &mut cursor) {
+                if distance > first_pass || !muted.contains(&index) {
+                    let ticks = if is_timed { timing.tick_at(distance) } else { 0 };
+                    return Some(Head { record, cursor, moment: (own.tick + ticks, ticks == 0), index, kind });
+                }
+            }
+            cursor = Cursor::default();
+        }
+        None
     }
 }
+
+struct Events<'a> {
+    log: &'a EventLog,
+    heads: Heads,
+    /// `None` until the heads are listed, which for most updates they never are.
+    is_timed: Option<bool>,
+}
+
+impl<'a> Iterator for Events<'a> {
+    type Item = FiredEvent<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<FiredEvent<'a>> {
+        if self.log.is_empty() {
+            return None;
+        }
+        let is_timed = *self.is_timed.get_or_insert_with(|| self.log.list_heads(&mut self.heads));
+        self.log.take_first(&mut self.heads, is_timed)
+    }
+}
+
+/// The next event of one layer, and the place from which to look for the one after.
+#[derive(Clone, Copy)]
+struct Head {
+    record: usize,
+    cursor: Cursor,
+    moment: Moment,
+    index: usize,
+    kind: EventKind,
+}
+
+/// One for each layer that has events left, lowest first.
+type Heads = SmallVec<[Head; 8]>;
 
 /// A tick of the update, and whether the event came of starting there. That is after all that came of arriving there,
 /// as it is when one update ends at the tick and another begins.

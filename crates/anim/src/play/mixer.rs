@@ -25,12 +25,16 @@ const MAX_PIECES: i64 = 32;
 pub(crate) struct Mixer {
     /// Never empty.
     pub(crate) layers: SmallVec<[Layer; 1]>,
+    /// Whether the top layer is known to play nothing, and so is not looked at.
+    pub(crate) is_top_asleep: bool,
     pub(crate) root: Option<RootOptions>,
     /// That of the last root track that was played.
     pub(super) up: Axis,
     pub(super) warps: Vec<Warp>,
     /// Made at the first switch. It is twice the size of the pose, and would spread a crowd's hot memory out.
     pub(super) inertia: Option<Box<Inertia>>,
+    /// Whether that may be running. Asking it would cost each frame a cache miss.
+    pub(super) has_inertia: bool,
     pub(crate) log: EventLog,
 }
 
@@ -40,14 +44,23 @@ pub(crate) struct Progress {
     travel: Option<Travel>,
 }
 
+impl Progress {
+    #[inline(always)]
+    fn add(&mut self, travel: Travel) {
+        self.travel = Some(self.travel.map_or(travel, |so_far| so_far * travel));
+    }
+}
+
 impl Mixer {
     pub(super) fn new(skeleton: &Skeleton) -> Self {
         Self {
             layers: smallvec![Layer::new(skeleton, LayerMode::Override)],
+            is_top_asleep: false,
             root: None,
             up: Axis::Y,
             warps: Vec::new(),
             inertia: None,
+            has_inertia: false,
             log: EventLog::default(),
         }
     }
@@ -55,6 +68,11 @@ impl Mixer {
     #[inline]
     pub(super) fn skeleton(&self) -> &Skeleton {
         self.layers[0].skeleton()
+    }
+
+    #[inline(always)]
+    fn awake_layers(&self) -> &[Layer] {
+        &self.layers[..self.layers.len() - usize::from(self.is_top_asleep)]
     }
 
     /// Makes room now for all that fades and clips of up to this many events can need.
@@ -80,7 +98,7 @@ impl Mixer {
     /// Carries out what the layers have been told since they last ran or were posed.
     #[inline(always)]
     pub(crate) fn settle(&mut self) {
-        if self.layers.iter().any(|layer| layer.is_unsettled(self.root)) {
+        if self.awake_layers().iter().any(|layer| layer.is_unsettled(self.root)) {
             self.settle_changes();
         }
     }
@@ -102,15 +120,15 @@ impl Mixer {
         let skeleton = self.skeleton().clone();
         Scratch::with(&skeleton, |scratch| {
             let ([old, old_next, new, new_next], working) = scratch.probes();
-            self.pose_ahead(0, None, old, working);
-            self.pose_ahead(PROBE, None, old_next, working);
+            self.probe(0, old, working);
+            self.probe(PROBE, old_next, working);
             let mut inertia = self.take_inertia();
             change(self);
-            self.pose_ahead(0, None, new, working);
-            self.pose_ahead(PROBE, None, new_next, working);
+            self.probe(0, new, working);
+            self.probe(PROBE, new_next, working);
             let duration = duration.max(inertia.remaining());
             inertia.start_rows([old, old_next], [new, new_next], ticks::to_time(PROBE), duration);
-            self.inertia = Some(inertia);
+            (self.inertia, self.has_inertia) = (Some(inertia), true);
         });
     }
 
@@ -123,19 +141,24 @@ impl Mixer {
     pub(crate) fn advance(&mut self, mut step: i64, progress: &mut Progress) {
         while step > 0 {
             let (mut part, mut travels) = (step, false);
-            for layer in self.layers.as_slice() {
+            let awake = self.awake_layers().len();
+            for layer in self.awake_layers() {
                 part = layer.until_a_fade_ends(part);
                 travels |= layer.may_travel();
             }
-            if travels || !self.warps.is_empty() {
-                let travel = self.warped_travel(&mut part);
-                progress.travel = Some(progress.travel.map_or(travel, |so_far| so_far * travel));
+            if !self.warps.is_empty() {
+                progress.add(self.warped_travel(&mut part));
+            } else if travels {
+                progress.add(self.travel(part));
             }
-            if let Some(inertia) = &mut self.inertia {
+            if self.has_inertia
+                && let Some(inertia) = &mut self.inertia
+            {
                 inertia.advance_ticks(part);
+                self.has_inertia = !inertia.is_finished();
             }
             let mut is_hidden = false;
-            for (index, layer) in self.layers.iter_mut().enumerate().rev() {
+            for (index, layer) in self.layers[..awake].iter_mut().enumerate().rev() {
                 let hides = index > 0 && layer.hides_events();
                 layer.advance(
                     part,
@@ -156,11 +179,8 @@ impl Mixer {
     }
 
     /// May shorten the step.
-    #[inline(always)]
+    #[inline(never)]
     fn warped_travel(&mut self, step: &mut i64) -> Travel {
-        if self.warps.is_empty() {
-            return self.travel(*step);
-        }
         let bend = warp::plan(&mut self.warps, &self.layers, step);
         let travel = self.travel(*step);
         warp::apply(&mut self.warps, bend, travel, *step, self.up)
@@ -173,6 +193,11 @@ impl Mixer {
         if !depends_on_cut || step < PIECE + PIECE / 2 {
             return whole;
         }
+        self.travel_in_pieces(step)
+    }
+
+    #[inline(never)]
+    fn travel_in_pieces(&mut self, step: i64) -> Travel {
         let pieces = ((step + PIECE / 2) / PIECE).min(MAX_PIECES);
         let (mut travel, mut done) = (Travel::NONE, 0);
         for left in (1..=pieces).rev() {
@@ -183,10 +208,10 @@ impl Mixer {
         travel
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn travel_of_piece(&mut self, ahead: i64, step: i64) -> (Travel, bool) {
         let (mut sum, mut left) = (TravelSum::new(self.up), 1.0);
-        for layer in self.layers.iter().rev() {
+        for layer in self.awake_layers().iter().rev() {
             left = layer.add_travel(ahead, step, left, &mut sum);
         }
         self.up = sum.up;
@@ -194,7 +219,6 @@ impl Mixer {
     }
 
     /// The second pass.
-    #[inline(always)]
     pub(super) fn pose(&self, subset: Option<&BoneSubset>, result: &mut Rows) {
         Scratch::with(self.skeleton(), |scratch| self.pose_ahead(0, subset, result, &mut scratch.working));
         if let Some(subset) = subset {
@@ -202,9 +226,15 @@ impl Mixer {
         }
     }
 
+    #[inline(never)]
+    fn probe(&self, ahead: i64, result: &mut Rows, working: &mut Working) {
+        self.pose_ahead(ahead, None, result, working);
+    }
+
     /// Overwrites `result` with the pose in `ahead` ticks.
+    #[inline(always)]
     fn pose_ahead(&self, ahead: i64, subset: Option<&BoneSubset>, result: &mut Rows, working: &mut Working) {
-        let (layers, skeleton) = (self.layers.as_slice(), self.skeleton());
+        let (layers, skeleton) = (self.awake_layers(), self.skeleton());
         let mut tasks = Tasks::new(skeleton, subset, result, working);
         // Layers under one that covers them are not sampled.
         let lowest = layers.iter().rposition(|layer| layer.covers(ahead));
@@ -215,7 +245,8 @@ impl Mixer {
         for layer in &layers[lowest.map_or(0, |lowest| lowest + 1)..] {
             layer.list_tasks(ahead, &mut tasks);
         }
-        if let Some(inertia) = self.inertia.as_deref().filter(|inertia| ahead < inertia.remaining()) {
+        if let Some(inertia) = self.inertia.as_deref().filter(|inertia| self.has_inertia && ahead < inertia.remaining())
+        {
             tasks.push(Task::Inertia { inertia, ahead });
         }
         tasks.run();
@@ -239,6 +270,7 @@ impl Clone for Mixer {
         self.layers.clone_from(&source.layers);
         self.log.clone_from(&source.log);
         (self.root, self.up) = (source.root, source.up);
+        (self.is_top_asleep, self.has_inertia) = (source.is_top_asleep, source.has_inertia);
         match (&mut self.inertia, &source.inertia) {
             (Some(own), None) if is_same_skeleton => own.advance_ticks(ticks::MAX),
             (own, other) => own.clone_from(other),

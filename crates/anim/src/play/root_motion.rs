@@ -3,6 +3,7 @@
 use bunraku_math::Transform;
 use bunraku_math::glam::DVec3;
 
+use super::blend_space::Blend;
 use super::player::{Player, Source};
 use super::sweep::Sweep;
 use super::{Step, ticks};
@@ -47,9 +48,11 @@ fn travel_over(track: &RootTrack, sweep: &Sweep) -> Travel {
 
 #[inline(always)]
 fn curve_over(track: &RootTrack, sweep: &Sweep) -> Curve {
-    let at = |position: i64| track.curve(ticks::to_time(position));
-    let curve = at(sweep.to.position).plus(at(sweep.from.position), -1.0);
-    if sweep.turns == 0 { curve } else { curve.plus(at(sweep.from.length).plus(at(0), -1.0), laps(sweep)) }
+    let curve = track.curve_between(ticks::to_time(sweep.from.position), ticks::to_time(sweep.to.position));
+    if sweep.turns == 0 {
+        return curve;
+    }
+    curve.plus(track.curve_between(0.0, ticks::to_time(sweep.from.length)), laps(sweep))
 }
 
 /// A player's part in a sum.
@@ -58,6 +61,7 @@ pub(super) struct Share {
     pub(super) weight: f32,
     /// What fades take from a one-shot, and it is to have all the same.
     pub(super) owed: f32,
+    pub(super) is_once: bool,
 }
 
 /// The travel of all that plays, over one piece of time.
@@ -90,41 +94,70 @@ impl TravelSum {
             moved_on = later(player, ahead);
             &moved_on
         };
-        let Some(cycle) = player.playhead.next_sweep(step) else { return };
-        let is_once = cycle.mode == LoopMode::Once;
         match &player.source {
             Source::Clip(clip) => {
-                if let Some(track) = clip.root_track(player.root) {
-                    self.add_clip(track, &cycle, share, is_once);
+                if let Some(track) = self.moving_track(clip, player)
+                    && let Some(sweep) = player.playhead.next_sweep(step)
+                {
+                    self.add_clip(track, &sweep, share);
                 }
             }
-            Source::Blend(blend) => {
-                let passage = blend.passage(&cycle);
-                for (member, weight) in blend.weights() {
-                    if weight > 0.0
-                        && let Some(track) = blend.clip(member).root_track(player.root)
-                    {
-                        let share = Share { weight: share.weight * weight, owed: share.owed * weight };
-                        self.add_clip(track, &passage.follow(member), share, is_once);
-                    }
-                }
-            }
+            Source::Blend(blend) => self.add_blend(player, blend, step, share),
             Source::Pose => {}
         }
     }
 
     #[inline(always)]
-    fn add_clip(&mut self, track: &RootTrack, sweep: &Sweep, share: Share, is_once: bool) {
-        self.up = track.up();
-        if !track.moves() {
-            return;
+    fn add_blend(&mut self, player: &Player, blend: &Blend, step: i64, share: Share) {
+        let from = player.playhead.position();
+        let stretch = player.playhead.end_within(step).and_then(|to| blend.stretch(from, to));
+        for (member, weight) in blend.weights() {
+            if weight > 0.0
+                && let Some(track) = self.moving_track(blend.clip(member), player)
+            {
+                let share = Share { weight: share.weight * weight, owed: share.owed * weight, ..share };
+                match stretch.and_then(|stretch| blend.times_within_a_lap(member, stretch)) {
+                    Some([from, to]) if !track.turns() => self.add_curve(track.curve_between(from, to), share),
+                    _ => self.add_member(track, player, blend, member, step, share),
+                }
+            }
         }
+    }
+
+    #[inline(never)]
+    fn add_member(
+        &mut self,
+        track: &RootTrack,
+        player: &Player,
+        blend: &Blend,
+        member: usize,
+        step: i64,
+        share: Share,
+    ) {
+        if let Some(cycle) = player.playhead.next_sweep(step) {
+            self.add_clip(track, &blend.passage(&cycle).follow(member), share);
+        }
+    }
+
+    #[inline(always)]
+    fn moving_track<'a>(&mut self, clip: &'a Clip, player: &Player) -> Option<&'a RootTrack> {
+        let track = clip.root_track(player.root)?;
+        self.up = track.up();
+        track.moves().then_some(track)
+    }
+
+    #[inline]
+    fn add_clip(&mut self, track: &RootTrack, sweep: &Sweep, share: Share) {
         if track.turns() && share.weight >= 1.0 {
             self.whole = Some(travel_over(track, sweep));
         }
         self.depends_on_cut |= track.turns() && share.weight < 1.0;
-        let curve = curve_over(track, sweep);
-        if is_once {
+        self.add_curve(curve_over(track, sweep), share);
+    }
+
+    #[inline(always)]
+    fn add_curve(&mut self, curve: Curve, share: Share) {
+        if share.is_once {
             self.one_shots = self.one_shots.plus(curve, share.weight.into());
             self.owed = self.owed.plus(curve, share.owed.into());
         } else {

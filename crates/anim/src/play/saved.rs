@@ -130,6 +130,7 @@ impl Animator {
         }
         if let Some(saved) = &saved.inertia {
             mixer.inertia = Some(Box::new(library.restore_inertia(saved)?));
+            mixer.has_inertia = true;
         }
         // Posing would carry out a switch that the saved animator had still to make, so a copy is posed.
         self.mixer = mixer.clone();

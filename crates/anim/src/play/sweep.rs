@@ -84,6 +84,13 @@ pub(super) struct Crossing {
     pub(super) distance: i64,
 }
 
+/// How far the crossings of a sweep have been gone through.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cursor {
+    pass: i64,
+    last: Option<Order>,
+}
+
 impl Sweep {
     #[inline]
     pub(super) fn new(from: Mark, distance: i64, mode: LoopMode, start: Start) -> Self {
@@ -122,19 +129,21 @@ impl Sweep {
 
     /// Returns what is passed, in order. Each item costs a look at every event, however many laps there are.
     pub(super) fn crossings(self, events: &[Event]) -> impl Iterator<Item = Crossing> + Clone {
-        let (mut pass, mut last) = (0, None);
-        std::iter::from_fn(move || {
-            loop {
-                if let Some((order, crossing)) = self.next_in_pass(events, pass, last) {
-                    last = Some(order);
-                    return Some(crossing);
-                }
-                if pass == self.turns || events.iter().all(|event| self.from.edges(event).is_none()) {
-                    return None;
-                }
-                (pass, last) = (pass + 1, None);
+        let mut cursor = Cursor::default();
+        std::iter::from_fn(move || self.next_crossing(events, &mut cursor))
+    }
+
+    pub(super) fn next_crossing(&self, events: &[Event], cursor: &mut Cursor) -> Option<Crossing> {
+        loop {
+            if let Some((order, crossing)) = self.next_in_pass(events, cursor.pass, cursor.last) {
+                cursor.last = Some(order);
+                return Some(crossing);
             }
-        })
+            if cursor.pass == self.turns || events.iter().all(|event| self.from.edges(event).is_none()) {
+                return None;
+            }
+            *cursor = Cursor { pass: cursor.pass + 1, last: None };
+        }
     }
 
     /// A pass runs one way, between two turns.

@@ -206,7 +206,7 @@ impl Clip {
     }
 
     /// Returns the track for the clip's own root motion, or else for `usual`. The first call makes it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn root_track(&self, usual: Option<RootOptions>) -> Option<&RootTrack> {
         Some(self.0.root_tracks.get(self, self.0.root_motion.or(usual)?))
     }

@@ -17,7 +17,7 @@ use crate::rows::Rows;
 pub(crate) struct RootTracks(OnceLock<Box<(RootTrack, RootTracks)>>);
 
 impl RootTracks {
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, clip: &Clip, options: RootOptions) -> &RootTrack {
         let mut tracks = self;
         loop {
@@ -104,9 +104,19 @@ impl RootTrack {
         self.turns
     }
 
-    /// Returns the travel up to a time, in the form that can be blended.
+    /// Returns the travel from one time to another, in the form that can be blended.
     #[inline(always)]
-    pub(crate) fn curve(&self, time: f32) -> Curve {
+    pub(crate) fn curve_between(&self, from: f32, to: f32) -> Curve {
+        let (from, to) = (self.timeline.locate(from), self.timeline.locate(to));
+        // Keys are subtracted first, so that a short step far along the way keeps its digits.
+        let keys = self.curves[to.from] - self.curves[from.from];
+        let past_to = (self.curves[to.to] - self.curves[to.from]) * to.fraction;
+        let past_from = (self.curves[from.to] - self.curves[from.from]) * from.fraction;
+        let curve = (keys + (past_to - past_from)).as_dvec4();
+        Curve { way: curve.truncate(), half_angle: curve.w }
+    }
+
+    fn curve(&self, time: f32) -> Curve {
         let place = self.timeline.locate(time);
         let [from, to] = [place.from, place.to].map(|key| self.curves[key].as_dvec4());
         let curve = from + (to - from) * f64::from(place.fraction);

@@ -1,7 +1,7 @@
 //! A blend space as it plays: the weights at a point, and where each clip is.
 
 use super::cycle::Mix;
-use super::member::{Member, Place};
+use super::member::{Member, Place, Stretch};
 use super::{BlendPoint, BlendSpace};
 use crate::play::stride::{self, Stride};
 use crate::play::sweep::{Mark, Sweep};
@@ -104,7 +104,20 @@ impl Blend {
             own @ Member { has_own_clock: true, .. } => 2 * own.scale((to - from).abs()) < own.length.into(),
             shared => shared.laps == 1,
         };
-        is_within.then(|| self.moment(to).position(member))
+        if is_within { Some(self.moment(to).position(member)) } else { None }
+    }
+
+    /// Returns the way between two positions in the cycle, unless a marker lies on it.
+    #[inline(always)]
+    pub(in crate::play) fn stretch(&self, from: i64, to: i64) -> Option<Stretch> {
+        self.space.stretch(&self.mix, from, to)
+    }
+
+    /// The fast path: returns a clip's times at both ends of a stretch, if it shares the cycle and meets no seam.
+    #[inline(always)]
+    pub(in crate::play) fn times_within_a_lap(&self, member: usize, stretch: Stretch) -> Option<[f32; 2]> {
+        let member = self.member(member);
+        if member.has_own_clock { None } else { member.times_within_a_lap(stretch) }
     }
 
     /// `lapped` must be as it was when the sweep began.
@@ -156,7 +169,7 @@ pub(in crate::play) struct Passage<'a> {
 
 impl Passage<'_> {
     /// Returns a clip's part in it.
-    #[inline(always)]
+    #[inline]
     pub(in crate::play) fn follow(&self, member: usize) -> Sweep {
         let (cycle, blend) = (self.cycle, self.from.blend);
         let member = blend.member(member);

@@ -3,7 +3,9 @@
 //! Markers cut the cycle into segments. A segment lasts the weighted mean of what it lasts in the clips, and every
 //! clip is the same fraction of the way through it. Without markers there is one segment.
 
-use super::member::Place;
+use std::ops::Range;
+
+use super::member::{Place, Stretch};
 use super::{BlendPoint, BlendSpace};
 use crate::play::ticks;
 
@@ -16,6 +18,8 @@ pub(super) struct Mix {
     /// What a tick of each clip adds to the cycle.
     paces: [f64; 3],
     pub(super) length: i64,
+    /// Where the middle segment starts. A cycle of two steps has no other knot.
+    middle: i64,
 }
 
 impl Mix {
@@ -58,9 +62,12 @@ impl BlendSpace {
         let rank = |part: usize| (weights[part], !self.0.members[parts[part].0].has_own_clock);
         let heavier = |best: usize, part: usize| if rank(part) > rank(best) { part } else { best };
         let heaviest = members[heavier(heavier(0, 1), 2)];
-        let mut mix = Mix { members, heaviest, weights, paces, length: ticks::PER_SECOND };
+        let mut mix = Mix { members, heaviest, weights, paces, length: ticks::PER_SECOND, middle: 0 };
         if total > 0.0 {
-            mix.length = self.knot(&mix, self.0.segments).max(1);
+            mix.length = self.weigh_knot(&mix, self.0.segments).max(1);
+            if self.0.segments > 1 {
+                mix.middle = self.weigh_knot(&mix, self.0.segments / 2);
+            }
         }
         mix
     }
@@ -74,22 +81,41 @@ impl BlendSpace {
 
     #[inline(always)]
     pub(super) fn place(&self, mix: &Mix, position: i64) -> Place {
+        let (segment, Range { start, end }) = self.segment_at(mix, position);
+        let fraction = if position < end { (position - start) as f64 / (end - start) as f64 } else { 1.0 };
+        Place { segment, fraction }
+    }
+
+    #[inline(always)]
+    pub(super) fn stretch(&self, mix: &Mix, from: i64, to: i64) -> Option<Stretch> {
+        let (segment, span) = self.segment_at(mix, from);
+        let fraction = |position: i64| (position - span.start) as f64 / (span.end - span.start) as f64;
+        (from < span.end && span.contains(&to)).then(|| Stretch { segment, fractions: [fraction(from), fraction(to)] })
+    }
+
+    /// Returns the segment that a position is in, and the positions that it spans.
+    #[inline(always)]
+    fn segment_at(&self, mix: &Mix, position: i64) -> (usize, Range<i64>) {
         let (mut low, mut high) = ((0, 0), (self.0.segments, mix.length));
-        while high.0 - low.0 > 1 {
-            let middle = low.0.midpoint(high.0);
-            let knot = self.knot(mix, middle);
-            if knot <= position {
-                low = (middle, knot);
-            } else {
-                high = (middle, knot);
+        let mut middle = (self.0.segments / 2, mix.middle);
+        loop {
+            (low, high) = if middle.1 <= position { (middle, high) } else { (low, middle) };
+            if high.0 - low.0 <= 1 {
+                break;
             }
+            let index = low.0.midpoint(high.0);
+            middle = (index, self.weigh_knot(mix, index));
         }
-        let fraction = if position < high.1 { (position - low.1) as f64 / (high.1 - low.1) as f64 } else { 1.0 };
-        Place { segment: low.0, fraction }
+        (low.0, low.1..high.1)
     }
 
     #[inline(always)]
     fn knot(&self, mix: &Mix, index: usize) -> i64 {
+        if index == self.0.segments / 2 { mix.middle } else { self.weigh_knot(mix, index) }
+    }
+
+    #[inline(never)]
+    fn weigh_knot(&self, mix: &Mix, index: usize) -> i64 {
         let term = |part: usize| mix.paces[part] * self.0.members[usize::from(mix.members[part])].knots[index] as f64;
         ticks::round(term(0) + term(1) + term(2))
     }

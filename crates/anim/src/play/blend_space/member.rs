@@ -52,6 +52,17 @@ impl Member {
         place.between(self.knots[place.segment], self.knots[place.segment + 1])
     }
 
+    /// Returns the clip's times at both ends of a stretch, unless the seam of its loop lies between them.
+    #[inline(always)]
+    pub(super) fn times_within_a_lap(&self, Stretch { segment, fractions }: Stretch) -> Option<[f32; 2]> {
+        let &[start, end] = self.knots.get(segment..)?.first_chunk()?;
+        let (length, span) = (self.length as f64, (end - start) as f64);
+        let [from, to] = fractions.map(|fraction| (self.offset + start) as f64 + fraction * span);
+        let lap = if from < length { 0.0 } else { length };
+        let is_within = to >= lap && to - lap < length && from - lap < length;
+        is_within.then(|| [from, to].map(|position| ((position - lap) * (ticks::PER_SECOND as f64).recip()) as f32))
+    }
+
     /// Returns the first place in the cycle at which the clip is at a position.
     pub(super) fn place_of(&self, position: i64) -> Place {
         let ticks = (position - self.offset).rem_euclid(self.length.max(1));
@@ -100,6 +111,13 @@ impl Place {
             fraction => start + ticks::round(fraction * (end - start) as f64).max(1).min(end - start - 1).max(0),
         }
     }
+}
+
+/// Two places in one segment.
+#[derive(Clone, Copy)]
+pub(in crate::play) struct Stretch {
+    pub(super) segment: usize,
+    pub(super) fractions: [f64; 2],
 }
 
 /// A clip's markers over one lap, starting with the first name: each one's position, and which name it has.

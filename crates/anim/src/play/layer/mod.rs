@@ -237,6 +237,11 @@ impl Layer {
         self.entries.iter().all(|entry| entry.player.is_none())
     }
 
+    /// Returns whether time would change nothing in it.
+    pub(crate) fn is_at_rest(&self) -> bool {
+        self.is_empty() && !self.is_fading() && self.events.lead.is_none()
+    }
+
     pub(crate) fn holds_a_pose(&self) -> bool {
         self.pose.is_some()
     }

@@ -179,7 +179,8 @@ impl Layer {
             sum.depends_on_cut |= entry.fading.remaining() > 0;
             if let Some(player) = &entry.player {
                 let owed = if share < 1.0 && entry.keeps_its_travel(covering) { 1.0 - share } else { 0.0 };
-                sum.add(player, ahead, step, Share { weight: whole * share, owed: whole * owed });
+                let is_once = player.playhead.loop_mode() == LoopMode::Once;
+                sum.add(player, ahead, step, Share { weight: whole * share, owed: whole * owed, is_once });
                 taken += whole * share;
             }
             covering = Some(&entry.fading);

@@ -16,8 +16,9 @@ impl Playhead {
         Some(from)
     }
 
+    /// Returns where a step would end, if the fast path can take it.
     #[inline(always)]
-    fn end_within(&self, step: i64) -> Option<i64> {
+    pub(in crate::play) fn end_within(&self, step: i64) -> Option<i64> {
         let moved = self.scale(step) >> RATE_BITS;
         let to = i128::from(self.position) + if self.returning { -moved } else { moved };
         let goes_on = !self.paused && self.heading == Some((self.speed > 0.0) != self.returning);
