@@ -109,6 +109,8 @@ fn a_fault_is_named_with_its_file_and_place() {
         ("graph.json", GRAPH, r#""version": 1"#, r#""version": 2"#, &["version 2"]),
         ("graph.json", GRAPH, r#""trigger""#, r#""button""#, &["parameters.greet", "trigger"]),
         ("graph.json", GRAPH, GRAPH, " ", &["empty"]),
+        ("graph.json", GRAPH, r#""version": 1"#, r#""version": 1 // The first"#, &["a comment at line 2"]),
+        ("script.json", SCRIPT, "[", "/* A stroll */ [", &["a comment at line 1 column 1"]),
         ("script.json", SCRIPT, "speed", "sped", &["[0].set", r#"did you mean "speed""#]),
         ("script.json", SCRIPT, "greet", "grounded", &["[0].fire", "no trigger"]),
         ("script.json", SCRIPT, "0.13", "-1", &["[1].time", "negative"]),

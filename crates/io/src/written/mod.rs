@@ -64,8 +64,8 @@ fn parse<T: DeserializeOwned>(bytes: &[u8], name: &Path) -> Result<T, Error> {
         Ok(value)
     } else {
         let mut json = serde_json::Deserializer::from_str(&text);
-        let value = deserialize(&mut json).map_err(|(place, error)| within(Error::invalid(error), place))?;
-        json.end().map_err(Error::invalid)?;
+        let value = deserialize(&mut json).map_err(|(place, error)| within(json_error(&error, &text), place))?;
+        json.end().map_err(|error| json_error(&error, &text))?;
         Ok(value)
     }
 }
@@ -77,6 +77,18 @@ fn deserialize<'de, T: DeserializeOwned, D: Deserializer<'de>>(from: D) -> Resul
         let is_known = segments.any(|segment| !matches!(segment, serde_path_to_error::Segment::Unknown));
         (is_known.then(|| error.path().to_string().trim_end_matches(".?").to_owned()), error.into_inner())
     })
+}
+
+/// The parser takes a comment for a missing value or key, which hides the cause.
+fn json_error(error: &serde_json::Error, text: &str) -> Error {
+    let (line, column) = (error.line(), error.column());
+    let rest = text.lines().nth(line.saturating_sub(1)).and_then(|line| line.get(column.saturating_sub(1)..));
+    if error.is_syntax() && rest.is_some_and(|rest| ["//", "/*", "#"].iter().any(|mark| rest.starts_with(mark))) {
+        return Error::invalid(format_args!(
+            "there is a comment at line {line} column {column}; JSON allows none, RON does"
+        ));
+    }
+    Error::invalid(error)
 }
 
 fn ron_error(error: ron::error::SpannedError) -> Error {
