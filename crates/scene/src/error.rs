@@ -30,7 +30,8 @@ pub enum Error {
         /// How many locals there were.
         locals: usize,
     },
-    /// The scene holds 2³⁰ nodes already.
+    /// The scene would hold over 2³⁰ nodes, or the system refuses the memory that
+    /// [`Scene::reserve`](crate::Scene::reserve) asks for.
     #[error("the scene is full")]
     Full,
 }

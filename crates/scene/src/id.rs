@@ -44,11 +44,11 @@ impl fmt::Debug for NodeId {
 struct Slot {
     /// Odd while a node has the slot.
     generation: u32,
-    /// The node's place, or the next free slot.
-    place: u32,
+    /// The node's dense index, or the next free slot.
+    dense_index: u32,
 }
 
-/// Turns ids into places. `slotmap` would do, but it hides the index and doubles its memory as it grows.
+/// Turns ids into dense indices. `slotmap` would do, but it hides the index and doubles its memory as it grows.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Slots {
     slots: Vec<Slot>,
@@ -57,35 +57,39 @@ pub(crate) struct Slots {
 }
 
 impl Slots {
+    /// Leaves room for this many living nodes. No slot is dropped, since it has to refuse its old ids.
+    pub(crate) fn set_capacity(&mut self, nodes: usize) {
+        self.slots.reserve_exact(nodes.saturating_sub(self.slots.len()));
+        self.slots.shrink_to(nodes);
+    }
+
     #[inline]
-    pub(crate) fn place(&self, node: NodeId) -> Option<usize> {
+    pub(crate) fn dense_index(&self, node: NodeId) -> Option<usize> {
         let slot = self.slots.get(node.index())?;
-        (slot.generation == node.generation()).then_some(slot.place as usize)
+        (slot.generation == node.generation()).then_some(slot.dense_index as usize)
     }
 
-    pub(crate) fn set_place(&mut self, node: NodeId, place: usize) {
-        self.slots[node.index()].place = place as u32;
+    #[inline]
+    pub(crate) fn set_dense_index(&mut self, node: NodeId, dense_index: usize) {
+        self.slots[node.index()].dense_index = dense_index as u32;
     }
 
-    pub(crate) fn insert(&mut self, place: usize) -> NodeId {
+    pub(crate) fn insert(&mut self, dense_index: usize) -> NodeId {
         let index = if self.free_count > 0 { self.take_free() } else { self.push() };
         let slot = &mut self.slots[index];
-        *slot = Slot { generation: slot.generation + 1, place: place as u32 };
+        *slot = Slot { generation: slot.generation + 1, dense_index: dense_index as u32 };
         NonZeroU64::new(u64::from(slot.generation) << 32 | index as u64).map_or(NodeId::NONE, NodeId)
     }
 
     fn take_free(&mut self) -> usize {
         let index = self.first_free as usize;
-        self.first_free = self.slots[index].place;
+        self.first_free = self.slots[index].dense_index;
         self.free_count -= 1;
         index
     }
 
     fn push(&mut self) -> usize {
-        if self.slots.len() == self.slots.capacity() {
-            self.slots.reserve_exact(self.slots.len() / 4 + 8);
-        }
-        self.slots.push(Slot { generation: 0, place: 0 });
+        self.slots.push(Slot { generation: 0, dense_index: 0 });
         self.slots.len() - 1
     }
 
@@ -94,7 +98,7 @@ impl Slots {
         slot.generation = slot.generation.wrapping_add(1);
         // A slot that has used up its generations is never handed out again.
         if slot.generation != 0 {
-            slot.place = std::mem::replace(&mut self.first_free, node.index() as u32);
+            slot.dense_index = std::mem::replace(&mut self.first_free, node.index() as u32);
             self.free_count += 1;
         }
     }
@@ -114,6 +118,6 @@ mod tests {
         assert_eq!(last.index(), first.index());
         slots.remove(last);
         assert_ne!(slots.insert(1).index(), first.index());
-        assert_eq!((slots.place(first), slots.place(last)), (None, None));
+        assert_eq!((slots.dense_index(first), slots.dense_index(last)), (None, None));
     }
 }

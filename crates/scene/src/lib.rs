@@ -10,18 +10,21 @@
 //!
 //! scene.update(); // Once a frame.
 //! for (node, world) in scene.changed() {
-//!     println!("upload {world} to place {}", node.index());
+//!     println!("upload {world} to row {}", node.index());
 //! }
 //! # Ok::<(), bunraku_scene::Error>(())
 //! ```
 
+mod changed;
+mod compute;
 mod error;
 mod hierarchy;
 mod id;
 mod local;
 mod scene;
 mod space;
-mod store;
+mod storage;
+mod write;
 
 pub use bunraku_math::{Transform, glam};
 pub use error::Error;

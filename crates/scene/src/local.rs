@@ -31,10 +31,10 @@ impl Local {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(&self) -> Result<(), Error> {
         match self {
-            Self::Transform(transform) if transform.is_finite() => Ok(()),
+            Self::Transform(transform) if is_finite(transform) => Ok(()),
             // Inverting an affine `Mat4` leaves rounding errors in its last row.
             Self::Matrix(matrix) if matrix.is_finite() => {
                 matrix.row(3).abs_diff_eq(Vec4::W, 1e-4).then_some(()).ok_or(Error::NotAffine)
@@ -42,6 +42,14 @@ impl Local {
             _ => Err(Error::NotFinite),
         }
     }
+}
+
+/// [`Transform::is_finite`] in three vectors and one branch.
+#[inline(always)]
+fn is_finite(&Transform { translation: t, rotation, scale: s }: &Transform) -> bool {
+    // Zero times a finite number is zero; times any other, NaN.
+    let zeros = Vec4::ZERO * Vec4::from(rotation) * t.extend(s.x) * Vec4::new(s.y, s.z, 0.0, 0.0);
+    !zeros.is_nan()
 }
 
 impl From<Transform> for Local {

@@ -13,10 +13,10 @@ impl Scene {
     ///
     /// [`Error::NoSuchNode`], [`Error::NotFinite`], [`Error::NotAffine`], or [`Error::Singular`] for the parent.
     pub fn set_world(&mut self, node: NodeId, world: Mat4) -> Result<(), Error> {
-        let place = self.store.place(node)?;
+        let index = self.nodes.index(node)?;
         Local::Matrix(world).check()?;
-        let local = self.local_under(self.store.tree().parent(place), world)?;
-        self.store.set_local(place, &local)
+        let local = self.local_under(self.nodes.tree.parent(index), world)?;
+        self.write_local(index, &local)
     }
 
     /// Turns a node so that its −z axis points at `target` and its y axis leans towards `up`, both in world space.
@@ -28,16 +28,17 @@ impl Scene {
     ///
     /// [`Error::NoSuchNode`], [`Error::NotFinite`], [`Error::NoDirection`], or [`Error::Singular`] for the parent.
     pub fn look_at(&mut self, node: NodeId, target: Vec3, up: Vec3) -> Result<(), Error> {
-        let place = self.store.place(node)?;
+        let index = self.nodes.index(node)?;
         if !(target.is_finite() && up.is_finite()) {
             return Err(Error::NotFinite);
         }
-        let position = self.store.refreshed_world(place).w_axis.truncate();
-        let into_parent = self.inverse_world(self.store.tree().parent(place))?;
+        self.refresh(index);
+        let position = self.world_at(index).w_axis.truncate();
+        let into_parent = self.inverse_world(self.nodes.tree.parent(index))?;
         let back = into_parent.transform_vector3(position.as_dvec3() - target.as_dvec3());
         let back = back.try_normalize().ok_or(Error::NoDirection)?;
         let up = into_parent.transform_vector3(up.as_dvec3());
-        self.store.set_local(place, &aimed(self.store.local(place), back, up))
+        self.write_local(index, &aimed(self.nodes.local(index), back, up))
     }
 
     /// Takes a point from the space of one node into that of another. `None` is the world.
@@ -46,26 +47,26 @@ impl Scene {
     ///
     /// [`Error::NoSuchNode`], [`Error::NotFinite`], or [`Error::Singular`] for `to`.
     pub fn convert_point(&self, point: Vec3, from: Option<NodeId>, to: Option<NodeId>) -> Result<Vec3, Error> {
-        let (from, to) = (self.place_or_origin(from)?, self.place_or_origin(to)?);
-        let in_world = widen(self.store.world(from)).transform_point3(point.as_dvec3());
+        let (from, to) = (self.index_or_world(from)?, self.index_or_world(to)?);
+        let in_world = widen(self.world_at(from)).transform_point3(point.as_dvec3());
         let converted = self.inverse_world(to)?.transform_point3(in_world).as_vec3();
         converted.is_finite().then_some(converted).ok_or(Error::NotFinite)
     }
 
     /// Returns the local that puts a child of `parent` at `world`.
     pub(crate) fn local_under(&mut self, parent: usize, world: Mat4) -> Result<Local, Error> {
-        self.store.refreshed_world(parent);
+        self.refresh(parent);
         Ok(narrow(self.inverse_world(parent)? * widen(world)))
     }
 
-    fn inverse_world(&self, place: usize) -> Result<DAffine3, Error> {
-        let world = widen(self.store.world(place));
+    fn inverse_world(&self, index: usize) -> Result<DAffine3, Error> {
+        let world = widen(self.world_at(index));
         let inverse = world.inverse();
         // An axis times its row of the inverse is one over the sine of its angle to the plane of the other two.
         // Unlike the determinant, that accepts tiny scales and sees a flat matrix through the noise of rounding.
         let stands_out =
             |axis| world.matrix3.col(axis).length() * inverse.matrix3.row(axis).length() < 1.0 / SMALLEST_ANGLE;
-        (0..3).all(stands_out).then_some(inverse).ok_or(Error::Singular(self.store.id(place)))
+        (0..3).all(stands_out).then_some(inverse).ok_or(Error::Singular(self.nodes.id(index)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use allocation_counter::measure;
 use bunraku_scene::glam::Vec3;
-use bunraku_scene::{Keep, Scene};
+use bunraku_scene::{Error, Keep, Scene};
 
 use crate::{chain, step};
 
@@ -99,4 +99,80 @@ fn a_warm_frame_allocates_nothing() {
     };
     (0..500).for_each(&mut frame);
     assert_eq!(measure(|| (500..1500).for_each(&mut frame)).count_total, 0);
+}
+
+#[test]
+fn a_deep_chain_stays_within_200_bytes_a_node_while_it_grows_and_is_read() {
+    let mut scene = Scene::new();
+    let root = chain(&mut scene, 1)[0];
+    let (mut tip, mut bytes) = (root, 0);
+    for _ in 0..200 {
+        let frame = measure(|| {
+            for _ in 0..100 {
+                tip = scene.add(Some(tip), step(1.0)).unwrap();
+            }
+            scene.set_local(root, step(1.0)).unwrap();
+            assert_eq!(scene.position(tip).unwrap().x, scene.len() as f32);
+        });
+        bytes += frame.bytes_current;
+        assert!(bytes <= 200 * scene.len() as i64, "{bytes} bytes for {} nodes", scene.len());
+    }
+}
+
+#[test]
+fn reading_a_deep_chain_is_not_quadratic_in_a_frame_that_moves_many_other_trees() {
+    let mut scene = Scene::new();
+    let nodes = chain(&mut scene, MILLION / 4);
+    let pairs: Vec<_> = (0..MILLION / 20).map(|_| chain(&mut scene, 2)).collect();
+    scene.update();
+    for pair in &pairs {
+        scene.set_local(pair[0], step(2.0)).unwrap();
+    }
+    for (above, &node) in nodes.iter().enumerate().rev() {
+        assert_eq!(scene.position(node).unwrap().x, above as f32 + 1.0);
+    }
+    for (above, &node) in nodes.iter().enumerate() {
+        scene.set_world(node, step(2.0 * above as f32).to_mat4()).unwrap();
+    }
+    assert_eq!(scene.local(nodes[MILLION / 5]).unwrap().to_mat4(), step(2.0).to_mat4());
+}
+
+#[test]
+fn within_reserved_room_nothing_allocates_from_the_first_frame_on_even_in_a_clone() {
+    const NODES: usize = 5000;
+    let mut original = Scene::new();
+    original.reserve(NODES).unwrap();
+    for mut scene in [original.clone(), original] {
+        let mut nodes = Vec::with_capacity(NODES);
+        let game = measure(|| {
+            for frame in 0..300 {
+                while nodes.len() < NODES {
+                    let parent = nodes.last().copied().filter(|_| nodes.len() % [5, 5, 100][frame % 3] > 0);
+                    nodes.push(scene.add(parent, step(1.0)).unwrap());
+                }
+                for number in frame * 50..frame * 50 + 50 {
+                    let result =
+                        scene.reparent(nodes[number * 389 % NODES], Some(nodes[number * 97 % NODES]), Keep::Local);
+                    assert!(matches!(result, Ok(()) | Err(Error::Cycle)));
+                }
+                for &node in nodes.iter().step_by(1 + frame % 9) {
+                    scene.set_local(node, step(2.0)).unwrap();
+                }
+                assert!(scene.position(nodes[frame]).is_some());
+                scene.update();
+                for number in 0..frame {
+                    scene.remove_alone(nodes.swap_remove(number * 7 % nodes.len()), Keep::Local).unwrap();
+                }
+            }
+        });
+        assert_eq!(game.count_total, 0);
+    }
+}
+
+#[test]
+fn reserving_too_much_is_refused_and_loses_nothing() {
+    let mut scene = Scene::new();
+    let nodes = chain(&mut scene, 3);
+    assert_eq!([1 << 30, usize::MAX].map(|additional| scene.reserve(additional)), [Err(Error::Full); 2]);
+    assert_eq!(scene.position(nodes[2]), Some(Vec3::X * 3.0));
 }

@@ -2,6 +2,7 @@
 
 mod cost;
 mod editing;
+mod frames;
 mod model;
 mod spaces;
 

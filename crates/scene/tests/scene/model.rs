@@ -21,6 +21,7 @@ enum Edit {
     Read(usize),
     Update,
     Shrink,
+    Reserve(usize),
 }
 
 fn transform() -> impl Strategy<Value = Transform> {
@@ -53,6 +54,7 @@ fn edit() -> impl Strategy<Value = Edit> {
         2 => node().prop_map(Edit::Read),
         3 => Just(Edit::Update),
         1 => Just(Edit::Shrink),
+        1 => (0..300usize).prop_map(Edit::Reserve),
     ]
 }
 
@@ -200,6 +202,7 @@ impl Pair {
                 model.changed = std::mem::take(&mut model.moved);
             }
             Edit::Shrink => scene.shrink_to_fit(),
+            Edit::Reserve(additional) => scene.reserve(additional).unwrap(),
         }
     }
 
@@ -243,13 +246,12 @@ fn assert_near(actual: Mat4, expected: DMat4) {
 }
 
 #[test]
-fn a_large_scene_stays_right_while_reparenting_makes_updates_sort_it() {
+fn a_large_scene_stays_right_while_reparenting_scatters_its_trees() {
     let mut pair = Pair::default();
     let local = |seed: usize| Transform { scale: Vec3::ONE, ..crate::skewing(seed as f32 / 100.0) };
     for tree in 0..12 {
         pair.apply(Edit::AddTree { parent: None, size: 70, branching: 1 + tree % 3, local: local(tree) });
     }
-    let mut sorts = 0;
     for frame in 0..40 {
         for number in (frame * 20..).take(20) {
             pair.apply(Edit::Reparent(number * 389, (number % 5 > 0).then_some(number * 97), Keep::Local));
@@ -257,12 +259,9 @@ fn a_large_scene_stays_right_while_reparenting_makes_updates_sort_it() {
         pair.apply(Edit::RemoveAlone(frame * 53, Keep::Local));
         pair.apply(Edit::SetLocals { first: frame * 31, count: 600, stride: 1, local: local(frame) });
         pair.check();
-        let order: Vec<_> = pair.scene.iter().map(|(node, _)| node).collect();
         pair.apply(Edit::Update);
         pair.check();
-        sorts += usize::from(!pair.scene.iter().map(|(node, _)| node).eq(order));
     }
-    assert!(sorts >= 2, "only {sorts} updates sorted the scene");
 }
 
 proptest! {

@@ -5,9 +5,8 @@
 use bunraku_math::simd::{AffineX8, Lanes, Vec3X8};
 use fearless_simd::{f32x4, f32x8, prelude::*, u8x32, u32x8};
 
-use super::ORIGIN;
-use super::locals::{Packed, matrices};
 use crate::glam::Mat4;
+use crate::storage::{PackedLocal, WORLD, matrices};
 
 const BYTES_OF_LANE: [u32; 4] = [0x0302_0100, 0x0706_0504, 0x0b0a_0908, 0x0f0e_0d0c];
 
@@ -16,22 +15,22 @@ const BYTES_OF_LANE: [u32; 4] = [0x0302_0100, 0x0706_0504, 0x0b0a_0908, 0x0f0e_0
 /// `self.0[lane / 4][pair][row]` holds one row of the first column of the pair in its low half, and of the second
 /// in its high half, each for four lanes.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Factors([[[Lanes; 3]; 2]; 2]);
+pub(super) struct LocalBlock([[[Lanes; 3]; 2]; 2]);
 
-impl Factors {
+impl LocalBlock {
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    pub(super) fn fill<S: Simd>(&mut self, simd: S, locals: [&Packed; 8]) {
+    pub(super) fn fill<S: Simd>(&mut self, simd: S, locals: [&PackedLocal; 8]) {
         let AffineX8 { x_axis, y_axis, z_axis, translation } = matrices(simd, locals);
         self.fill_pair(0, x_axis, y_axis);
         self.fill_pair(1, z_axis, translation);
     }
 
-    /// Takes the locals at up to eight places.
+    /// Takes the locals at up to eight indices.
     #[inline(always)]
-    pub(super) fn gather<S: Simd>(&mut self, simd: S, locals: &[Packed], places: &[u32]) {
-        let mut gathered = [&locals[ORIGIN]; 8];
+    pub(super) fn gather<S: Simd>(&mut self, simd: S, locals: &[PackedLocal], indices: &[u32]) {
+        let mut gathered = [&locals[WORLD]; 8];
         for (lane, local) in gathered.iter_mut().enumerate() {
-            *local = &locals[places.get(lane).map_or(ORIGIN, |&place| place as usize)];
+            *local = &locals[indices.get(lane).map_or(WORLD, |&index| index as usize)];
         }
         self.fill(simd, gathered);
     }

@@ -1,19 +1,21 @@
 use bunraku_math::simd::{AffineX8, QuatX8, Vec3X8, transpose_halves};
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*, u32x4, u32x8};
+use prefetch_index::prefetch_index;
 
 use crate::glam::{Affine3A, Quat, Vec3};
 use crate::{Local, Transform};
 
 /// A local in 48 bytes: the twelve numbers of a matrix, or the ten of a transform and two NaNs, which no matrix holds.
-#[derive(Clone, Copy)]
-#[repr(align(16))]
-pub(super) struct Packed([f32; 12]);
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub(crate) struct PackedLocal([f32; 12]);
 
-impl Packed {
-    pub(super) const IDENTITY: Self = Self([0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, f32::NAN, f32::NAN]);
+impl PackedLocal {
+    pub(crate) const IDENTITY: Self = Self([0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, f32::NAN, f32::NAN]);
 
     #[inline(always)]
-    pub(super) fn new(local: &Local) -> Self {
+    pub(crate) fn new(local: &Local) -> Self {
         match local {
             Local::Transform(transform) => Self::from_transform(transform),
             Local::Matrix(matrix) => Self(Affine3A::from_mat4(*matrix).to_cols_array()),
@@ -22,17 +24,11 @@ impl Packed {
 
     /// This is the order in which the compiler lays the fields out, so neighbours are read with one load.
     #[inline(always)]
-    pub(super) fn from_transform(&Transform { translation: t, rotation: r, scale: s }: &Transform) -> Self {
+    pub(crate) fn from_transform(&Transform { translation: t, rotation: r, scale: s }: &Transform) -> Self {
         Self([r.x, r.y, r.z, r.w, t.x, t.y, t.z, s.x, s.y, s.z, f32::NAN, f32::NAN])
     }
 
-    /// Reads both ends, which may lie in two cache lines. See [`touch`](super::touch).
-    #[inline(always)]
-    pub(super) fn ends(&self) -> u32 {
-        self.0[0].to_bits() ^ self.0[11].to_bits()
-    }
-
-    pub(super) fn to_local(self) -> Local {
+    pub(crate) fn to_local(self) -> Local {
         if !self.0[11].is_nan() {
             return Affine3A::from_cols_array(&self.0).into();
         }
@@ -41,9 +37,18 @@ impl Packed {
     }
 }
 
+/// Prefetches both ends of a local, which may lie in two cache lines. Any index will do.
+#[inline(always)]
+pub(crate) fn prefetch_local(locals: &[PackedLocal], index: usize) {
+    let numbers: &[f32] = bytemuck::cast_slice(locals);
+    let first = index.wrapping_mul(12);
+    prefetch_index(numbers, first);
+    prefetch_index(numbers, first.wrapping_add(11));
+}
+
 /// Returns the matrices of eight locals of either form.
 #[inline(always)]
-pub(super) fn matrices<S: Simd>(simd: S, locals: [&Packed; 8]) -> AffineX8<S> {
+pub(crate) fn matrices<S: Simd>(simd: S, locals: [&PackedLocal; 8]) -> AffineX8<S> {
     let ([x, y, z, w], [tx, ty, tz, sx], [sy, sz, _, mark]) =
         (four(simd, locals, 0), four(simd, locals, 4), four(simd, locals, 8));
     let composed = AffineX8::from_parts(vector([tx, ty, tz]), QuatX8 { x, y, z, w }, vector([sx, sy, sz]));
@@ -63,10 +68,10 @@ pub(super) fn matrices<S: Simd>(simd: S, locals: [&Packed; 8]) -> AffineX8<S> {
 
 /// Returns whether every number of every transform is finite.
 #[inline(always)]
-pub(super) fn are_finite<S: Simd>(simd: S, transforms: &[Transform]) -> bool {
+pub(crate) fn are_finite<S: Simd>(simd: S, transforms: &[Transform]) -> bool {
     let (mut heads, mut tails) = (u32x8::splat(simd, 0), u32x4::splat(simd, 0));
     for transform in transforms {
-        let (numbers, Vec3 { y, z, .. }) = (Packed::from_transform(transform).0, transform.scale);
+        let (numbers, Vec3 { y, z, .. }) = (PackedLocal::from_transform(transform).0, transform.scale);
         // Zero times a finite number is zero; times any other, NaN.
         heads |= (f32x8::from_slice(simd, &numbers[..8]) * 0.0).to_bits();
         tails |= (f32x4::load_array(simd, [y, z, 0.0, 0.0]) * 0.0).to_bits();
@@ -76,7 +81,7 @@ pub(super) fn are_finite<S: Simd>(simd: S, transforms: &[Transform]) -> bool {
 
 /// Returns the four numbers from `first` on, with a lane for each local.
 #[inline(always)]
-fn four<S: Simd>(simd: S, locals: [&Packed; 8], first: usize) -> [f32x8<S>; 4] {
+fn four<S: Simd>(simd: S, locals: [&PackedLocal; 8], first: usize) -> [f32x8<S>; 4] {
     let mut pairs = [f32x8::splat(simd, 0.0); 4];
     for (lane, pair) in pairs.iter_mut().enumerate() {
         let low = f32x4::from_slice(simd, &locals[lane].0[first..first + 4]);

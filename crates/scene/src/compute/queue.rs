@@ -1,0 +1,161 @@
+//! Computing single nodes, wherever they lie. They are listed first, so that their cache misses overlap and their
+//! locals become matrices eight at a time.
+
+use fearless_simd::{Level, Simd, dispatch};
+use prefetch_index::prefetch_index;
+
+use super::kernel::LocalBlock;
+use crate::glam::Mat4;
+use crate::storage::{BitSet, Nodes, Ones, WORLD, prefetch_local};
+
+/// How many blocks of eight ahead the queue prefetches: about as many as it computes while a cache miss lasts.
+const LOOKAHEAD: usize = 3;
+
+/// Nodes whose dirty flag has been cleared and whose matrix is still to be computed, parents first.
+///
+/// Marking must not be deferred while it is in use, and it is empty between the scene's calls.
+#[derive(Default)]
+pub(crate) struct Queue {
+    indices: Vec<u32>,
+    /// Room to put the late parents in order.
+    late_parents: BitSet,
+}
+
+impl Queue {
+    pub(crate) fn new(capacity: usize) -> Self {
+        let mut late_parents = BitSet::default();
+        late_parents.resize(capacity);
+        Self { indices: Vec::with_capacity(capacity), late_parents }
+    }
+
+    pub(crate) fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+
+    /// Queues the dirty parents that lie after a child, which a sweep would come to too late. They are taken in the
+    /// order of the arrays, which keeps their cache misses near each other.
+    #[inline(always)]
+    pub(super) fn push_late_parents(&mut self, nodes: &mut Nodes) {
+        let mut late_parents = std::mem::take(&mut self.late_parents);
+        let (dirty, tree) = (nodes.dirty.flags(), &nodes.tree);
+        for word in dirty.used_words() {
+            for child in Ones::in_word(word, dirty.word(word) & tree.before_parent().word(word)) {
+                late_parents.insert_scattered(tree.parent(child));
+            }
+        }
+        for word in late_parents.used_words() {
+            for parent in Ones::in_word(word, late_parents.word(word)) {
+                self.push_short_path(nodes, parent);
+            }
+        }
+        late_parents.clear();
+        self.late_parents = late_parents;
+    }
+
+    #[inline(always)]
+    pub(super) fn push_all_dirty(&mut self, nodes: &mut Nodes) {
+        let mut first_word = 0;
+        while let Some(word) = nodes.dirty.flags().next_used_word(first_word) {
+            for index in Ones::in_word(word, nodes.dirty.flags().word(word)) {
+                self.push_path(nodes, index);
+            }
+            first_word = word + 1;
+        }
+    }
+
+    /// Queues a node and its ancestors, as far as they are dirty.
+    #[inline(always)]
+    pub(crate) fn push_path(&mut self, nodes: &mut Nodes, index: usize) {
+        if !nodes.dirty.flags().contains(index) {
+            return;
+        }
+        if nodes.dirty.flags().contains(nodes.tree.parent(index)) {
+            self.push_long_path(nodes, index);
+        } else {
+            nodes.dirty.clean_run(index, 1);
+            self.indices.push(index as u32);
+        }
+    }
+
+    /// [`push_path`](Self::push_path) for paths that are short but of no predictable length.
+    #[inline(always)]
+    fn push_short_path(&mut self, nodes: &mut Nodes, index: usize) {
+        let parent = nodes.tree.parent(index);
+        let grandparent = nodes.tree.parent(parent);
+        self.push_path(nodes, nodes.tree.parent(grandparent));
+        for index in [grandparent, parent, index] {
+            // Kept or dropped without a branch.
+            let len = self.indices.len() + usize::from(nodes.dirty.flags().contains(index));
+            nodes.dirty.clean_run(index, 1);
+            self.indices.push(index as u32);
+            self.indices.truncate(len);
+        }
+    }
+
+    /// Climbs a run of neighbours at a step, and then turns the list round.
+    #[inline(always)]
+    fn push_long_path(&mut self, nodes: &mut Nodes, mut index: usize) {
+        let start = self.indices.len();
+        while nodes.dirty.flags().contains(index) {
+            let top = top_of_dirty_run(nodes, index);
+            nodes.dirty.clean_run(top, index + 1 - top);
+            self.indices.push(index as u32);
+            if top < index {
+                self.indices.extend((top as u32..index as u32).rev());
+            }
+            index = nodes.tree.parent(top);
+        }
+        self.indices[start..].reverse();
+    }
+
+    /// Computes the queued nodes, and empties the queue.
+    #[inline]
+    pub(crate) fn compute(&mut self, level: Level, nodes: &mut Nodes) {
+        if !self.indices.is_empty() {
+            self.compute_out_of_line(level, nodes);
+        }
+    }
+
+    #[inline(never)]
+    fn compute_out_of_line(&mut self, level: Level, nodes: &mut Nodes) {
+        // The world fills up the last block; computing it does no harm.
+        self.indices.resize(self.indices.len().next_multiple_of(8), WORLD as u32);
+        dispatch!(level, simd => compute_blocks(simd, nodes, self.indices.as_chunks().0));
+        self.indices.clear();
+    }
+}
+
+/// Climbs from a dirty node for as long as the parent is dirty and lies just before, within one word of flags.
+#[inline(always)]
+fn top_of_dirty_run(nodes: &Nodes, index: usize) -> usize {
+    let after_dirty_parent = nodes.tree.next_to_parent().word(index / 64) & nodes.dirty.flags().word(index / 64) << 1;
+    index - (after_dirty_parent << (63 - index % 64)).leading_ones() as usize
+}
+
+#[inline(always)]
+fn compute_blocks<S: Simd>(simd: S, nodes: &mut Nodes, blocks: &[[u32; 8]]) {
+    let (parents, locals, worlds) = (nodes.tree.parents(), &*nodes.locals, &mut *nodes.worlds);
+    let prefetch = |worlds: &[Mat4], index: u32| {
+        prefetch_local(locals, index as usize);
+        prefetch_index(worlds, index as usize);
+        prefetch_index(worlds, parents[index as usize] as usize);
+    };
+    for &index in blocks.iter().take(LOOKAHEAD).flatten() {
+        prefetch(worlds, index);
+    }
+
+    let [mut now, mut next] = [&mut LocalBlock::default(), &mut LocalBlock::default()];
+    now.gather(simd, locals, &blocks[0]);
+    for (number, block) in blocks.iter().enumerate() {
+        if let Some(block) = blocks.get(number + 1) {
+            next.gather(simd, locals, block);
+        }
+        let ahead = blocks.get(number + LOOKAHEAD).unwrap_or(block);
+        for lane in 0..8 {
+            prefetch(worlds, ahead[lane]);
+            let index = block[lane] as usize;
+            worlds[index] = now.under(simd, &worlds[parents[index] as usize], lane);
+        }
+        std::mem::swap(&mut now, &mut next);
+    }
+}
