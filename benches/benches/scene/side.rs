@@ -40,8 +40,9 @@ pub fn assert_agreement(trees: &Trees, ours: &dyn Side, theirs: &dyn Side) {
 
 #[derive(Debug, Default)]
 pub struct SceneSide {
-    scene: Scene,
-    nodes: Vec<NodeId>,
+    pub scene: Scene,
+    /// By their numbers in [`Trees`].
+    pub nodes: Vec<NodeId>,
     batch: (Vec<NodeId>, Vec<Transform>),
 }
 

@@ -1,4 +1,4 @@
-//! The scene workloads: three shapes of tree, and what each frame does to them.
+//! The scene workloads: the shapes of tree, and what each frame does to them.
 
 use std::ops::Range;
 
@@ -20,9 +20,12 @@ pub enum Shape {
     Humanoids,
     /// 2,000 nodes, each under the one before.
     Chains,
+    /// Like the forest, with 10 nodes a tree.
+    Props,
 }
 
 impl Shape {
+    /// The shapes that are compared with other hierarchies.
     pub const ALL: [Self; 3] = [Self::Forest, Self::Humanoids, Self::Chains];
 
     pub fn name(self) -> &'static str {
@@ -30,18 +33,23 @@ impl Shape {
             Self::Forest => "forest",
             Self::Humanoids => "humanoids",
             Self::Chains => "chains",
+            Self::Props => "props",
         }
     }
 
     pub fn tree_size(self) -> usize {
-        if self == Self::Chains { 2000 } else { 100 }
+        match self {
+            Self::Forest | Self::Humanoids => 100,
+            Self::Chains => 2000,
+            Self::Props => 10,
+        }
     }
 
     /// Returns the parent of each node of one tree.
     fn tree(self, random: &mut Random) -> Vec<Option<usize>> {
         let nodes = 0..self.tree_size();
         match self {
-            Self::Forest => nodes.map(|node| (node > 0).then(|| random.below(node))).collect(),
+            Self::Forest | Self::Props => nodes.map(|node| (node > 0).then(|| random.below(node))).collect(),
             Self::Humanoids => humanoid(),
             Self::Chains => nodes.map(|node| node.checked_sub(1)).collect(),
         }
@@ -139,11 +147,11 @@ impl Trees {
         (0..count).map(pick).collect()
     }
 
-    /// Returns `(node, new parent)` for 1% of the nodes, picked at random. Each takes its subtree along to any node
+    /// Returns `(node, new parent)` for `count` nodes, picked at random. Each takes its subtree along to any node
     /// as deep as its parent, so the depths stay as they are however long this goes on.
-    pub fn moves(&mut self) -> Vec<(usize, usize)> {
+    pub fn moves(&mut self, count: usize) -> Vec<(usize, usize)> {
         let mut moves = Vec::new();
-        while moves.len() < self.parents.len() / 100 {
+        while moves.len() < count {
             let node = self.random.below(self.parents.len());
             if let Some(depth) = self.depths[node].checked_sub(1) {
                 let candidates = &self.nodes_at_depth[depth];

@@ -60,7 +60,7 @@ impl Work {
         sides.iter_mut().for_each(|side| side.plant(&trees, 0..nodes));
         if self == Self::AllAfterReparenting {
             for _ in 0..200 {
-                let moves = trees.moves();
+                let moves = trees.moves(nodes / 100);
                 sides.iter_mut().for_each(|side| side.reparent(&moves));
             }
         }
@@ -81,7 +81,7 @@ impl Work {
         match self {
             Self::Sparse => Frame::Write(trees.leaf_writes()),
             Self::Idle => Frame::Write(Vec::new()),
-            Self::Reparent => Frame::Reparent(trees.moves()),
+            Self::Reparent => Frame::Reparent(trees.moves(trees.parents.len() / 100)),
             Self::Roots => Frame::Write(trees.root_writes()),
             Self::All | Self::AllFromMemory | Self::AllAfterReparenting | Self::AllAfterChurn => {
                 Frame::WriteAll(number)

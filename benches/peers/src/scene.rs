@@ -24,9 +24,9 @@ pub fn measure(work: Work, nodes: usize, turns: usize, threads: usize) -> Result
 
 fn target(work: Work) -> Option<f64> {
     match work {
-        Work::All => Some(8.0),
+        Work::All => Some(3.8),
         Work::Sparse => Some(15.0),
-        Work::Idle => Some(100.0),
+        Work::Idle => Some(500.0),
         Work::Reparent => Some(3.0),
         _ => None,
     }
