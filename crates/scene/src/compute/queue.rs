@@ -6,7 +6,7 @@ use prefetch_index::prefetch_index;
 
 use super::kernel::LocalBlock;
 use crate::glam::Mat4;
-use crate::storage::{BitSet, Nodes, Ones, WORLD, prefetch_local};
+use crate::storage::{Nodes, Ones, WORLD, prefetch_local};
 
 /// How many blocks of eight ahead the queue prefetches: about as many as it computes while a cache miss lasts.
 const LOOKAHEAD: usize = 3;
@@ -17,15 +17,11 @@ const LOOKAHEAD: usize = 3;
 #[derive(Default)]
 pub(crate) struct Queue {
     indices: Vec<u32>,
-    /// Room to put the late parents in order.
-    late_parents: BitSet,
 }
 
 impl Queue {
     pub(crate) fn new(capacity: usize) -> Self {
-        let mut late_parents = BitSet::default();
-        late_parents.resize(capacity);
-        Self { indices: Vec::with_capacity(capacity), late_parents }
+        Self { indices: Vec::with_capacity(capacity) }
     }
 
     pub(crate) fn indices(&self) -> &[u32] {
@@ -36,20 +32,16 @@ impl Queue {
     /// order of the arrays, which keeps their cache misses near each other.
     #[inline(always)]
     pub(super) fn push_late_parents(&mut self, nodes: &mut Nodes) {
-        let mut late_parents = std::mem::take(&mut self.late_parents);
-        let (dirty, tree) = (nodes.dirty.flags(), &nodes.tree);
-        for word in dirty.used_words() {
-            for child in Ones::in_word(word, dirty.word(word) & tree.before_parent().word(word)) {
-                late_parents.insert_scattered(tree.parent(child));
-            }
+        if !nodes.tree.late_parents().is_used() {
+            return;
         }
-        for word in late_parents.used_words() {
-            for parent in Ones::in_word(word, late_parents.word(word)) {
+        let mut first_word = 0;
+        while let Some(word) = nodes.dirty.flags().next_used_word(first_word) {
+            for parent in Ones::in_word(word, nodes.dirty.flags().word(word) & nodes.tree.late_parents().word(word)) {
                 self.push_short_path(nodes, parent);
             }
+            first_word = word + 1;
         }
-        late_parents.clear();
-        self.late_parents = late_parents;
     }
 
     #[inline(always)]

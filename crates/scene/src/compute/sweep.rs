@@ -1,10 +1,11 @@
 //! Computing the parts of the arrays that are mostly dirty, a *block* of eight nodes at a time.
 //!
-//! The sweep goes up the arrays in several streams, each taking one word of 64 nodes at a step. A parent is *far* if
-//! its child's stream has not just passed it: it lies after the child, or well before. Far parents are looked for one
-//! step ahead, so that there is time to prefetch them, and those that are dirty go through the queue first.
+//! The sweep goes up the arrays in several streams, each taking one word of 64 nodes at a step. A dirty parent that its
+//! child's stream will not have passed goes through the queue first: those that lie after a child before the sweep
+//! begins, and the others for each window of words. Parents that lie far away are prefetched one step ahead.
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use fearless_simd::{prelude::*, u32x8};
 use prefetch_index::prefetch_index;
@@ -13,7 +14,7 @@ use super::Queue;
 use super::kernel::LocalBlock;
 use super::streams::{Position, STREAMS, Streams, is_dense};
 use crate::glam::Mat4;
-use crate::storage::{Nodes, Ones, PackedLocal, WORLD};
+use crate::storage::{Nodes, Ones, PackedLocal};
 
 const BLOCKS_PER_WORD: usize = 8;
 
@@ -24,17 +25,19 @@ const LOOKAHEAD: usize = 32;
 /// and near enough that a parent from earlier in the arrays has mostly been computed.
 const WINDOW: usize = 512;
 
-/// Leaves dirty only the nodes that are better picked out one by one. Marking must not be deferred.
+/// Leaves dirty only the nodes that are better picked out one by one. Marking must not be deferred, and no late parent
+/// may be dirty.
 #[inline(always)]
 pub(super) fn sweep<S: Simd>(simd: S, nodes: &mut Nodes, queue: &mut Queue) {
-    let (mut window, mut first_word) = ([0; WINDOW], 0);
+    let (mut window, mut first_word, mut first_dirty) = ([0; WINDOW], 0, 0);
     loop {
         let words = next_dense_words(nodes, first_word, &mut window);
         if words.len() < STREAMS {
             return;
         }
         first_word = words[0] as usize;
-        run_streams(simd, nodes, queue, Streams::new(words));
+        first_dirty = nodes.dirty.flags().next_word_with_members(first_dirty).unwrap_or(first_word);
+        run_streams(simd, nodes, queue, Streams::new(words), first_dirty);
     }
 }
 
@@ -55,58 +58,58 @@ fn next_dense_words<'a>(nodes: &Nodes, mut first_word: usize, window: &'a mut [u
     &window[..len]
 }
 
-/// What a step queues waits until the step before it is computed, since it may lie below those nodes.
+/// Computes the words of one window. No word before `first_dirty` has a flag.
 #[inline(always)]
-fn run_streams<S: Simd>(simd: S, nodes: &mut Nodes, queue: &mut Queue, mut streams: Streams) {
-    let mut scratch = [[LocalBlock::default(); STREAMS]; 2];
-    let mut next = prepare_step(simd, nodes, queue, &mut streams);
-    while let Some(words) = next {
-        queue.compute(simd.level(), nodes);
-        next = prepare_step(simd, nodes, queue, &mut streams);
+fn run_streams<S: Simd>(simd: S, nodes: &mut Nodes, queue: &mut Queue, mut streams: Streams, first_dirty: usize) {
+    let (mut steps, mut len) = ([[0; STREAMS]; WINDOW / STREAMS], 0);
+    while let Some(positions) = streams.advance(nodes.dirty.flags()) {
+        for position in positions {
+            push_early_parents(simd, nodes, queue, position, first_dirty);
+        }
+        steps[len] = positions.map(|position| position.word);
+        len += 1;
+    }
+    queue.compute(simd.level(), nodes);
+
+    let (steps, mut scratch) = (&steps[..len], [[LocalBlock::default(); STREAMS]; 2]);
+    for (number, &words) in steps.iter().enumerate() {
+        for &word in steps.get(number + 1).into_iter().flatten() {
+            prefetch_far_parents(nodes, word);
+        }
+        for word in words {
+            nodes.dirty.clean_run(word * 64, 64);
+        }
         compute_words(simd, nodes, words, &mut scratch);
     }
 }
 
-/// Returns the next word of each stream, with its flags cleared and its dirty far parents queued.
+/// Queues the dirty parents that lie before the words which a stream has swept.
 #[inline(always)]
-fn prepare_step<S: Simd>(
-    simd: S,
-    nodes: &mut Nodes,
-    queue: &mut Queue,
-    streams: &mut Streams,
-) -> Option<[usize; STREAMS]> {
-    let positions = streams.advance(nodes.dirty.flags())?;
-    let (mut dirty_parents, mut count) = ([0; STREAMS * 64], 0);
-    for position in positions {
-        let parents = &nodes.tree.parents().as_chunks().0[position.word];
-        for bit in Ones(with_far_parent(simd, parents, position)) {
-            prefetch_index(&*nodes.worlds, parents[bit] as usize);
-            // Kept or dropped without a branch, which would often be mispredicted.
-            dirty_parents[count] = parents[bit];
-            count += usize::from(nodes.dirty.flags().contains(parents[bit] as usize));
+fn push_early_parents<S: Simd>(simd: S, nodes: &mut Nodes, queue: &mut Queue, position: Position, first_dirty: usize) {
+    let Position { word, first_swept } = position;
+    if word == first_swept || nodes.tree.far_from_parent().word(word) != 0 {
+        let parents = &nodes.tree.parents().as_chunks().0[word];
+        for child in Ones::in_word(word, with_parent_in(simd, parents, first_dirty..first_swept)) {
+            queue.push_path(nodes, nodes.tree.parent(child));
         }
     }
-    for &parent in &dirty_parents[..count] {
-        queue.push_path(nodes, parent as usize);
-    }
-    for position in positions {
-        nodes.dirty.clean_run(position.word * 64, 64);
-    }
-    Some(positions.map(|position| position.word))
 }
 
-/// Returns a bit for each node of a word, set if its parent is far and is not the world.
 #[inline(always)]
-fn with_far_parent<S: Simd>(simd: S, parents: &[u32; 64], position: Position) -> u64 {
-    let first_swept = position.first_swept as u32 * 64;
-    let mut offsets = u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + (position.word as u32 * 64 - first_swept);
+fn prefetch_far_parents(nodes: &Nodes, word: usize) {
+    let parents = &nodes.tree.parents().as_chunks::<64>().0[word];
+    for bit in Ones(nodes.tree.far_from_parent().word(word)) {
+        prefetch_index(&*nodes.worlds, parents[bit % 64] as usize);
+    }
+}
+
+/// Returns a bit for each node of a word, set if its parent lies in one of `words`.
+#[inline(always)]
+fn with_parent_in<S: Simd>(simd: S, parents: &[u32; 64], words: Range<usize>) -> u64 {
+    let (start, len) = (words.start as u32 * 64, words.len() as u32 * 64);
     let mut bits = 0;
     for (block, parents) in parents.as_chunks().0.iter().enumerate() {
-        let parents = u32x8::load_array_ref(simd, parents);
-        // A parent before the swept words wraps round to a large number.
-        let is_far = (parents - first_swept).simd_ge(offsets) & !parents.simd_eq(WORLD as u32);
-        bits |= is_far.to_bitmask() << (block * 8);
-        offsets += 8;
+        bits |= (u32x8::load_array_ref(simd, parents) - start).simd_lt(len).to_bitmask() << (block * 8);
     }
     bits
 }
@@ -152,7 +155,7 @@ fn compute_words<S: Simd>(
 #[inline(always)]
 fn prepare_next<S: Simd>(simd: S, word: &[[PackedLocal; 8]], block: usize, matrices: &mut LocalBlock) {
     for lane in 0..8 {
-        prefetch_index(&word[block], LOOKAHEAD + lane);
+        prefetch_index(word[block].as_slice(), LOOKAHEAD + lane);
     }
     if let Some(locals) = word.get(block + 1) {
         matrices.fill(simd, locals.each_ref());

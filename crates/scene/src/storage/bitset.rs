@@ -59,13 +59,6 @@ impl BitSet {
         }
     }
 
-    /// [`insert`](Self::insert) without a branch, for indices that come in no order.
-    #[inline(always)]
-    pub(crate) fn insert_scattered(&mut self, index: usize) {
-        self.words[index / 64] |= 1 << (index % 64);
-        self.summary[index / 4096] |= 1 << (index / 64 % 64);
-    }
-
     #[inline(always)]
     pub(crate) fn insert(&mut self, index: usize) {
         self.insert_word(index / 64, 1 << (index % 64));
@@ -122,6 +115,16 @@ impl BitSet {
     #[inline]
     pub(crate) fn used_words(&self) -> impl Iterator<Item = usize> {
         self.summary.iter().enumerate().flat_map(|(index, &summary)| Ones(summary).map(move |bit| index * 64 + bit))
+    }
+
+    /// Returns the first word from `first` on that does hold a member.
+    #[inline(always)]
+    pub(crate) fn next_word_with_members(&self, first: usize) -> Option<usize> {
+        let mut word = self.next_used_word(first)?;
+        while self.words[word] == 0 {
+            word = self.next_used_word(word + 1)?;
+        }
+        Some(word)
     }
 
     /// Returns the first word from `first` on that may hold a member.

@@ -25,6 +25,10 @@ pub(crate) struct Tree {
     next_to_parent: BitSet,
     /// The nodes whose parent lies after them, which only reparenting brings about.
     before_parent: BitSet,
+    /// The nodes whose parent is neither among the 64 before them nor the world.
+    far_from_parent: BitSet,
+    /// The *late parents*, which lie after a child. One of many children may stay in it when it no longer does.
+    late_parents: BitSet,
 }
 
 impl Tree {
@@ -35,6 +39,8 @@ impl Tree {
         self.has_parent.resize(capacity);
         self.next_to_parent.resize(capacity);
         self.before_parent.resize(capacity);
+        self.far_from_parent.resize(capacity);
+        self.late_parents.resize(capacity);
     }
 
     #[inline(always)]
@@ -58,8 +64,18 @@ impl Tree {
     }
 
     #[inline(always)]
-    pub(crate) fn before_parent(&self) -> &BitSet {
+    pub(super) fn before_parent(&self) -> &BitSet {
         &self.before_parent
+    }
+
+    #[inline(always)]
+    pub(crate) fn far_from_parent(&self) -> &BitSet {
+        &self.far_from_parent
+    }
+
+    #[inline(always)]
+    pub(crate) fn late_parents(&self) -> &BitSet {
+        &self.late_parents
     }
 
     #[inline(always)]
@@ -151,6 +167,10 @@ impl Tree {
         self.has_parent.set(index, parent != WORLD);
         self.next_to_parent.set(index, parent + 1 == index);
         self.before_parent.set(index, parent > index);
+        self.far_from_parent.set(index, parent != WORLD && index.wrapping_sub(parent) > 64);
+        if parent > index {
+            self.late_parents.insert(parent);
+        }
     }
 
     /// Takes a node off the list of its parent's children.
@@ -166,6 +186,15 @@ impl Tree {
                 self.child_bounds[parent] = 0;
             }
         }
+        if parent > index && !self.may_be_late(parent) {
+            self.late_parents.remove(parent);
+        }
+    }
+
+    /// Looks at no more than a few children.
+    fn may_be_late(&self, parent: usize) -> bool {
+        const MOST_CHILDREN: usize = 8;
+        self.children(parent).enumerate().any(|(count, child)| child < parent || count == MOST_CHILDREN)
     }
 
     /// Makes a hole, leaving the links of other nodes as they are.
@@ -175,6 +204,8 @@ impl Tree {
         self.has_parent.remove(index);
         self.next_to_parent.remove(index);
         self.before_parent.remove(index);
+        self.far_from_parent.remove(index);
+        self.late_parents.remove(index);
     }
 
     /// Moves a node down into a hole, and mends every link to it.
