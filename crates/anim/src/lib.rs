@@ -20,7 +20,8 @@
 //! | drive one by a state machine | [`Graph`], [`GraphAnimator`] |
 //! | run the stages yourself | [`Clip`], [`Playhead`], [`Pose`] |
 //! | ship clips small, and load them at once | [`ClipSet`], [`Storage`] |
-//! | reach, aim and plant feet | [`TwoBoneIk`], [`AimIk`], [`FootPlanter`] |
+//! | reach, look, aim and plant feet | [`TwoBoneIk`], [`ChainIk`], [`LookAt`], [`AimIk`], [`FootPlanter`] |
+//! | swing hair and tails, and twist limbs | [`SpringBones`], [`TwistBone`] |
 //! | skin | [`Skin`], [`Mesh`] |
 //! | edit keys, with undo | [`Motion`], [`KeyChain`], [`Model`] |
 //! | mirror a motion, or move it to another rig | [`Symmetry`], [`BoneMap`] |
@@ -39,6 +40,7 @@ mod pose;
 mod retarget;
 mod rows;
 mod skeleton;
+mod spring;
 mod symmetry;
 #[cfg(test)]
 mod testing;
@@ -52,7 +54,7 @@ pub use graph::{
     Amount, Graph, GraphAnimator, GraphSpec, Interrupt, LayerBlend, LayerSpec, MemberSpec, Parameter, RootMotionSpec,
     StateSpec, TransitionSpec,
 };
-pub use ik::{AimIk, FootPlanter, Ground, TwoBoneIk};
+pub use ik::{AimIk, ChainIk, FootPlanter, Ground, JointLimit, LookAt, LookJoint, TwistBone, TwoBoneIk};
 pub use mesh::{Influence, Mesh, Morph, Skin, Vertices};
 pub use model::{Model, MotionId};
 pub use motion::{
@@ -69,4 +71,5 @@ pub use play::{
 pub use pose::{BoneSubset, Mask, Pose};
 pub use retarget::{BoneMap, RetargetOptions};
 pub use skeleton::{Bone, Channel, Skeleton};
+pub use spring::{Collider, Spring, SpringBones, SpringChain, SpringSettings};
 pub use symmetry::{Symmetry, SymmetryOptions};

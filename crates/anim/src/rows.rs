@@ -7,11 +7,13 @@ use crate::Error;
 /// The numbers of a pose, eight bones to a row: all rotations, then translations, scales and float channels.
 ///
 /// Bone `b` is lane `b % 8` of group `b / 8`. Lanes past the last bone hold the identity.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub(crate) struct Rows {
     rows: Vec<Lanes>,
     groups: usize,
     channel_count: usize,
+    /// How many entries of the owning pose's model-space cache hold. Whatever may change a bone sets it to zero.
+    pub(crate) cached: usize,
 }
 
 /// The groups of [`Rows`], by kind.
@@ -21,6 +23,19 @@ pub(crate) struct Parts<'a> {
     pub(crate) scales: &'a [[Lanes; 3]],
 }
 
+impl Parts<'_> {
+    /// As [`Rows::local`], and faster in a loop.
+    #[inline(always)]
+    pub(crate) fn local(&self, bone: usize) -> Transform {
+        let (group, lane) = (bone / 8, |row: &Lanes| row.0[bone % 8]);
+        Transform {
+            translation: Vec3::from_array(self.translations[group].each_ref().map(lane)),
+            rotation: Quat::from_array(self.rotations[group].each_ref().map(lane)),
+            scale: Vec3::from_array(self.scales[group].each_ref().map(lane)),
+        }
+    }
+}
+
 impl Rows {
     /// Returns identity transforms and zero channels.
     pub(crate) fn new(bone_count: usize, channel_count: usize) -> Self {
@@ -28,14 +43,14 @@ impl Rows {
         let mut rows = vec![Lanes::default(); 10 * groups + channel_count.div_ceil(8)];
         rows[..4 * groups].iter_mut().skip(3).step_by(4).for_each(|w| *w = Lanes([1.0; 8]));
         rows[7 * groups..10 * groups].fill(Lanes([1.0; 8]));
-        Self { rows, groups, channel_count }
+        Self { rows, groups, channel_count, cached: 0 }
     }
 
     /// Takes the size of `other`. The numbers are left to be overwritten.
     #[inline]
     pub(crate) fn resize_like(&mut self, other: &Self) {
         self.rows.resize(other.rows.len(), Lanes::default());
-        (self.groups, self.channel_count) = (other.groups, other.channel_count);
+        (self.groups, self.channel_count, self.cached) = (other.groups, other.channel_count, 0);
     }
 
     /// Returns the rotations, and the rows that blend linearly: translations, scales and channels.
@@ -47,6 +62,7 @@ impl Rows {
 
     #[inline(always)]
     pub(crate) fn split_mut(&mut self) -> (&mut [[Lanes; 4]], &mut [Lanes]) {
+        self.cached = 0;
         let (rotations, linear) = self.rows.split_at_mut(4 * self.groups);
         (rotations.as_chunks_mut().0, linear)
     }
@@ -65,6 +81,7 @@ impl Rows {
 
     #[inline(always)]
     pub(crate) fn all_mut(&mut self) -> &mut [Lanes] {
+        self.cached = 0;
         &mut self.rows
     }
 
@@ -75,7 +92,7 @@ impl Rows {
 
     #[inline]
     pub(crate) fn floats_mut(&mut self) -> &mut [f32] {
-        bytemuck::cast_slice_mut(&mut self.rows)
+        bytemuck::cast_slice_mut(self.all_mut())
     }
 
     /// Returns how many of [`floats`](Self::floats) belong to rotations. The linear numbers follow them.
@@ -122,7 +139,7 @@ impl Rows {
         Vec3::from_array(self.read(7, bone))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn local(&self, bone: usize) -> Transform {
         Transform { translation: self.translation(bone), rotation: self.rotation(bone), scale: self.scale(bone) }
     }
@@ -158,6 +175,7 @@ impl Rows {
 
     #[inline]
     fn write<const N: usize>(&mut self, before: usize, bone: usize, values: [f32; N]) {
+        self.cached = 0;
         let rows = &mut self.rows[before * self.groups + bone / 8 * N..][..N];
         for (row, value) in rows.iter_mut().zip(values) {
             row.0[bone % 8] = value;
@@ -165,19 +183,26 @@ impl Rows {
     }
 }
 
+impl PartialEq for Rows {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.rows, self.groups, self.channel_count) == (&other.rows, other.groups, other.channel_count)
+    }
+}
+
 impl Clone for Rows {
     fn clone(&self) -> Self {
-        Self { rows: self.rows.clone(), ..*self }
+        Self { rows: self.rows.clone(), cached: 0, ..*self }
     }
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         self.rows.clone_from(&source.rows);
-        (self.groups, self.channel_count) = (source.groups, source.channel_count);
+        (self.groups, self.channel_count, self.cached) = (source.groups, source.channel_count, 0);
     }
 }
 
 /// Normalises, but leaves a quaternion that is already of unit length as it is, so that doing it twice is exact.
+#[inline]
 pub(crate) fn unit_rotation(rotation: Quat) -> Option<Quat> {
     if (rotation.length_squared() - 1.0).abs() <= 5e-7 {
         return Some(rotation);
@@ -186,6 +211,7 @@ pub(crate) fn unit_rotation(rotation: Quat) -> Option<Quat> {
     (wide.is_finite() && wide.length_squared() > 0.0).then(|| wide.normalize().as_quat())
 }
 
+#[inline(always)]
 pub(crate) fn checked_transform(transform: Transform) -> Result<Transform, Error> {
     if !transform.is_finite() {
         return Err(Error::NotFinite("a transform"));

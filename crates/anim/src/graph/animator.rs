@@ -191,7 +191,9 @@ impl GraphAnimator {
     ///
     /// If the step is negative or not finite.
     pub fn update(&mut self, seconds: f64) -> Result<Transform, Error> {
-        self.update_with(seconds, |_, _| Ok(()))
+        let travel = self.advance(seconds)?;
+        self.animator.pose_with(|_| Ok(()))?;
+        Ok(travel)
     }
 
     /// As [`Animator::update_with`], which lets `adjust` change the pose before the matrices are made.
@@ -206,7 +208,7 @@ impl GraphAnimator {
         adjust: impl FnOnce(&mut Pose, Transform) -> Result<(), Error>,
     ) -> Result<Transform, Error> {
         let travel = self.advance(seconds)?;
-        self.animator.pose_with(|pose| adjust(pose, travel))?;
+        self.animator.pose_with(|pose| pose.with_shared_cache(|pose| adjust(pose, travel)))?;
         Ok(travel)
     }
 

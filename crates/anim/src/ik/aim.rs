@@ -1,8 +1,8 @@
-use bunraku_math::glam::{DAffine3, DQuat, Vec3};
+use bunraku_math::glam::{Quat, Vec3, Vec3A};
 
-use super::space::{invert, lift, local_matrix, turn_bone};
-use super::{check_chain, check_point, scale_turn, turn_between};
+use super::{check_chain, check_point};
 use crate::error::checked_weight;
+use crate::pose::turn::{scale_turn, turn_between};
 use crate::{Error, Pose, Skeleton};
 
 /// Turns a chain of bones, such as a spine, a neck and a head, so that the last one points at a target.
@@ -75,7 +75,7 @@ impl AimIk {
         for &(bone, share) in self.chain.iter().filter(|_| weight > 0.0) {
             // Each bone takes its share of the whole out of what those above it have left.
             if let Some(turn) = self.whole_turn(pose, bone, target) {
-                turn_bone(pose, bone, scale_turn(turn, (weight * share / left).abs()));
+                pose.turn_bone(bone, scale_turn(turn, (weight * share / left).abs() as f32));
             }
             left -= weight * share;
         }
@@ -83,17 +83,16 @@ impl AimIk {
     }
 
     /// Returns the turn, in its parent's space, with which one bone alone would aim the line of sight.
-    fn whole_turn(&self, pose: &Pose, bone: usize, target: Vec3) -> Option<DQuat> {
-        let joint = pose.rows.translation(bone).as_dvec3();
-        let target = invert(lift(pose, bone, None))?.transform_point3(target.as_dvec3()) - joint;
-        let parent = self.skeleton.bones()[bone].parent;
-        let sight = DAffine3::from_translation(-joint) * lift(pose, self.tip, parent) * local_matrix(pose, self.tip);
-        let origin = sight.transform_point3(self.origin.as_dvec3());
-        let forward = sight.transform_vector3(self.forward.as_dvec3()).try_normalize()?;
+    fn whole_turn(&self, pose: &mut Pose, bone: usize, target: Vec3) -> Option<Quat> {
+        let (sight, joint) = (pose.own_space(self.tip).matrix, pose.own_space(bone).origin());
+        let to_parent = pose.parent_space(bone).matrix.matrix3.try_inverse()?;
+        let target = to_parent * (Vec3A::from(target) - joint);
+        let origin = to_parent * (sight.transform_point3a(self.origin.into()) - joint);
+        let forward = (to_parent * sight.transform_vector3a(self.forward.into())).try_normalize()?;
 
         // The point on the line of sight that is as far from the joint as the target, or else the nearest.
         let beside = origin.reject_from_normalized(forward);
         let point = beside + forward * (target.length_squared() - beside.length_squared()).max(0.0).sqrt();
-        (target.length() > 1e-6 * (joint.length() + origin.length())).then(|| turn_between(point, target))
+        (target.length() > 1e-6 * ((to_parent * joint).length() + origin.length())).then(|| turn_between(point, target))
     }
 }

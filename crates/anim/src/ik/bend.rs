@@ -2,51 +2,74 @@
 
 use std::f64::consts::PI;
 
-use bunraku_math::glam::{DVec2, DVec3};
+use bunraku_math::glam::{Quat, Vec2, Vec3A};
+
+/// An angle from 0 to a half turn, by its cosine and sine.
+#[derive(Clone, Copy)]
+pub(super) struct Angle {
+    pub(super) cosine: f32,
+    pub(super) sine: f32,
+}
+
+impl Angle {
+    /// Returns the angle at which the end of two bones of these lengths comes nearest to being `distance` away.
+    #[inline(always)]
+    pub(super) fn reaching(distance: f32, upper: f32, lower: f32) -> Self {
+        // The law of cosines in its half-angle form, which keeps its digits on a straight limb and on a folded one.
+        let (longest, shortest) = (upper + lower, (upper - lower).abs());
+        let distance = distance.max(shortest).min(longest);
+        let (open, shut) = ((distance - shortest) * (distance + shortest), (longest - distance) * (longest + distance));
+        let scale = (open + shut).recip();
+        Self { cosine: (open - shut) * scale, sine: 2.0 * ((open * scale) * (shut * scale)).sqrt() }
+    }
+
+    /// Returns the turn by this angle about a unit axis, as a quaternion of a length from 1 to 2.
+    #[inline]
+    pub(super) fn about(self, axis: Vec3A) -> Quat {
+        // Two forms of the half angle's tangent, each exact where the other cancels.
+        let (sine, cosine) =
+            if self.cosine >= 0.0 { (self.sine, 1.0 + self.cosine) } else { (1.0 - self.cosine, self.sine) };
+        Quat::from_vec4((axis * sine).extend(cosine))
+    }
+}
 
 /// The way from a limb's first joint to its end, as the middle joint bends from straight:
 /// `upper + straight * cos(angle) + across * sin(angle)`.
 ///
 /// The end runs on a circle, or on an ellipse if a bone of the limb is scaled unevenly.
 pub(super) struct Bend {
-    pub(super) upper: DVec3,
-    pub(super) straight: DVec3,
-    pub(super) across: DVec3,
+    pub(super) upper: Vec3A,
+    pub(super) straight: Vec3A,
+    pub(super) across: Vec3A,
 }
 
 impl Bend {
-    /// `angle` is a cosine and a sine, here and below.
-    pub(super) fn end(&self, angle: DVec2) -> DVec3 {
-        self.upper + self.straight * angle.x + self.across * angle.y
+    #[inline]
+    pub(super) fn end(&self, angle: Angle) -> Vec3A {
+        self.upper + self.straight * angle.cosine + self.across * angle.sine
     }
 
-    /// Returns the length when straight.
-    pub(super) fn length(&self) -> f64 {
-        self.end(DVec2::X).length()
+    #[inline]
+    pub(super) fn is_circle(&self) -> bool {
+        let lower = self.straight.length_squared();
+        (lower - self.across.length_squared()).abs() + self.straight.dot(self.across).abs() <= 2e-5 * lower
     }
 
-    /// Returns the angle at which the end comes nearest to being `distance` away.
-    pub(super) fn angle_for(&self, distance: f64) -> DVec2 {
-        let (upper, lower) = (self.upper.length_squared(), self.straight.length_squared());
-        let distortion = (lower - self.across.length_squared()).abs() + self.straight.dot(self.across).abs();
-        if distortion > 1e-5 * lower {
-            return self.search(distance);
-        }
-        let cosine = ((distance * distance - upper - lower) / (2.0 * (upper * lower).sqrt())).clamp(-1.0, 1.0);
-        DVec2::new(cosine, (1.0 - cosine * cosine).sqrt())
-    }
-
-    /// On an ellipse the law of cosines fails, and the limb need not be longest when straight.
-    fn search(&self, distance: f64) -> DVec2 {
+    /// As [`Angle::reaching`]. On an ellipse the law of cosines fails, and the limb need not be longest when straight.
+    #[cold]
+    pub(super) fn search(&self, distance: f32) -> Angle {
         const PARTS: u32 = 32;
-        let excess = |angle: f64| self.end(DVec2::from_angle(angle)).length() - distance;
+        let [upper, straight, across] = [self.upper, self.straight, self.across].map(|way| way.as_dvec3());
+        let excess =
+            |angle: f64| (upper + straight * angle.cos() + across * angle.sin()).length() - f64::from(distance);
         let angles = (0..=PARTS).map(|part| f64::from(part) * PI / f64::from(PARTS));
         let extreme = |sign: f64| {
             let best = angles.clone().max_by(|&a, &b| (sign * excess(a)).total_cmp(&(sign * excess(b)))).unwrap_or(0.0);
             let margin = PI / f64::from(PARTS);
             bisect((best - margin).max(0.0), (best + margin).min(PI), |at| sign * (excess(at + 1e-6) - excess(at)))
         };
-        DVec2::from_angle(bisect(extreme(1.0), extreme(-1.0), excess))
+        let found = Vec2::from_angle(bisect(extreme(1.0), extreme(-1.0), excess) as f32);
+        Angle { cosine: found.x, sine: found.y }
     }
 }
 

@@ -1,24 +1,33 @@
 //! Bends a pose to reach, aim and stand.
 //!
 //! Each solver works in the space of a bone's parent, where turning the bone is a true rotation whatever scales or
-//! shears it from above.
+//! shears it from above. The pose keeps those spaces from one solver to the next.
 
 mod aim;
 mod bend;
+mod chain;
+mod damping;
 mod feet;
-mod foot;
-mod space;
+mod limb;
+mod look_at;
+mod posed;
+mod twist;
 mod two_bone;
 
 pub use aim::AimIk;
-use bunraku_math::glam::{DQuat, DVec3, Vec3};
+use bunraku_math::Transform;
+use bunraku_math::glam::{Affine3A, Vec3};
+pub use chain::{ChainIk, JointLimit};
 pub use feet::{FootPlanter, Ground};
+pub use look_at::{LookAt, LookJoint};
+pub use twist::TwistBone;
 pub use two_bone::TwoBoneIk;
 
+use crate::rows::checked_transform;
 use crate::{Error, Skeleton};
 
 /// Checks that the bones exist, and that each lies somewhere below the one before.
-fn check_chain(skeleton: &Skeleton, bones: &[usize]) -> Result<(), Error> {
+pub(crate) fn check_chain(skeleton: &Skeleton, bones: &[usize]) -> Result<(), Error> {
     bones.iter().try_for_each(|&bone| skeleton.check_bone(bone).map(drop))?;
     if bones.windows(2).all(|pair| skeleton.ancestors(pair[1]).any(|ancestor| ancestor == pair[0])) {
         Ok(())
@@ -27,19 +36,17 @@ fn check_chain(skeleton: &Skeleton, bones: &[usize]) -> Result<(), Error> {
     }
 }
 
-fn check_point(what: &'static str, point: Vec3) -> Result<(), Error> {
+pub(crate) fn check_point(what: &'static str, point: Vec3) -> Result<(), Error> {
     if point.is_finite() { Ok(()) } else { Err(Error::NotFinite(what)) }
 }
 
-/// Returns the shortest turn from one direction to another, or none if either has no length.
-fn turn_between(from: DVec3, to: DVec3) -> DQuat {
-    match (from.try_normalize(), to.try_normalize()) {
-        (Some(from), Some(to)) => DQuat::from_rotation_arc(from, to),
-        _ => DQuat::IDENTITY,
+/// Returns the matrix that takes a character from model space to the world.
+#[inline(always)]
+pub(crate) fn checked_placement(placement: Transform) -> Result<Affine3A, Error> {
+    let placement = checked_transform(placement)?;
+    if placement.scale.recip().is_finite() {
+        Ok(placement.to_affine())
+    } else {
+        Err(Error::Invalid("the placement has a zero scale"))
     }
-}
-
-/// Returns a part of a turn.
-fn scale_turn(turn: DQuat, part: f64) -> DQuat {
-    if part < 1.0 { DQuat::IDENTITY.slerp(turn, part) } else { turn }
 }

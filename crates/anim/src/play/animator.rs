@@ -153,7 +153,9 @@ impl Animator {
     ///
     /// If the step is negative or not finite.
     pub fn update(&mut self, seconds: f64) -> Result<Transform, Error> {
-        self.update_with(seconds, |_, _| Ok(()))
+        let travel = self.advance(seconds)?;
+        self.pose_with(|_| Ok(()))?;
+        Ok(travel)
     }
 
     /// As [`update`](Self::update), and lets `adjust` change the pose before the matrices are made from it. This is
@@ -170,7 +172,7 @@ impl Animator {
         adjust: impl FnOnce(&mut Pose, Transform) -> Result<(), Error>,
     ) -> Result<Transform, Error> {
         let travel = self.advance(seconds)?;
-        self.pose_with(|pose| adjust(pose, travel))?;
+        self.pose_with(|pose| pose.with_shared_cache(|pose| adjust(pose, travel)))?;
         Ok(travel)
     }
 

@@ -1,4 +1,5 @@
 pub(crate) mod blend;
+mod cache;
 mod mask;
 mod model_space;
 mod scratch;
@@ -6,10 +7,12 @@ mod space;
 mod subset;
 #[cfg(test)]
 mod tests;
+pub(crate) mod turn;
 
 use std::fmt;
 
 use bunraku_math::Transform;
+use cache::SpaceCache;
 pub use mask::Mask;
 pub(crate) use model_space::position;
 pub(crate) use scratch::{Scratch, Working};
@@ -39,16 +42,16 @@ use crate::{Error, Skeleton};
 /// assert_eq!(matrices[1].transform_point3(Vec3::ZERO), Vec3::new(1.0, 1.0, 0.0));
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
-#[derive(PartialEq)]
 pub struct Pose {
     skeleton: Skeleton,
     pub(crate) rows: Rows,
+    cache: SpaceCache,
 }
 
 impl Pose {
     /// Returns the skeleton's rest pose.
     pub fn new(skeleton: &Skeleton) -> Self {
-        Self { skeleton: skeleton.clone(), rows: skeleton.rest_rows().clone() }
+        Self { skeleton: skeleton.clone(), rows: skeleton.rest_rows().clone(), cache: SpaceCache::EMPTY }
     }
 
     /// Goes back to the rest pose.
@@ -80,7 +83,8 @@ impl Pose {
     /// If there is no such bone, or the transform is not finite or has a zero rotation.
     pub fn set_local(&mut self, bone: usize, local: Transform) -> Result<(), Error> {
         self.skeleton.check_bone(bone)?;
-        self.rows.set_local(bone, checked_transform(local)?);
+        let local = checked_transform(local)?;
+        self.change_bone(bone, |rows| rows.set_local(bone, local));
         Ok(())
     }
 
@@ -104,7 +108,7 @@ impl Pose {
 
 impl Clone for Pose {
     fn clone(&self) -> Self {
-        Self { skeleton: self.skeleton.clone(), rows: self.rows.clone() }
+        Self { skeleton: self.skeleton.clone(), rows: self.rows.clone(), cache: SpaceCache::EMPTY }
     }
 
     #[inline]
@@ -114,6 +118,12 @@ impl Clone for Pose {
             self.skeleton = source.skeleton.clone();
         }
         self.rows.clone_from(&source.rows);
+    }
+}
+
+impl PartialEq for Pose {
+    fn eq(&self, other: &Self) -> bool {
+        self.skeleton == other.skeleton && self.rows == other.rows
     }
 }
 

@@ -1,12 +1,12 @@
-use bunraku_math::Matrices;
-use bunraku_math::glam::{Mat4, Vec3};
+use bunraku_math::glam::{Mat3A, Mat4, Quat, Vec3};
 use bunraku_math::simd::{AffineX8, QuatX8, Vec3X8, multiply_affine};
+use bunraku_math::{Matrices, Transform};
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::Pose;
 use crate::Error;
 use crate::error::check_count;
-use crate::rows::Parts;
+use crate::rows::{Parts, checked_transform};
 
 impl Pose {
     /// Writes each bone's matrix in model space, by index. [`Matrices`] is the fastest buffer to fill.
@@ -33,6 +33,56 @@ impl Pose {
         let local = self.local(bone)?.to_affine();
         let ancestors = self.skeleton.ancestors(bone);
         Some(ancestors.fold(local, |below, ancestor| self.rows.local(ancestor).to_affine() * below).into())
+    }
+
+    /// Returns a bone's transform in model space, without any shear, or `None` if there is no such bone.
+    ///
+    /// The pose remembers it, and those of the bone's ancestors, until one of them changes; that is why it takes
+    /// `&mut self`. Later reads and the solvers start from what is remembered.
+    ///
+    /// ```
+    /// use bunraku_anim::{Bone, Pose, Skeleton, Transform, glam::{Quat, Vec3}};
+    ///
+    /// let bone = |name, parent| Bone::new(name, parent, Transform::from_translation(Vec3::X));
+    /// let mut pose = Pose::new(&Skeleton::new([bone("Arm", None), bone("Hand", Some(0))])?);
+    /// pose.set_model_rotation(0, Quat::from_rotation_z(90f32.to_radians()))?;
+    /// assert!(pose.model_transform(1).unwrap().translation.abs_diff_eq(Vec3::new(1.0, 1.0, 0.0), 1e-6));
+    /// # Ok::<(), bunraku_anim::Error>(())
+    /// ```
+    #[doc(alias = "global_transform", alias = "component_space")]
+    pub fn model_transform(&mut self, bone: usize) -> Option<Transform> {
+        self.skeleton.bones().get(bone)?;
+        let space = self.own_space(bone);
+        let stretch = Mat3A::from_quat(space.rotation.conjugate()) * space.matrix.matrix3;
+        let scale = Vec3::new(stretch.x_axis.x, stretch.y_axis.y, stretch.z_axis.z);
+        Some(Transform { translation: space.origin().into(), rotation: space.rotation.normalize(), scale })
+    }
+
+    /// Moves a bone to a point in model space. The bones below it go along.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such bone, the point is not finite, or an ancestor has a zero scale.
+    pub fn set_model_position(&mut self, bone: usize, position: Vec3) -> Result<(), Error> {
+        self.skeleton.check_bone(bone)?;
+        checked_transform(Transform::from_translation(position))?;
+        let local = self.parent_space(bone).to_local(position);
+        let local = local.ok_or(Error::Invalid("an ancestor of the bone has a zero scale"))?;
+        self.change_bone(bone, |rows| rows.set_translation(bone, local));
+        Ok(())
+    }
+
+    /// Gives a bone a rotation in model space. The bones below it go along.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such bone, or the rotation is zero or not finite.
+    pub fn set_model_rotation(&mut self, bone: usize, rotation: Quat) -> Result<(), Error> {
+        self.skeleton.check_bone(bone)?;
+        let rotation = checked_transform(Transform::from_rotation(rotation))?.rotation;
+        let local = self.parent_space(bone).to_local_rotation(rotation);
+        self.rotate_bone(bone, local);
+        Ok(())
     }
 }
 

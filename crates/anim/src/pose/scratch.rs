@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use bunraku_math::glam::Quat;
 
+use super::cache::SpaceCache;
 use crate::Skeleton;
 use crate::rows::Rows;
 
@@ -50,6 +51,7 @@ impl Scratch {
         for probe in self.probes.iter_mut().filter(|probe| probe.all().len() < rest.all().len()) {
             probe.resize_like(rest);
         }
+        SpaceCache::fit_shared(bones);
         self.size = Some((bones, skeleton.channels().len()));
     }
 

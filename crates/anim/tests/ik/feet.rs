@@ -163,3 +163,41 @@ fn bad_input_is_refused() {
     }
     assert_eq!(pose, Pose::new(&biped()));
 }
+
+/// Stands the left foot on a step, with its knee turned, and returns the pose.
+fn on_a_step(feet: &mut FootPlanter, knee_degrees: f32, height: f32) -> Pose {
+    let (mut pose, knee) = (Pose::new(&biped()), LEGS[0][1]);
+    let rotation = Quat::from_rotation_x(knee_degrees.to_radians());
+    pose.set_local(knee, Transform { rotation, ..biped().bones()[knee].rest }).unwrap();
+    feet.reset();
+    let step = |point: Vec3| Some(Ground::new(if point.x > 0.0 { height } else { 0.0 }, Vec3::Y));
+    feet.plant(&mut pose, Transform::IDENTITY, FRAME, step).unwrap();
+    pose
+}
+
+#[test]
+fn an_overstretched_knee_bends_forwards_on_a_step_and_is_left_alone_on_level_ground() {
+    for degrees in [-5.0, -10.0, -30.0f32] {
+        assert!(position(&on_a_step(&mut planter(), degrees, 0.2), LEGS[0][1]).z > 0.2);
+        let level = on_a_step(&mut planter(), degrees, 0.0).local(LEGS[0][1]).unwrap();
+        assert!(level.rotation.abs_diff_eq(Quat::from_rotation_x(degrees.to_radians()), 1e-4));
+    }
+}
+
+#[test]
+fn a_knee_that_the_motion_bends_backwards_keeps_that_side() {
+    let mut feet = planter();
+    for degrees in [-60.0, -10.0, 0.0, 10.0] {
+        assert!(position(&on_a_step(&mut feet, degrees, 0.3), LEGS[0][1]).z < -0.05);
+    }
+}
+
+#[test]
+fn off_the_ground_the_body_keeps_up_with_a_fall() {
+    let mut feet = planter();
+    for frame in 0..30 {
+        let (mut pose, place) = (Pose::new(&biped()), Transform::from_translation(Vec3::NEG_Y * 0.2 * frame as f32));
+        feet.plant(&mut pose, place, FRAME, |_| None).unwrap();
+        assert!(position(&pose, HIPS).distance(Vec3::Y) < 1e-4 && (position(&pose, LEGS[0][2]).y - 0.1).abs() < 1e-4);
+    }
+}

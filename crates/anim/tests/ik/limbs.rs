@@ -196,3 +196,79 @@ fn bad_chains_and_numbers_are_refused() {
     assert_eq!(arm.solve(&mut Pose::new(&biped()), Vec3::Y, None, 1.0), Err(Error::OtherSkeleton));
     assert_eq!(pose, straight_arm().0);
 }
+
+/// Two bones of length 1 along x, bent about z at rest, and then turned at the middle joint.
+fn bent_arm(rest_degrees: f32, turn: Quat) -> (Pose, TwoBoneIk) {
+    let middle = Transform {
+        rotation: Quat::from_rotation_z(rest_degrees.to_radians()),
+        ..Transform::from_translation(Vec3::X)
+    };
+    let skeleton = chain_of([Transform::IDENTITY, middle, Transform::from_translation(Vec3::X)]);
+    (turned(&Pose::new(&skeleton), 1, turn), TwoBoneIk::new(&skeleton, [0, 1, 2]).unwrap())
+}
+
+#[test]
+fn an_overstretched_limb_bends_to_the_side_that_the_rest_pose_the_caller_or_the_pole_gives() {
+    for degrees in [3.0f32, 10.0, 20.0, 33.0] {
+        let back = |rest: f32| bent_arm(rest, Quat::from_rotation_z(-(rest + degrees).to_radians()));
+        let told = (back(0.0).0, back(0.0).1.with_bend_direction(Vec3::NEG_Y).unwrap());
+        for ((mut pose, arm), pole) in [(back(3.0), None), (told, None), (back(0.0), Some(Vec3::NEG_Y))] {
+            arm.solve(&mut pose, Vec3::X, pole, 1.0).unwrap();
+            assert!(position(&pose, 1).y < -0.8 && position(&pose, 2).distance(Vec3::X) < 1e-5);
+            // The upper bone has not rolled over to get there.
+            assert!(pose.model_matrix(0).unwrap().z_axis.z > 0.999);
+        }
+    }
+    assert!(straight_arm().1.with_bend_direction(Vec3::X).is_err());
+}
+
+#[test]
+fn a_limb_that_leans_across_its_hinge_passes_through_straight_without_folding_sideways() {
+    let joints: Vec<Vec3> = (-200..600)
+        .map(|tenths| {
+            let turn = Quat::from_rotation_y(0.05) * Quat::from_rotation_z((tenths as f32 / 10.0 - 5.0).to_radians());
+            let (mut pose, arm) = bent_arm(5.0, turn);
+            arm.solve(&mut pose, Vec3::X * 1.4, None, 1.0).unwrap();
+            position(&pose, 1)
+        })
+        .collect();
+    assert!(joints.iter().all(|joint| joint.y < -0.7 && joint.z.abs() < 0.08));
+    assert!(joints.windows(2).all(|pair| pair[0].distance(pair[1]) < 0.002));
+}
+
+#[test]
+fn a_target_that_moves_a_little_moves_a_soft_limb_a_little() {
+    let frames: Vec<Pose> = (0..2000)
+        .map(|step| {
+            let (mut pose, arm) = bent_arm(10.0, Quat::IDENTITY);
+            let target = Quat::from_rotation_y(step as f32 / 1000.0) * Vec3::X * (0.5 + step as f32 / 1000.0);
+            arm.with_softening(0.05).unwrap().solve(&mut pose, target, Some(Vec3::NEG_Y), 1.0).unwrap();
+            pose
+        })
+        .collect();
+    assert!(frames.windows(2).all(|pair| difference(&pair[0], &pair[1]) < 0.005));
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn the_hand_takes_its_rotation_and_half_the_weight_makes_half_of_each_turn(
+        skeleton in any_arm(), turns in [rotation(), rotation()], rotation in rotation(),
+    ) {
+        let (rest, arm) = (Pose::new(&skeleton), TwoBoneIk::new(&skeleton, [2, 4, 6]).unwrap());
+        let target = position(&turned(&turned(&rest, 2, turns[0]), 4, turns[1]), 6);
+        let [none, half, mut whole] = [0.0, 0.5, 1.0].map(|weight| {
+            let mut pose = rest.clone();
+            arm.solve_with_rotation(&mut pose, target, rotation, None, weight).unwrap();
+            pose
+        });
+        let hand = whole.model_transform(6).unwrap();
+        prop_assert!(hand.translation.distance(target) < 1e-4 * limb_length(&rest, [2, 4, 6]));
+        prop_assert!((hand.rotation * rotation.conjugate()).xyz().length() < 1e-5);
+        prop_assert_eq!(&none, &rest);
+        for ((rest, half), whole) in rest.locals().zip(half.locals()).zip(whole.locals()) {
+            prop_assert!(half.abs_diff_eq(rest.lerp(whole, 0.5), 1e-4));
+        }
+    }
+}

@@ -3,3 +3,4 @@
 mod footing;
 mod pictures;
 mod puppet;
+mod stairs;

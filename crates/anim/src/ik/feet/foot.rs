@@ -1,0 +1,282 @@
+//! One foot of a [`FootPlanter`](crate::FootPlanter).
+//!
+//! The foot does what the motion says, relative to a *floor* of its own and *held* some level way off. On slopes that
+//! floor is the ground under it. Once it has met an edge it looks for where it will land, and its floor goes there in
+//! an arch. A foot that still comes to a riser too low waits there until it has risen.
+
+use bunraku_math::glam::{Quat, Vec3A};
+
+use super::contact::{Contact, Moves, Swing};
+use super::ground::{MIN_STEP, Probe, Query, Support};
+use super::leg::{Leg, Stance};
+use super::pelvis::Needs;
+use super::stairs::Foothold;
+use super::{Frame, level, within};
+use crate::ik::limb::Solution;
+use crate::pose::turn::{scale_turn, turn_between};
+use crate::{Error, Pose};
+
+/// A held foot is dragged along at this distance from where the motion has it. At a riser it waits up to the second.
+const MAX_HOLD: f32 = 0.3;
+const MAX_WAIT: f32 = 0.45;
+/// A leg is not made straighter than this, unless the motion has it so.
+const MAX_STRETCH: f32 = 0.98;
+/// The time constant, in seconds, with which a lifted foot returns to where the motion has it.
+const RELEASE_SECONDS: f32 = 0.08;
+/// A foot follows slopes up to 45° exactly. At an edge it goes up or down this much faster, a second.
+const CLIMB: f32 = 2.5;
+const TILT_PER_SECOND: f32 = 8.0;
+/// A swinging foot looks this many seconds ahead for an edge.
+const LOOK_AHEAD_SECONDS: f32 = 0.07;
+/// A foot is on stairs until it has gone this far without meeting an edge.
+const STAIRS_RANGE: f32 = 1.0;
+/// How fast the floor nears that of the foothold, against a straight line: early going up, and late going down.
+const ARCH: [f32; 2] = [1.9, 0.6];
+/// This much of the motion's own lift counts towards the arch, since a runner's heel is high already.
+const LIFT_SHARE: f32 = 0.7;
+/// The pelvis sets out for a lower foothold at this gradient, over the way that the foot has yet to go.
+const PELVIS_LEAD: f32 = 0.15;
+/// A foot that is this near to its place has arrived.
+const ARRIVED: f32 = 0.01;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Foot {
+    pub(super) leg: Leg,
+    pub(super) contact: Option<bool>,
+    state: Option<State>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct State {
+    contact: Contact,
+    /// Whether it is down, and has come to its foothold.
+    is_planted: bool,
+    has_ground: bool,
+    /// The level way from where the motion has the foot to where it is held.
+    hold: Vec3A,
+    /// The heel and the tip, where they are held.
+    ends: [Vec3A; 2],
+    floor: f32,
+    clearance: f32,
+    slope: Vec3A,
+    /// How much farther it goes before it counts as off the stairs.
+    stairs_left: f32,
+    /// The longest that the leg may be, how far the hip can rise until it is, and the way that the ankle is moved.
+    reach: f32,
+    headroom: f32,
+    correction: Vec3A,
+}
+
+impl Foot {
+    pub(super) fn new(rest: &mut Pose, bones: [usize; 3]) -> Result<Self, Error> {
+        Ok(Self { leg: Leg::new(rest, bones)?, contact: None, state: None })
+    }
+
+    pub(super) fn is_planted(&self) -> bool {
+        self.state.as_ref().is_some_and(|state| state.is_planted && state.has_ground)
+    }
+
+    pub(super) fn reset(&mut self) {
+        self.state = None;
+    }
+
+    /// Finds the foot's target. Returns what it asks of the pelvis, or `None` if numbers overflow.
+    #[inline(always)]
+    pub(super) fn follow(&mut self, stance: &Stance, frame: &Frame, ground: &mut Query<'_>) -> Option<Needs> {
+        let last = self.state.as_ref();
+        let (height, length) = (frame.height(), stance.length);
+        let probe = Probe { ground, hip: stance.hip, height, length };
+        let (contact, moves) = Contact::next(last.map(|last| &last.contact), self.contact, stance, frame);
+        let swing = Swing::new(&contact, moves.travel, frame);
+        let travelled = moves.travel.length();
+        let most = last.map_or(f32::INFINITY, |_| travelled + CLIMB * length * frame.seconds);
+        let hold = last.map_or(Vec3A::ZERO, |last| last.next_hold(&contact, &moves, length, frame));
+        let mut step =
+            Step { frame, stance, last, probe, is_down: contact.is_down, swing, most, hold, has_arrived: true };
+
+        let stays = contact.is_down && last.is_some_and(|last| last.is_planted);
+        let is_on_stairs = last.is_none_or(|last| last.stairs_left > 0.0);
+        let foothold = if is_on_stairs && !stays { step.steer() } else { None };
+        let support = Support::find(&mut step.probe, stance.ends(step.hold), stance.ankle + step.hold);
+        let (mut floor, mut slope, has_edge) = match &support {
+            Some(support) => {
+                let (floor, sees_edge) = step.floor_over(support, foothold);
+                (floor, support.slope, support.has_edge || sees_edge)
+            }
+            None => (height, Vec3A::ZERO, false),
+        };
+        let mut stairs_left = if has_edge { STAIRS_RANGE * length } else { 0.0 };
+        if let Some(last) = last {
+            stairs_left = stairs_left.max(last.stairs_left - travelled);
+            floor = step.approach(last, floor, support.as_ref(), stairs_left > 0.0);
+            slope = last.slope + (slope - last.slope).clamp_length_max(TILT_PER_SECOND * frame.seconds);
+        }
+        let Step { hold, has_arrived, swing, .. } = step;
+
+        // The foot tilts about its lowest part, so that a toe stays put while the heel rises.
+        let tilted = stance.ankle.y - height - stance.lift;
+        let correction = hold + Vec3A::Y * (floor - height) + (normal(slope) - Vec3A::Y) * tilted;
+        let span = stance.ankle - stance.hip + correction;
+        let reach = stance.hip.distance(stance.ankle).max(MAX_STRETCH * length);
+        let headroom = headroom(span, reach);
+        let mut highest = height + headroom;
+        // A foot in the air does not pull the pelvis down to the ground that it has left.
+        let mut wanted = floor.max(height.min(floor + stance.clearance()));
+        if let Some(foothold) = foothold {
+            // Nor does one that is on its way up to a higher step.
+            if swing.speed > 0.0 && foothold.floor > floor + MIN_STEP * length {
+                (wanted, highest) = (wanted.max(height), highest.max(height));
+            }
+            wanted = wanted.min(foothold.floor + PELVIS_LEAD * swing.to_go);
+        }
+
+        let (is_planted, has_ground) = (stays || (contact.is_down && has_arrived), support.is_some());
+        let state = State {
+            contact,
+            is_planted,
+            has_ground,
+            hold,
+            ends: stance.ends(hold),
+            floor,
+            clearance: stance.clearance(),
+            slope,
+            stairs_left,
+            reach,
+            headroom,
+            correction,
+        };
+        self.state = (correction.is_finite() && highest.is_finite()).then_some(state);
+        self.state.as_ref().map(|_| Needs { wanted, highest, has_ground, length })
+    }
+
+    /// Returns the turns of the hip, the knee and the ankle that bring the ankle to its target from a pelvis that is about
+    /// to rise, and lay the foot along the slope.
+    #[inline(always)]
+    pub(super) fn reach(&mut self, pose: &mut Pose, frame: &Frame, rise: f32, weight: f32) -> Option<[Quat; 3]> {
+        let (state, limb) = (self.state.as_ref()?, &mut self.leg.limb);
+        // A foot that the pelvis has not yet come down to waits above its place, where no step is in the way.
+        let lowered = rise.min(state.headroom);
+        let correction = (state.correction - Vec3A::Y * lowered) * weight;
+        let target = pose.own_space(limb.bones[2]).origin() + frame.to_model * correction;
+        let Solution { turns: [mut swing, mut bend], side, is_overstretched } = limb.solve(pose, target, None, 0.0)?;
+        limb.side = side.or(limb.side);
+        if is_overstretched {
+            // The knee stays as the motion has it until the leg has something to do.
+            let part = correction.length() / (ARRIVED * state.reach);
+            (swing, bend) = (scale_turn(swing, part), scale_turn(bend, part));
+        }
+
+        let mut tilt = (swing * bend).conjugate();
+        if state.slope != Vec3A::ZERO {
+            tilt *= turn_between(frame.to_model.y_axis, frame.to_model * Vec3A::Y.lerp(normal(state.slope), weight));
+        }
+        Some([swing, bend, tilt])
+    }
+}
+
+/// One foot in one frame, while its place is being found.
+struct Step<'a, 'b> {
+    frame: &'a Frame,
+    stance: &'a Stance,
+    last: Option<&'a State>,
+    probe: Probe<'b>,
+    is_down: bool,
+    swing: Swing,
+    /// How far the hold and the floor may change.
+    most: f32,
+    hold: Vec3A,
+    has_arrived: bool,
+}
+
+impl Step<'_, '_> {
+    /// Finds the foothold, and takes the hold toward it.
+    #[inline(always)]
+    fn steer(&mut self) -> Option<Foothold> {
+        let (stance, swing) = (self.stance, &self.swing);
+        let (start, wanted) = if self.is_down { (self.hold, Vec3A::ZERO) } else { (Vec3A::ZERO, self.hold) };
+        let landing = stance.contacts[0] + start + swing.direction * swing.to_go;
+        let foothold = Foothold::find(&mut self.probe, stance, landing, wanted)?;
+        // Until the foot has passed the hip, its foothold is too much of a guess to steer for.
+        if (stance.ankle - stance.hip).dot(swing.direction) >= 0.0 {
+            let from = self.last.filter(|_| !self.is_down).map_or(self.hold, |last| last.hold);
+            let (goal, part) =
+                (start + foothold.shift, swing.part().max(self.frame.seconds / RELEASE_SECONDS).min(1.0));
+            self.hold = from + ((goal - from) * part).clamp_length_max(self.most);
+            self.has_arrived = self.hold.distance(goal) <= ARRIVED * stance.length;
+        }
+        Some(foothold)
+    }
+
+    /// Returns the floor that the foot should have, and whether there is an edge just ahead of it.
+    #[inline(always)]
+    fn floor_over(&mut self, support: &Support, foothold: Option<Foothold>) -> (f32, bool) {
+        let (swing, clearance, mut floor) = (&self.swing, self.stance.clearance(), support.height);
+        if let (Some(last), Some(foothold), false) = (self.last, foothold, self.is_down) {
+            let from = last.floor + LIFT_SHARE * last.clearance;
+            let rise = foothold.floor - from;
+            let arch = from + rise * (swing.part() * ARCH[usize::from(rise < 0.0)]).min(1.0);
+            floor = (arch - LIFT_SHARE * clearance).max(support.height - clearance);
+        }
+        if swing.speed == 0.0 {
+            return (floor, false);
+        }
+        let front = self.stance.ends(self.hold)[usize::from(self.stance.heading.dot(swing.direction) >= 0.0)];
+        let shift = foothold.map_or(0.0, |foothold| (foothold.shift - self.hold).dot(swing.direction));
+        let way = (LOOK_AHEAD_SECONDS * swing.speed).min(swing.to_go + shift).max(0.0);
+        let step = self.probe.at(front + swing.direction * way).map_or(0.0, |ahead| support.ground.step_to(&ahead));
+        if step > self.probe.min_step() {
+            floor = floor.max(support.height + step - clearance);
+        }
+        (floor, step.abs() > self.probe.min_step())
+    }
+
+    /// Returns a floor on the way to `goal`. If that leaves the foot in the ground, it waits or is lifted out.
+    #[inline(always)]
+    fn approach(&mut self, last: &State, goal: f32, support: Option<&Support>, may_wait: bool) -> f32 {
+        let (length, clearance) = (self.stance.length, self.stance.clearance());
+        // Off the ground, the foot rises and falls with the character.
+        let from = last.floor + if support.is_some() { 0.0 } else { self.frame.moved.y };
+        let floor = within(within(goal, from, self.most), goal, length);
+        self.has_arrived &= (floor - goal).abs() <= ARRIVED * length;
+
+        let Some(support) = support.filter(|support| floor < support.height - clearance) else { return floor };
+        let waiting = self.hold + level(last.ends[support.end] - self.stance.ends(self.hold)[support.end]);
+        if may_wait && waiting.length() <= MAX_WAIT * length {
+            self.hold = waiting;
+            floor
+        } else {
+            support.height - clearance
+        }
+    }
+}
+
+impl State {
+    /// A foot that is down stays where it was, and one that is not returns to the motion.
+    #[inline(always)]
+    fn next_hold(&self, contact: &Contact, moves: &Moves, length: f32, frame: &Frame) -> Vec3A {
+        if self.contact.is_down && contact.is_down {
+            (self.hold - moves.slip).clamp_length_max(MAX_HOLD * length)
+        } else if contact.is_down && self.stairs_left > 0.0 {
+            self.hold
+        } else {
+            self.hold * frame.release
+        }
+    }
+}
+
+/// Returns the part of its hold that a lifted foot keeps over a step.
+#[inline(always)]
+pub(super) fn release(seconds: f32) -> f32 {
+    (-seconds / RELEASE_SECONDS).exp()
+}
+
+#[inline(always)]
+fn normal(slope: Vec3A) -> Vec3A {
+    if slope == Vec3A::ZERO { Vec3A::Y } else { (Vec3A::Y - slope).normalize() }
+}
+
+/// Returns how far a hip can rise before a point, at the end of `span`, is out of its reach.
+#[inline(always)]
+fn headroom(span: Vec3A, reach: f32) -> f32 {
+    span.y + (reach * reach - level(span).length_squared()).max(0.0).sqrt()
+}
