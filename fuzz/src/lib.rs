@@ -3,7 +3,7 @@
 mod host;
 mod model;
 
-use bunraku_io::anim::{BakeOptions, Clip, Model, Motion, Pose, Vertices};
+use bunraku_io::anim::{BakeOptions, Clip, Model, Motion, Pose, SpringBones, Transform, Vertices};
 use bunraku_io::{Document, Format, ReadOptions};
 pub use host::Host;
 pub use model::model;
@@ -21,6 +21,7 @@ pub fn read_and_play(bytes: &[u8], format: Format) {
             document.warnings().iter().for_each(|warning| assert_printable(&warning.to_string()));
             let model = document.model();
             skin(model, &Pose::new(model.skeleton()));
+            swing(&document);
             model.motions().take(4).for_each(|(_, motion)| play(model, motion));
         }
         Err(error) => assert_printable(&error.to_string()),
@@ -44,6 +45,19 @@ fn play(model: &Model, motion: &Motion) {
         }
     }
     skin(model, &pose);
+}
+
+fn swing(document: &Document) {
+    let settings = match document.springs() {
+        Ok(settings) => settings,
+        Err(error) => return assert_printable(&error.to_string()),
+    };
+    let mut pose = Pose::new(document.model().skeleton());
+    let mut springs = SpringBones::new(pose.skeleton(), &settings).expect("a file's springs fit its skeleton");
+    for _ in 0..2 {
+        springs.update(&mut pose, Transform::IDENTITY, 0.02).expect("springs can be updated");
+    }
+    assert!(pose.locals().all(|local| local.is_finite()));
 }
 
 fn skin(model: &Model, pose: &Pose) {

@@ -1,7 +1,7 @@
 use std::io;
 use std::path::Path;
 
-use bunraku_anim::Model;
+use bunraku_anim::{Model, SpringSettings};
 
 use crate::files::{self, Folder};
 use crate::warning::Warnings;
@@ -134,6 +134,22 @@ impl Document {
     /// Returns the model, and frees what was kept for saving.
     pub fn into_model(self) -> Model {
         self.model
+    }
+
+    /// Returns the spring bones of a VRM file, for [`SpringBones`](bunraku_anim::SpringBones) on the skeleton as it was
+    /// read. Other files have none.
+    ///
+    /// # Errors
+    ///
+    /// If they are damaged or of an unknown version, or have over 10,000 joints, or over a million colliders when each
+    /// chain's are counted.
+    #[doc(alias = "VRMC_springBone")]
+    pub fn springs(&self) -> Result<SpringSettings, Error> {
+        #[cfg(feature = "gltf")]
+        if let Some(source) = &self.source {
+            return source.springs();
+        }
+        Ok(SpringSettings::default())
     }
 
     /// Returns what was repaired, assumed or left out while reading.

@@ -8,13 +8,14 @@ mod extensions;
 mod extras;
 mod json;
 mod read;
+mod springs;
 mod track;
 mod uri;
 mod write;
 
 use std::fmt;
 
-use bunraku_anim::{Mesh, Model, MotionId};
+use bunraku_anim::{Mesh, Model, MotionId, SpringSettings};
 pub(crate) use write::{Target, write};
 
 use self::asset::{Asset, Resolve};
@@ -31,6 +32,12 @@ pub(crate) struct Source {
     meshes: Vec<Mesh>,
     /// The motion that each animation became.
     motions: Vec<MotionId>,
+}
+
+impl Source {
+    pub(crate) fn springs(&self) -> Result<SpringSettings, Error> {
+        springs::read(&self.asset.json, &self.rig.skeleton)
+    }
 }
 
 impl fmt::Debug for Source {

@@ -8,4 +8,5 @@ mod read_meshes;
 mod read_motions;
 mod save;
 mod side_files;
+mod springs;
 mod support;
