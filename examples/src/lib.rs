@@ -17,6 +17,7 @@ test_pages! {
     formats: "docs/formats.md",
     graphs: "docs/graphs.md",
     guide: "docs/guide.md",
+    ik: "docs/ik.md",
     io: "docs/io.md",
     layout: "docs/layout.md",
     math: "docs/math.md",
