@@ -13,6 +13,8 @@ const GAP: f32 = 2.5;
 const SIZE_FLOOR: f32 = 0.01;
 /// A rest pose that is smaller than this share of the moving figure is collapsed, or in other units.
 const COLLAPSED: f32 = 0.25;
+/// Finding the figure costs more than posing it, so it is done in one pose of so many.
+const POSES_A_SEARCH: usize = 4;
 /// Keeps squared tolerances normal numbers.
 pub(super) const TINY: f32 = 1e-12;
 
@@ -27,6 +29,7 @@ pub(super) struct Figure {
     apart: Vec<f32>,
     /// By bone: its greatest distance from the origin.
     reaches: Vec<f32>,
+    poses: usize,
 }
 
 impl Figure {
@@ -46,19 +49,28 @@ impl Figure {
         }
         let candidates = (0..count).filter(|&bone| tree_moves[roots[bone]]).collect();
         let (apart, reaches) = (vec![f32::INFINITY; count], vec![0.0; count]);
-        let mut figure = Self { moves, candidates, at_rest: 0.0, in_motion: 0.0, apart, reaches };
+        let mut figure = Self { moves, candidates, at_rest: 0.0, in_motion: 0.0, apart, reaches, poses: 0 };
         figure.at_rest = figure.find(rest).extent;
         figure
     }
 
     /// Takes one pose of the motion into account.
     pub(super) fn add(&mut self, matrices: &[Mat4]) {
+        for (reach, position) in self.reaches.iter_mut().zip(matrices.iter().map(position)) {
+            *reach = reach.max(position.abs().max_element());
+        }
+        if self.poses.is_multiple_of(POSES_A_SEARCH) {
+            self.add_extent(matrices);
+        }
+        self.poses += 1;
+    }
+
+    fn add_extent(&mut self, matrices: &[Mat4]) {
         let Found { middle, radius, extent } = self.find(matrices);
         self.in_motion = self.in_motion.max(extent);
         for (bone, position) in matrices.iter().map(position).enumerate() {
             let apart = if position.distance(middle) <= radius { 0.0 } else { (position - middle).abs().max_element() };
             self.apart[bone] = self.apart[bone].min(apart);
-            self.reaches[bone] = self.reaches[bone].max(position.abs().max_element());
         }
     }
 
