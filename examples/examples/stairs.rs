@@ -70,7 +70,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut look =
         LookAt::new(&skeleton, &joints, Vec3::Z, Vec3::Y)?.with_origin(Vec3::Y * 0.085)?.with_damping(0.12)?;
 
-    let hair = Spring::new(25.0, 4.0).with_drag(0.6).with_gravity(Vec3::NEG_Y * 9.8).with_radius(BRAID_RADIUS);
+    let hair = Spring::new(25.0, 7.0).with_drag(0.6).with_gravity(Vec3::NEG_Y * 9.8).with_radius(BRAID_RADIUS);
     let skull = Collider::sphere(head, vec3(0.0, 0.1, -0.01), 0.11);
     let trunk = Collider::capsule(chest, Vec3::Y * 0.08, Vec3::NEG_Y * 0.25, 0.125);
     let settings = SpringSettings::new([SpringChain::from_branch(&skeleton, braid, hair)?], [skull, trunk]);

@@ -237,12 +237,15 @@ impl Mixer {
         let (layers, skeleton) = (self.awake_layers(), self.skeleton());
         let mut tasks = Tasks::new(skeleton, subset, result, working);
         // Layers under one that covers them are not sampled.
-        let lowest = layers.iter().rposition(|layer| layer.covers(ahead));
-        match lowest {
-            Some(lowest) => layers[lowest].list_own_pose(ahead, Target::Result, &mut tasks),
+        let mut above = layers.len();
+        while above > 0 && !layers[above - 1].covers(ahead) {
+            above -= 1;
+        }
+        match layers[..above].last() {
+            Some(lowest) => lowest.list_own_pose(ahead, Target::Result, &mut tasks),
             None => tasks.push(Task::Copy { pose: skeleton.rest_rows(), weight: 1.0, target: Target::Result }),
         }
-        for layer in &layers[lowest.map_or(0, |lowest| lowest + 1)..] {
+        for layer in &layers[above..] {
             layer.list_tasks(ahead, &mut tasks);
         }
         if let Some(inertia) = self.inertia.as_deref().filter(|inertia| self.has_inertia && ahead < inertia.remaining())
