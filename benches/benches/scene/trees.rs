@@ -21,6 +21,7 @@ pub enum Shape {
     /// 2,000 nodes, each under the one before.
     Chains,
     /// Like the forest, with 10 nodes a tree.
+    #[allow(dead_code, reason = "only some of the benchmarks that share this file use it")]
     Props,
 }
 
