@@ -40,6 +40,11 @@ impl<'a> Grid<'a> {
         self.0.last().map_or(0, |last| last.index as usize + 1)
     }
 
+    /// Returns the steps a second, over the whole length.
+    pub(super) fn mean_rate(self) -> f32 {
+        self.0.last().map_or(0.0, |last| last.index as f32 / last.time)
+    }
+
     pub(in crate::clip) fn times(self) -> impl Iterator<Item = f32> + 'a {
         let runs = self.0.windows(2).flat_map(|run| (0..run[1].index - run[0].index).map(|step| time_in(run, step)));
         runs.chain(self.0.last().map(|last| last.time))

@@ -10,6 +10,7 @@
 
 mod grid;
 mod lane;
+mod prefetch;
 mod sample;
 mod stored;
 mod stream;
@@ -19,6 +20,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(super) use grid::{Grid, Knot};
 pub(super) use lane::{Lane, MAX_WIDTH, Range, Rate};
+use prefetch::Prefetcher;
 pub(super) use stored::MAX_LINEAR;
 use stream::Stream;
 pub(super) use stream::{Constant, GROUP_BYTES};
@@ -41,6 +43,7 @@ pub(super) struct CompactFrames {
     /// The words of the table that the codes were first laid out for. The codes end them, from `first_code` on.
     codes: Arc<[u32]>,
     first_code: u32,
+    prefetcher: Prefetcher,
     key_times: OnceLock<Arc<[f32]>>,
 }
 
@@ -73,7 +76,14 @@ impl CompactFrames {
 
     fn new(plan: &Plan<'_>, bits: &[u8]) -> Self {
         let table = plan.to_table(bits);
-        Self { codes: table.words().clone(), first_code: table.first_code(), table, key_times: OnceLock::new() }
+        let prefetcher = Prefetcher::new(table.frames(), table.streams());
+        Self {
+            codes: table.words().clone(),
+            first_code: table.first_code(),
+            prefetcher,
+            table,
+            key_times: OnceLock::new(),
+        }
     }
 
     /// Returns the same codes, with each lane sent to its place in another skeleton's pose.

@@ -1,7 +1,5 @@
 //! From codes to a pose.
 
-use std::hint::black_box;
-
 use bunraku_math::glam::{Quat, Vec3, Vec4};
 use bunraku_math::simd::{Lanes, QuatX8};
 use fearless_simd::{f32x8, i32x8, prelude::*, u8x16, u8x32, u32x8};
@@ -18,11 +16,8 @@ impl CompactFrames {
     /// Overwrites every number of the pose, but perhaps not the rotations in rows that are `unneeded`.
     #[inline(always)]
     pub(in crate::clip) fn sample<S: Simd>(&self, simd: S, rest: &Rows, time: f32, pose: &mut Rows, unneeded: &[bool]) {
-        // Reading ahead makes a clip that is not in the cache wait for memory twice, and not for each group.
-        let table = self.table.lines().fold(0, |sum, word| sum ^ word);
-        let (at, [rotation_stream, linear_stream]) = (self.place(time), self.table.streams());
-        black_box(table ^ at.prefetch(rotation_stream) ^ at.prefetch(linear_stream));
-
+        self.table.prefetch();
+        self.prefetcher.prefetch(self.bits(), time);
         let ((rotations, linear), (rest_rotations, rest_linear)) = (pose.split_mut(), rest.split());
 
         // The linear rows are written last. Until then they hold the later frame's rotations.
@@ -32,6 +27,7 @@ impl CompactFrames {
                 (*earlier, *later) = (*rest, *rest);
             }
         }
+        let (at, [rotation_stream, linear_stream]) = (self.place(time), self.table.streams());
         at.decode_rotations(
             simd,
             rotation_stream,
@@ -88,17 +84,6 @@ struct Place<'a> {
 }
 
 impl Place<'_> {
-    /// Reads a byte of each window, and returns a mix of them.
-    #[inline(always)]
-    fn prefetch(self, stream: Stream<'_>) -> u32 {
-        let mut sum = 0;
-        for group in stream.groups {
-            let window = group.window(self.frame >> group.rate().0);
-            sum ^= self.bits[window] ^ self.bits[window + group.row_bytes as usize + WINDOW - 1];
-        }
-        sum.into()
-    }
-
     #[inline(always)]
     fn decode_rotations<S: Simd>(self, simd: S, stream: Stream<'_>, earlier: &mut [f32], later: &mut [f32]) {
         let later = &mut later[..earlier.len()];

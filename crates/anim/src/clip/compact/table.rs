@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, cast_slice};
+use prefetch_index::prefetch_index;
 
 use super::stream::{Group, Stream};
 use super::{Constant, Grid, Lane, WINDOW};
@@ -85,10 +86,13 @@ impl Table {
         self.ends[Part::Keys as usize]
     }
 
-    /// Returns a word from each cache line that sampling reads.
+    /// Asks for each cache line that sampling reads.
     #[inline(always)]
-    pub(super) fn lines(&self) -> impl Iterator<Item = u32> {
-        self.words[..self.ends[Part::LinearGroups as usize] as usize].chunks(16).map(|line| line[0])
+    pub(super) fn prefetch(&self) {
+        const WORDS_PER_LINE: usize = 16;
+        for line in 0..=(self.ends[Part::LinearGroups as usize] as usize).div_ceil(WORDS_PER_LINE) {
+            prefetch_index(&*self.words, line * WORDS_PER_LINE);
+        }
     }
 
     #[inline(always)]
