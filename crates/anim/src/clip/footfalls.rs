@@ -26,6 +26,8 @@ const LANDED: f64 = 0.25;
 const MAX_LANDED_HEIGHT: f64 = 0.08;
 /// A swing that is shorter than this, in seconds, is a jump in the keys.
 const MIN_SWING_SECONDS: f64 = 0.04;
+/// One that goes less far than this is a slip or a recoil.
+const MIN_SWING_WAY: f64 = 0.1;
 /// Hips that go slower than this, a second, may be running on the spot.
 const ON_THE_SPOT: f64 = 0.25;
 
@@ -165,15 +167,16 @@ fn landings(moments: &[Moment], side: usize, floor: [f64; 2], ground: DVec3, int
 
     // A loop is gone through once beforehand, for a swing over its seam.
     let earlier = if loops { moments } else { &[] };
-    let (mut landings, mut swung) = (Vec::new(), 0.0);
+    let (mut landings, mut swung, mut way) = (Vec::new(), 0.0, 0.0);
     for (index, moment) in earlier.iter().chain(moments).enumerate() {
+        way += speed(moment) * interval;
         if speed(moment) > swinging {
             swung += interval;
         } else if speed(moment) < landed && heights(moment).iter().any(|&height| height < MAX_LANDED_HEIGHT) {
-            if swung >= MIN_SWING_SECONDS && index >= earlier.len() {
+            if swung >= MIN_SWING_SECONDS && way >= MIN_SWING_WAY && index >= earlier.len() {
                 landings.push(index - earlier.len());
             }
-            swung = 0.0;
+            (swung, way) = (0.0, 0.0);
         }
     }
     landings

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{GraphAnimator, Shared};
 use crate::play::{Fading, Player, ticks};
-use crate::{Clip, Error, Fade, Layer, LoopMode, Mask, Playhead};
+use crate::{Clip, Error, Fade, Layer, Mask, Playhead};
 
-/// How long inertia takes to hide a change of mask under an action that still shows.
+/// How long inertia takes to hide the end of an action that gives way to one of another mask.
 const MASK_CHANGE_TICKS: i64 = ticks::PER_SECOND / 5;
 
 #[derive(Clone, Copy, Debug)]
@@ -62,17 +62,20 @@ impl GraphAnimator {
     #[doc(alias = "montage", alias = "one-shot")]
     pub fn play_action(&mut self, clip: &str, fade: Fade, mask: Option<&str>) -> Result<&mut Playhead, Error> {
         let (shared, mixer, top) = (&*self.graph.0, &mut self.animator.mixer, self.machines.len());
-        let (fading, mut player) = (Fading::new(fade)?, Player::from_clip(shared.action_clip(clip)?));
+        let (fading, player) = (Fading::new(fade)?, Player::from_clip(shared.action_clip(clip)?));
         let mask = mask.map(|name| shared.mask_named(name)).transpose()?;
         mixer.is_top_asleep = false;
         if mask == self.action.mask || mixer.layers[top].is_empty() || fading.remaining() == 0 {
             mixer.layers[top].mask = shared.mask(mask);
         } else {
             mixer.settle();
-            mixer.hide_jump(MASK_CHANGE_TICKS, |mixer| mixer.layers[top].mask = shared.mask(mask));
+            // The old action must not show, or travel, within the new mask.
+            mixer.hide_jump(MASK_CHANGE_TICKS, |mixer| {
+                mixer.layers[top].fade_out(Fading::NONE);
+                mixer.layers[top].mask = shared.mask(mask);
+            });
         }
         self.action = Action { fade_out: Some(fading), mask };
-        player.playhead.set_loop_mode(LoopMode::Once);
         Ok(mixer.layers[top].start(player, fading))
     }
 

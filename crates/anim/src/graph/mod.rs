@@ -67,7 +67,7 @@ struct Shared {
     layers: Vec<GraphLayer>,
     masks: Vec<(String, Arc<Mask>)>,
     root: Option<RootOptions>,
-    /// Those that were given, then those that states have made from them.
+    /// Those that were given, as actions play them, then those that states have made from them.
     clips: Vec<Clip>,
     given_clips: usize,
     spaces: Vec<BlendSpace>,

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::action::Action;
 use super::machine::Machine;
 use super::parameters::{BEAT, Value};
-use super::{GraphAnimator, Parameter};
+use super::{GraphAnimator, Parameter, Shared};
 use crate::error::check_count;
 use crate::play::{Fading, ensure, ticks};
-use crate::{Error, SavedAnimator};
+use crate::{Clip, Error, SavedAnimator};
 
 /// A [`GraphAnimator`]'s parameters, states, action and fades, for a saved game.
 ///
@@ -17,6 +17,8 @@ use crate::{Error, SavedAnimator};
 pub struct SavedGraphAnimator {
     /// Its version is that of the whole.
     animator: SavedAnimator,
+    /// Tells whether the graph is one in which the animator's clips and spaces mean the same.
+    states_checksum: u32,
     parameters: Vec<(String, Value)>,
     since_beat: i64,
     machines: Vec<SavedMachine>,
@@ -30,6 +32,21 @@ struct SavedMachine {
     locked_for: i64,
     allowed: usize,
     taken: usize,
+}
+
+impl Shared {
+    /// Goes over the states in their order, and the names of their clips.
+    fn states_checksum(&self) -> u32 {
+        let mut checksum = crc32fast::Hasher::new();
+        for state in self.layers.iter().flat_map(|layer| &layer.states) {
+            for name in [state.path.as_str()].into_iter().chain(state.plays.clips().map(Clip::name)) {
+                checksum.update(name.as_bytes());
+                checksum.update(b"\t");
+            }
+            checksum.update(b"\n");
+        }
+        checksum.finalize()
+    }
 }
 
 impl GraphAnimator {
@@ -46,6 +63,7 @@ impl GraphAnimator {
         });
         Ok(SavedGraphAnimator {
             animator: self.animator.save(&shared.clips, &shared.spaces)?,
+            states_checksum: shared.states_checksum(),
             parameters: names.zip(self.parameters.values.iter().copied()).collect(),
             since_beat: self.parameters.since_beat,
             machines: machines.collect(),
@@ -61,7 +79,7 @@ impl GraphAnimator {
     ///
     /// # Errors
     ///
-    /// If the state is damaged or of a later version, or names something that the graph does not have.
+    /// If the state is damaged or of a later version, or is of a graph with other parameters, states or clips.
     pub fn restore(&mut self, saved: &SavedGraphAnimator) -> Result<(), Error> {
         let (shared, mut next) = (&*self.graph.0, self.clone());
         let missing = |kind, name: &str| Error::NoSuchName { kind, name: name.to_owned() };
@@ -86,6 +104,9 @@ impl GraphAnimator {
             (machine.locked_for, machine.allowed, machine.taken) = (saved.locked_for, saved.allowed, saved.taken);
         }
 
+        if saved.states_checksum != shared.states_checksum() {
+            return Err(Error::Invalid("the state was saved with a graph of other states or clips"));
+        }
         ensure(saved.action_fade_out.is_none_or(|fading| fading.is_sound()))?;
         let mask = saved.action_mask.as_ref().map(|name| shared.mask_named(name)).transpose()?;
         next.action = Action { fade_out: saved.action_fade_out, mask };

@@ -97,7 +97,7 @@ impl Recorder<'_> {
 impl EventLog {
     /// Makes room for layers that play clips of up to this many events.
     pub(super) fn reserve(&mut self, events: usize, layers: usize) {
-        let room = if events == 0 { 0 } else { layers * (2 * events + 2 * CHANGES) };
+        let room = if events == 0 || self.is_lent { 0 } else { layers * (2 * events + 2 * CHANGES) };
         self.records.reserve(room.saturating_sub(self.records.len()));
         self.muted.reserve(room.saturating_sub(self.muted.len()));
     }

@@ -1,7 +1,7 @@
 //! Motion warping: within a span of a clip, travel and turn are bent to end on a target.
 //!
 //! Each piece of the span makes up a part of the difference between the target and where the clip would end. For
-//! position that part goes by the clip's own travel, so a character that stands still does not slide.
+//! position that part goes by the length of the clip's own path, so a character that stands still does not slide.
 
 use bunraku_math::Transform;
 use bunraku_math::glam::{DVec2, Quat};
@@ -9,7 +9,7 @@ use bunraku_math::glam::{DVec2, Quat};
 use super::player::Player;
 use super::{Layer, ticks};
 use crate::Axis;
-use crate::clip::root_motion::Travel;
+use crate::clip::root_motion::{RootTrack, Travel};
 
 const PIECE: i64 = ticks::PER_SECOND / 60;
 /// What is left of a span is cut into no more pieces than this, however slowly it plays.
@@ -43,6 +43,9 @@ pub(super) struct Bend {
     warp: usize,
     ticks_left: i64,
     travel_left: Travel,
+    /// The length of the clip's own path in the planned step, and to the end.
+    way: f64,
+    way_left: f64,
 }
 
 impl Warp {
@@ -64,7 +67,7 @@ impl Warp {
 
 /// Shortens a step to the next edge of a span that has a target, or to a piece of one that is open.
 pub(super) fn plan(warps: &mut [Warp], layers: &[Layer], step: &mut i64) -> Option<Bend> {
-    let mut bend = None;
+    let mut open = None;
     for (index, warp) in warps.iter_mut().enumerate().filter(|(_, warp)| warp.target.is_some()) {
         let mut players = layers.iter().rev().filter(|layer| layer.weight() > 0.0).filter_map(Layer::player);
         for player in players.clone() {
@@ -80,24 +83,39 @@ pub(super) fn plan(warps: &mut [Warp], layers: &[Layer], step: &mut i64) -> Opti
         warp.has_begun = true;
         if let Some(ticks_left) = player.ticks_to_span_edge(&warp.span, ticks::MAX) {
             *step = PIECE.max(ticks_left / MAX_PIECES).min(*step);
-            let travel_left = travel_left(player, &warp.span).unwrap_or(Travel::NONE);
-            bend = Some(Bend { warp: index, ticks_left, travel_left });
+            open = Some((index, player, ticks_left));
         }
     }
-    bend
+    let (warp, player, ticks_left) = open?;
+    let mut bend = Bend { warp, ticks_left, travel_left: Travel::NONE, way: 0.0, way_left: 0.0 };
+    if let Some((track, [now, next, end])) = course(player, &warps[warp].span, *step) {
+        bend.travel_left = track.travel(now).inverse() * track.travel(end);
+        bend.way = track.curve_between(now, next).way.length();
+        bend.way_left = bend.way + way_between(track, next, end);
+    }
+    Some(bend)
 }
 
-fn travel_left(player: &Player, span: &str) -> Option<Travel> {
+/// Returns the lead clip's track, and its times now, after a step and at the end of an open span.
+fn course<'a>(player: &'a Player, span: &str, step: i64) -> Option<(&'a RootTrack, [f32; 3])> {
     let (clip, mark) = player.lead_mark()?;
     let (_, end) = mark.edges(player.open_span(span)?)?;
-    let track = clip.root_track(player.root)?;
-    let [now, end] = [mark.position, mark.along(end)].map(|position| track.travel(ticks::to_time(position)));
-    Some(now.inverse() * end)
+    let mut later = player.clone();
+    later.advance(step);
+    let next = later.lead_mark()?.1.position;
+    Some((clip.root_track(player.root)?, [mark.position, next, mark.along(end)].map(ticks::to_time)))
+}
+
+/// Returns about the length of the path, which may go out and back.
+fn way_between(track: &RootTrack, from: f32, to: f32) -> f64 {
+    const CHORDS: u8 = 8;
+    let time = |chord: u8| from + (to - from) * f32::from(chord) / f32::from(CHORDS);
+    (0..CHORDS).map(|chord| track.curve_between(time(chord), time(chord + 1)).way.length()).sum()
 }
 
 /// Returns the travel of a planned step as it is bent, and moves the targets into the character's new space.
 pub(super) fn apply(warps: &mut [Warp], bend: Option<Bend>, mut travel: Travel, step: i64, up: Axis) -> Travel {
-    if let Some(Bend { warp, ticks_left, travel_left }) = bend
+    if let Some(Bend { warp, ticks_left, travel_left, way, way_left }) = bend
         && let Some(target) = warps[warp].target()
     {
         let target = Travel::from_transform(target, up);
@@ -107,7 +125,7 @@ pub(super) fn apply(warps: &mut [Warp], bend: Option<Bend>, mut travel: Travel, 
         } else {
             let (miss, part_of_time) = (target.translation - travel_left.translation, step as f64 / ticks_left as f64);
             let even = EVEN_PART * miss.length();
-            let part = (travel.translation.length() + even * part_of_time) / (travel_left.translation.length() + even);
+            let part = (way + even * part_of_time) / (way_left + even);
             travel.translation += miss * part.min(1.0);
             let turn = (travel_left.inverse() * target).to_curve().half_angle;
             travel.half_turn = travel.half_turn.rotate(DVec2::from_angle(turn * part_of_time));

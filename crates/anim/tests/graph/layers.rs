@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::figure::*;
 use crate::playing::{FRAME, difference, sampled};
-use crate::{after, assert_near, character, fired, graph, travel};
+use crate::{after, assert_near, character, fired, graph, heading_degrees, spec, travel};
 
 fn walker(layers: Value) -> Value {
     json!({
@@ -120,4 +120,40 @@ fn another_graph_takes_over_with_no_jump_and_ends_the_open_spans() {
     assert!(difference(hero.pose(), &before) < 1e-3);
     hero.update(0.25 - 1e-4).unwrap();
     assert!(difference(hero.pose(), &sampled(clip("bow"), 0.25)) < 1e-5);
+}
+
+#[test]
+fn an_action_does_not_travel_by_the_mask_of_the_next() {
+    let mut hero = character(walker(json!([])));
+    hero.play_action("about", Fade::seconds(0.2), Some("upper")).unwrap();
+    hero.update(0.85).unwrap();
+    let before = hero.pose().clone();
+    hero.play_action("left", Fade::seconds(0.2), None).unwrap();
+    assert!(difference(hero.update_pose(), &before) < 1e-4);
+    assert_near(heading_degrees(travel(&mut hero, 60)), 0.0, 0.01);
+}
+
+#[test]
+fn the_graphs_root_motion_goes_over_a_clips_own_in_states_and_actions() {
+    let clips = [clip("turn").with_root_motion(&root()).unwrap()];
+    for (root_motion, degrees) in [(json!({}), 45.0), (json!({"yaw": false}), 0.0)] {
+        let file = json!({"root_motion": root_motion, "start": "turn", "states": {"turn": {"clip": "turn"}}});
+        let mut hero = GraphAnimator::new(&Graph::new(&spec(file), &clips).unwrap());
+        assert_near(heading_degrees(travel(&mut hero, 30)), degrees, 0.1);
+        hero.play_action("turn", Fade::NONE, None).unwrap();
+        assert_near(heading_degrees(travel(&mut hero, 30)), degrees, 0.1);
+    }
+}
+
+#[test]
+fn an_action_rises_as_a_state_that_plays_once_does() {
+    let hop = posed("hop", 1.0, &[], |phase, pose| {
+        place_hips(pose, Vec3::Y * (1.0 + 1.2 * phase * (1.0 - phase)), Quat::IDENTITY);
+    });
+    let states = json!({"hop": {"clip": "hop", "loop": "once"}});
+    let file = json!({"root_motion": {"height": true}, "start": "hop", "states": states});
+    let mut hero = GraphAnimator::new(&Graph::new(&spec(file), &[hop]).unwrap());
+    assert_near(travel(&mut hero, 30).translation.y, 0.3, 0.01);
+    hero.play_action("hop", Fade::NONE, None).unwrap();
+    assert_near(travel(&mut hero, 30).translation.y, 0.3, 0.01);
 }

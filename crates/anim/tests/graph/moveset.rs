@@ -264,3 +264,12 @@ fn a_get_up_fades_from_the_ragdolls_last_pose() {
         assert!(difference(animator.pose(), &Pose::new(&skeleton())) < 1e-5);
     }
 }
+
+#[test]
+fn a_foot_that_only_slips_makes_no_footfall() {
+    let recoil = posed("recoil", 1.0, &[], |phase, pose| {
+        let kick = (phase / 0.06).min((1.0 - phase) / 0.94);
+        place_hips(pose, vec3(0.0, 1.0 + 0.015 * kick, -0.05 * kick), Quat::IDENTITY);
+    });
+    assert_eq!(recoil.with_footfalls().events(), []);
+}

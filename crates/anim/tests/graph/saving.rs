@@ -2,7 +2,7 @@
 
 use bunraku_anim::glam::Vec3;
 use bunraku_anim::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::figure::{animator, clip, clips, root};
 use crate::playing::{FRAME, difference};
@@ -114,4 +114,16 @@ fn a_plain_animator_is_restored_in_mid_fade() {
         assert_eq!(loaded.update(FRAME).unwrap(), hero.update(FRAME).unwrap());
         assert_eq!(fired(loaded.events()), fired(hero.events()));
     }
+}
+
+#[test]
+fn a_save_fits_a_graph_that_is_tuned_but_not_one_with_other_states() {
+    let blend = |clip: &str| json!({"blend": "speed", "members": [{"at": 0, "clip": "idle"}, {"at": 1, "clip": clip}]});
+    let with = |states: Value, speed: f32| {
+        crate::character(json!({"parameters": {"speed": speed}, "start": "move", "states": states}))
+    };
+    let saved = with(json!({"move": blend("walk")}), 1.0).save().unwrap();
+    with(json!({"move": blend("walk")}), 0.5).restore(&saved).unwrap();
+    let error = with(json!({"aside": blend("strafe"), "move": blend("walk")}), 1.0).restore(&saved).unwrap_err();
+    assert!(error.to_string().contains("other states"), "{error}");
 }

@@ -1,10 +1,12 @@
 //! Bending a clip's travel to end on a target.
 
+use std::f32::consts::PI;
+
 use bunraku_anim::glam::{Quat, Vec3, vec3};
 use bunraku_anim::*;
 use proptest::prelude::*;
 
-use crate::figure::{animator, clip, root};
+use crate::figure::{animator, clip, place_hips, posed, root};
 use crate::playing::{FRAME, seeded, vector};
 
 /// Stands until 0.2 s, leaps 2 m by 0.8 s, and stands.
@@ -57,4 +59,24 @@ fn a_target_that_is_called_off_or_used_up_does_nothing() {
     assert!(vault(None).abs_diff_eq(Vec3::Z * 2.0, 1e-3));
     assert!(vault(far).abs_diff_eq(Vec3::X * 9.0, 1e-3));
     assert!(vault(None).abs_diff_eq(Vec3::Z * 2.0, 1e-3));
+}
+
+#[test]
+fn a_lunge_out_of_a_run_or_out_and_back_has_no_leap() {
+    for reach in [0.0, 0.5] {
+        let lunge = posed("lunge", 1.0, &[Event::span("reach", 0.0, 0.6)], |phase, pose| {
+            place_hips(pose, vec3(0.0, 1.0, reach * (phase.min(0.6) / 0.6 * PI).sin()), Quat::IDENTITY);
+        });
+        let (mut animator, mut place) = (animator(root().with_path(RootPath::Turning)), Transform::IDENTITY);
+        animator.play(clip("run"), Fade::NONE).unwrap();
+        animator.update(1.0).unwrap();
+        animator.play(&lunge, Fade::seconds(0.2)).unwrap().set_loop_mode(LoopMode::Once);
+        animator.set_warp_target("reach", Some(Transform::from_translation(Vec3::Z * 2.0))).unwrap();
+        for _ in 0..36 {
+            let travel = animator.update(FRAME).unwrap();
+            place = place * travel;
+            assert!(travel.translation.length() < 0.2 && place.translation.z < 2.001, "{travel:?} to {place:?}");
+        }
+        assert!(place.translation.abs_diff_eq(Vec3::Z * 2.0, 1e-3), "{place:?}");
+    }
 }

@@ -9,12 +9,12 @@ use std::sync::Arc;
 
 use super::parameters::{BEAT, Declared, Input};
 use super::term::FINISHED;
-use super::{Amount, GraphLayer, GraphSpec, LayerBlend, LayerSpec, Parameter, Plays, Shared};
+use super::{Amount, GraphLayer, GraphSpec, LayerBlend, LayerSpec, Parameter, Plays, RootMotionSpec, Shared};
 use crate::clip::Feet;
 use crate::humanoid::without_namespace;
 use crate::names::unknown;
 use crate::play::ticks;
-use crate::{Clip, Error, LayerMode, Mask, Pose, Symmetry};
+use crate::{Clip, Error, LayerMode, LoopMode, Mask, Pose, Symmetry};
 
 /// Of each kind in a whole graph: parameters, masks, states, members and transitions.
 const MAX_COUNT: usize = 4096;
@@ -24,6 +24,8 @@ const MAX_DAMPING_SECONDS: f32 = 60.0;
 
 struct Compiler<'a> {
     graph: Shared,
+    given_clips: &'a [Clip],
+    root_motion: Option<&'a RootMotionSpec>,
     feet: Option<Feet>,
     given_symmetry: Option<&'a Symmetry>,
     found_symmetry: OnceCell<Symmetry>,
@@ -76,18 +78,31 @@ pub(super) fn compile(spec: &GraphSpec, clips: &[Clip], symmetry: Option<&Symmet
         layers: Vec::new(),
         masks: Vec::new(),
         root: None,
-        clips: clips.to_vec(),
+        clips: Vec::new(),
         given_clips: clips.len(),
         spaces: Vec::new(),
         most_events: 0,
         warnings: Vec::new(),
     };
     let (feet, found_symmetry) = (Feet::find(skeleton), OnceCell::new());
-    let mut compiler =
-        Compiler { graph, feet, given_symmetry: symmetry, found_symmetry, states: 0, members: 0, transitions: 0 };
+    let mut compiler = Compiler {
+        graph,
+        given_clips: clips,
+        root_motion: spec.root_motion.as_ref(),
+        feet,
+        given_symmetry: symmetry,
+        found_symmetry,
+        states: 0,
+        members: 0,
+        transitions: 0,
+    };
     compiler.graph.masks = compiler.masks(spec)?;
     if let Some(root) = &spec.root_motion {
         compiler.graph.root = Some(compiler.root_options(root, None, "root_motion")?);
+    }
+    for clip in clips {
+        let action = compiler.with_root_motion(clip.with_loop_mode(LoopMode::Once), &[], "")?;
+        compiler.graph.clips.push(action);
     }
     let lowest = compiler.machine(&spec.start, &spec.states, &spec.transitions, "")?;
     compiler.graph.layers.push(lowest);
@@ -159,7 +174,7 @@ impl Compiler<'_> {
     }
 
     fn clip(&self, name: &str, place: &str) -> Result<&Clip, Error> {
-        let given = &self.graph.clips[..self.graph.given_clips];
+        let given = self.given_clips;
         Ok(&given[find("clip", name, given.iter().map(Clip::name), place)?])
     }
 
@@ -228,7 +243,7 @@ fn additive(reference: Option<&Clip>, graph: &Shared) -> LayerMode {
 }
 
 impl Plays {
-    fn clips(&self) -> impl Iterator<Item = &Clip> {
+    pub(super) fn clips(&self) -> impl Iterator<Item = &Clip> {
         let (clip, space) = match self {
             Self::Clip(clip) => (Some(clip), None),
             Self::Blend(space, _) => (None, Some(space)),

@@ -124,11 +124,20 @@ impl Compiler<'_> {
         if let Some(loop_mode) = loop_mode.filter(|&mode| mode != clip.loop_mode()) {
             clip = clip.with_loop_mode(loop_mode);
         }
-        let mut root = clip.root_motion().map(|own| own.options()).or(self.graph.root);
-        for spec in &around.root_motions {
+        self.with_root_motion(clip, &around.root_motions, place)
+    }
+
+    /// What the graph says of root motion goes over the clip's own, and what the states say over that.
+    pub(super) fn with_root_motion(&self, clip: Clip, specs: &[&RootMotionSpec], place: &str) -> Result<Clip, Error> {
+        let own = clip.root_motion().map(|own| own.options());
+        let mut root = match (own, self.root_motion) {
+            (Some(_), Some(spec)) => Some(self.root_options(spec, own, "root_motion")?),
+            _ => own.or(self.graph.root),
+        };
+        for spec in specs {
             root = Some(self.root_options(spec, root, &format!("{place}.root_motion"))?);
         }
-        Ok(if around.root_motions.is_empty() { clip } else { clip.with_root_options(root) })
+        Ok(if root == own.or(self.graph.root) { clip } else { clip.with_root_options(root) })
     }
 
     fn with_footfalls(&self, clip: Clip) -> Clip {
