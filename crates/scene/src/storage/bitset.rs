@@ -81,10 +81,11 @@ impl BitSet {
 
     #[inline(always)]
     pub(crate) fn insert_word(&mut self, word: usize, members: u64) {
-        if self.words[word] == 0 {
+        let bits = &mut self.words[word];
+        if *bits == 0 {
             self.summary[word / 64] |= 1 << (word % 64);
         }
-        self.words[word] |= members;
+        *bits |= members;
     }
 
     #[inline(always)]

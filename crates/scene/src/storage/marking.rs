@@ -47,10 +47,13 @@ impl Marker {
 
     #[inline(always)]
     pub(super) fn mark(&mut self, flags: &mut BitSet, tree: &mut Tree, index: usize) {
+        if self.is_deferred {
+            return flags.insert(index);
+        }
         if flags.contains(index) {
             return;
         }
-        if self.is_deferred || tree.is_leaf(index) {
+        if tree.is_leaf(index) {
             flags.insert(index);
         } else {
             self.mark_subtree(flags, tree, index);

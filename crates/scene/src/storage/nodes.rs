@@ -92,7 +92,6 @@ impl Nodes {
     pub(crate) fn index_to_write(&mut self, node: NodeId, count: usize) -> Result<usize, Error> {
         let mut index = self.next_written;
         if self.ids.get(index) == Some(&node) {
-            prefetch_index(&self.ids, index + WRITE_LOOKAHEAD);
             prefetch_index(&self.locals, index + WRITE_LOOKAHEAD);
         } else {
             index = self.index(node)?;
