@@ -224,6 +224,9 @@ impl Animator {
             self.pose = Pose::new(self.mixer.skeleton());
             adjusted = Err(Error::OtherSkeleton);
         }
+        if let Some(subset) = &self.subset {
+            subset.rest_the_others(&mut self.pose.rows);
+        }
         self.update_matrices();
         adjusted
     }

@@ -9,8 +9,9 @@ use crate::{Error, Skeleton};
 
 /// The bones of a skeleton that are worth animating on a distant character. Clones share their storage.
 ///
-/// The others hold their rest pose and go along with their parents, so a mesh can be skinned as before. Work is saved
-/// on long runs of bones that are left out, such as a hand's fingers or a face.
+/// The others hold their rest pose and go along with their parents, so a mesh can be skinned as before. A change to
+/// one in `update_with` is dropped. Work is saved on long runs of bones that are left out, such as a hand's fingers
+/// or a face.
 ///
 /// ```
 /// use bunraku_anim::{Animator, Bone, BoneSubset, Skeleton, Transform};

@@ -46,6 +46,18 @@ proptest! {
 }
 
 #[test]
+fn a_change_to_a_bone_that_is_left_out_is_dropped_from_the_pose_and_the_matrices() {
+    let (subset, mut far) = (BoneSubset::without_descendants(&skeleton(), &[HIPS]).unwrap(), busy());
+    far.set_bone_subset(Some(&subset)).unwrap();
+    for (index, bone) in skeleton().bones().iter().enumerate().filter(|(index, _)| !subset.contains(*index)) {
+        far.update_with(0.1, |pose, _| pose.set_local(index, bunraku_anim::Transform::from_scale([2.0; 3].into())))
+            .unwrap();
+        assert_eq!(far.pose().local(index), Some(bone.rest));
+        assert!(far.model_matrices()[index].abs_diff_eq(far.pose().model_matrix(index).unwrap(), 1e-5));
+    }
+}
+
+#[test]
 fn each_stage_leaves_the_later_ones_alone() {
     let mut hero = busy();
     let (pose, matrices): (Pose, Vec<Mat4>) = (hero.pose().clone(), hero.model_matrices().to_vec());
