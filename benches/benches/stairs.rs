@@ -22,9 +22,12 @@ struct Record {
     planted: [usize; 2],
     /// Planted, with all of the sole over 3 cm above the step.
     hovering: usize,
-    /// The longest move of the pelvis, and of an ankle, in a frame.
+    /// The longest move of the pelvis, of a knee and of an ankle in a frame.
     pelvis: f32,
+    knee: f32,
     ankle: f32,
+    /// The least way from a hip to its ankle.
+    span: f32,
 }
 
 struct Rig {
@@ -60,7 +63,7 @@ impl Rig {
         // The points of the sole that are under a joint at rest.
         let sole = |bone: usize| rest[bone].inverse().transform_point3(rest[bone].w_axis.truncate().with_y(0.0));
 
-        let (mut place, mut last) = (Transform::IDENTITY, None::<[Vec3; 3]>);
+        let (mut place, mut last) = (Transform::IDENTITY, None::<(Vec3, [[Vec3; 4]; 2])>);
         for _ in 0..FRAMES {
             hero.update_with(STEP, |pose, travel| {
                 place = place * travel;
@@ -78,10 +81,14 @@ impl Rig {
                 }
                 record.hovering += usize::from(is_planted && lowest > 0.03);
             }
-            let now = [self.hips, self.legs[0][2], self.legs[1][2]].map(|bone| at(bone, Vec3::ZERO));
+            let now = (at(self.hips, Vec3::ZERO), self.legs.map(|leg| leg.map(|bone| at(bone, Vec3::ZERO))));
             if let Some(last) = last.replace(now) {
-                record.pelvis = record.pelvis.max(now[0].distance(last[0]));
-                record.ankle = record.ankle.max(now[1].distance(last[1])).max(now[2].distance(last[2]));
+                record.pelvis = record.pelvis.max(now.0.distance(last.0));
+                for ([hip, knee, ankle, _], last) in now.1.into_iter().zip(last.1) {
+                    record.knee = record.knee.max(knee.distance(last[1]));
+                    record.ankle = record.ankle.max(ankle.distance(last[2]));
+                    record.span = record.span.min(hip.distance(ankle));
+                }
             }
         }
         Ok(())
@@ -104,22 +111,24 @@ fn main() -> Result {
 
     for (name, motion) in motions {
         let (rig, clip) = (Rig::new(motion.skeleton())?, Clip::bake(&motion)?);
-        println!("{name}\n       planted  inside  hovering  inside at any time  pelvis cm  ankle cm");
+        println!("{name}\n       planted  inside  hovering  inside at any time  pelvis cm  knee cm  ankle cm  span cm");
         for (way, rise) in [("level", 0.0), ("up", RISE), ("down", -RISE)] {
-            let mut record = Record::default();
+            let mut record = Record { span: f32::INFINITY, ..Record::default() };
             for start in 0..STARTS {
                 rig.climb(&clip, rise, 2.0 + 0.17 * start as f32, &mut record)?;
             }
             let percent = |part: usize, whole: usize| 100.0 * part as f32 / whole as f32;
-            let Record { feet, planted, hovering, pelvis, ankle } = record;
+            let Record { feet, planted, hovering, pelvis, knee, ankle, span } = record;
             println!(
-                "{way:5} {:7.1}% {:6.1}% {:8.1}% {:18.1}% {:10.1} {:9.1}",
+                "{way:5} {:7.1}% {:6.1}% {:8.1}% {:18.1}% {:10.1} {:8.1} {:9.1} {:8.1}",
                 percent(planted[0], feet[0]),
                 percent(planted[1], planted[0]),
                 percent(hovering, planted[0]),
                 percent(feet[1], feet[0]),
                 100.0 * pelvis,
+                100.0 * knee,
                 100.0 * ankle,
+                100.0 * span,
             );
         }
     }

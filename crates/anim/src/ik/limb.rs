@@ -12,6 +12,8 @@ use crate::{Error, Pose};
 const FOLDED: f32 = -0.9;
 /// Products of two lengths whose squares neither overflow nor vanish.
 const SAFE: Range<f32> = 1e-10..1e10;
+/// The cosine of the angle within which two sides are much the same.
+const SAME_SIDE: f32 = 0.7;
 
 /// Three joints, and the side to which they bend.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +21,9 @@ pub(super) struct Limb {
     pub(super) bones: [usize; 3],
     /// The way in which the end leaves the straight line, in the space of the middle bone's parent, if it is known.
     /// Of any length.
-    pub(super) side: Option<Vec3A>,
+    side: Option<Vec3A>,
+    /// The sine of the bend that showed the side, or 1 if it is certain. A slight bend may be a bow leg, and no hinge.
+    firmness: f32,
 }
 
 pub(super) struct Solution {
@@ -34,7 +38,25 @@ impl Limb {
     /// Takes the side from the rest pose, if that is bent.
     pub(super) fn new(rest: &mut Pose, bones: [usize; 3]) -> Result<Self, Error> {
         check_chain(rest.skeleton(), &bones)?;
-        Ok(Self { bones, side: Posed::new(rest, bones).and_then(|posed| posed.side_at_rest()) })
+        let (side, firmness) = Posed::new(rest, bones).and_then(|posed| posed.side_at_rest()).unzip();
+        Ok(Self { bones, side, firmness: firmness.unwrap_or(0.0) })
+    }
+
+    /// Takes a side that is certain.
+    #[inline(always)]
+    pub(super) fn set_side(&mut self, side: Vec3A) {
+        (self.side, self.firmness) = (Some(side), 1.0);
+    }
+
+    /// Takes a direction as for [`side_for`](Self::side_for), unless the side is firmer or much the same already.
+    pub(super) fn suggest(&mut self, rest: &mut Pose, direction: Vec3A, firmness: f32) {
+        if firmness > self.firmness
+            && let Some(posed) = Posed::new(rest, self.bones)
+            && let Some(side) = posed.side_for(direction)
+        {
+            self.side = self.side.filter(|&own| posed.agreement([own, side]) > SAME_SIDE).or(Some(side));
+            self.firmness = firmness;
+        }
     }
 
     /// Returns the side on which the middle joint comes out in a direction, given in model space at rest.
@@ -61,8 +83,9 @@ impl Limb {
     #[inline(never)]
     fn solve_any(&self, pose: &mut Pose, target: Vec3A, pole: Option<Vec3A>, softening: f32) -> Option<Solution> {
         let posed = Posed::new(pose, self.bones)?;
-        let turns = posed.turns(self.side, target, pole, softening);
-        Some(Solution { turns, side: posed.clear_side(), is_overstretched: posed.is_overstretched(self.side) })
+        let side = self.side.map(|side| posed.borne_out(side, self.firmness));
+        let turns = posed.turns(side, target, pole, softening);
+        Some(Solution { turns, side: posed.clear_side(), is_overstretched: posed.is_overstretched(side) })
     }
 
     /// The fast path, for an evenly scaled limb that is bent to its own side and swings by under a quarter turn, as a
@@ -90,12 +113,13 @@ impl Limb {
         if let Some(side) = self.side.filter(|_| !is_clear && cosine > 0.0) {
             let own_axis = upper.cross(parent.matrix.matrix3 * side).try_normalize()?;
             let agreement = own_axis.dot(axis);
-            if agreement <= 0.0 {
+            let (present, across_squared) = (sine / lengths, 1.0 - agreement * agreement);
+            if agreement <= 0.0 || across_squared * present * present > self.firmness * self.firmness {
                 return None;
             }
-            let kept = kept_lean(sine / lengths, if new_cosine > 0.0 { new_sine / lengths } else { 1.0 });
+            let kept = kept_lean(present, if new_cosine > 0.0 { new_sine / lengths } else { 1.0 });
             let lean = (axis - own_axis * agreement) * kept;
-            new_axis = lean + own_axis * (1.0 - (1.0 - agreement * agreement) * kept * kept).max(0.0).sqrt();
+            new_axis = lean + own_axis * (1.0 - across_squared * kept * kept).max(0.0).sqrt();
         }
 
         // Each turn from its half angle. The middle joint straightens, and bends anew.

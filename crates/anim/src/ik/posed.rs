@@ -10,8 +10,8 @@ use crate::pose::turn::turn_between_units;
 // Sines of the angle at the middle joint.
 /// Below this a limb is straight, and does not tell which way it bends.
 pub(super) const STRAIGHT: f32 = 0.01;
-/// Above this a rest pose is bent on purpose.
-const BENT_AT_REST: f32 = 0.03;
+/// Above this a rest pose may be bent on purpose.
+pub(super) const BENT_AT_REST: f32 = 0.03;
 /// Up to this, 35°, a limb that bends the wrong way is only overstretched. Past it, the pose shows the hinge.
 pub(super) const CLEARLY_BENT: f32 = 0.574;
 
@@ -68,9 +68,24 @@ impl Posed {
         Some(Self { joints, from_middle, uneven, straight, sideways, lower_length, angle })
     }
 
-    /// Returns the side to which a rest pose is bent, if that is on purpose.
-    pub(super) fn side_at_rest(&self) -> Option<Vec3A> {
-        (self.angle.sine > BENT_AT_REST).then(|| self.as_side(self.sideways))
+    /// Returns the side to which a rest pose is bent, and its firmness.
+    pub(super) fn side_at_rest(&self) -> Option<(Vec3A, f32)> {
+        let firmness = if self.angle.cosine > 0.0 { self.angle.sine } else { 1.0 };
+        (self.angle.sine > BENT_AT_REST).then(|| (self.as_side(self.sideways), firmness))
+    }
+
+    /// Returns a side as far as the pose bears it out. A pose that leans across the hinge by more than its firmness
+    /// draws the side towards its own, and at twice that replaces it.
+    pub(super) fn borne_out(&self, side: Vec3A, firmness: f32) -> Vec3A {
+        let Some(way) = self.off_line(self.way_of(side)) else { return side };
+        let doubt = self.sideways.reject_from_normalized(way).length() / firmness - 1.0;
+        if doubt > 0.0 { self.as_side(way.lerp(self.sideways / self.angle.sine, doubt.min(1.0))) } else { side }
+    }
+
+    /// Returns the cosine of the angle between two sides.
+    pub(super) fn agreement(&self, sides: [Vec3A; 2]) -> f32 {
+        let [a, b] = sides.map(|side| self.way_of(side).normalize_or_zero());
+        a.dot(b)
     }
 
     /// Returns the side on which the middle joint comes out in a direction of model space.

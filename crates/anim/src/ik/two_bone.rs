@@ -49,10 +49,11 @@ impl TwoBoneIk {
     /// # Errors
     ///
     /// If the direction is zero, not finite, or along the limb.
-    pub fn with_bend_direction(self, direction: Vec3) -> Result<Self, Error> {
+    pub fn with_bend_direction(mut self, direction: Vec3) -> Result<Self, Error> {
         let side = self.limb.side_for(&mut Pose::new(&self.skeleton), direction.into());
         let side = side.ok_or(Error::Invalid("the direction to bend is zero, not finite, or along the limb"))?;
-        Ok(Self { limb: Limb { side: Some(side), ..self.limb }, ..self })
+        self.limb.set_side(side);
+        Ok(self)
     }
 
     /// Lets the end fall behind the target over the last part of the limb's length, so that the joint does not snap

@@ -201,3 +201,42 @@ fn off_the_ground_the_body_keeps_up_with_a_fall() {
         assert!(position(&pose, HIPS).distance(Vec3::Y) < 1e-4 && (position(&pose, LEGS[0][2]).y - 0.1).abs() < 1e-4);
     }
 }
+
+#[test]
+fn the_knee_of_a_bow_leg_comes_out_forwards() {
+    let [hip, knee, ankle] = LEGS[0];
+    // Without a toe, only the pose tells the hinge.
+    for (has_toe, bends) in [(true, &[-10.0, 0.0, 10.0, 28.0, 34.0, 36.0f32][..]), (false, &[10.0, 28.0, 34.0, 36.0])] {
+        let mut bones = biped().bones().to_vec();
+        bones[knee].rest.translation += vec3(0.008, 0.0, -0.002);
+        bones[ankle].rest.translation -= vec3(0.008, 0.0, -0.002);
+        bones.extend(has_toe.then(|| Bone::new("", Some(ankle), Transform::from_translation(vec3(0.0, -0.08, 0.15)))));
+        let skeleton = Skeleton::new(bones).unwrap();
+        for degrees in bends {
+            let (mut pose, rotation) = (Pose::new(&skeleton), Quat::from_rotation_x(degrees.to_radians()));
+            pose.set_local(knee, Transform { rotation, ..skeleton.bones()[knee].rest }).unwrap();
+            let step = |point: Vec3| Some(Ground::new(if point.x > 0.0 { 0.2 } else { 0.0 }, Vec3::Y));
+            FootPlanter::new(&skeleton, HIPS, &LEGS)
+                .unwrap()
+                .plant(&mut pose, Transform::IDENTITY, FRAME, step)
+                .unwrap();
+            let thigh = position(&pose, knee) - position(&pose, hip);
+            assert!(thigh.z > 0.1 && thigh.x.abs() < 0.08, "{has_toe}, {degrees}: {thigh}");
+        }
+    }
+}
+
+#[test]
+fn an_overstretched_knee_without_a_toe_bends_as_it_does_at_rest() {
+    let [_, knee, ankle] = LEGS[0];
+    for ahead in [0.01, -0.01f32] {
+        let mut bones = biped().bones().to_vec();
+        (bones[knee].rest.translation.z, bones[ankle].rest.translation.z) = (ahead, -ahead);
+        let skeleton = Skeleton::new(bones).unwrap();
+        let (mut pose, rotation) = (Pose::new(&skeleton), Quat::from_rotation_x(-0.175 * ahead.signum()));
+        pose.set_local(knee, Transform { rotation, ..skeleton.bones()[knee].rest }).unwrap();
+        let step = |point: Vec3| Some(Ground::new(if point.x > 0.0 { 0.2 } else { 0.0 }, Vec3::Y));
+        FootPlanter::new(&skeleton, HIPS, &LEGS).unwrap().plant(&mut pose, Transform::IDENTITY, FRAME, step).unwrap();
+        assert!(position(&pose, knee).z * ahead.signum() > 0.1);
+    }
+}

@@ -272,3 +272,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_limb_that_is_bowed_at_rest_bends_on_in_the_plane_of_its_pose() {
+    for (bow, softening) in [(2.0f32, 0.0), (-2.0, 0.0), (4.0, 0.0), (2.0, 0.03)] {
+        for (degrees, lean) in [10.0f32, 28.0, 34.0, 36.0].into_iter().flat_map(|bend| [(bend, -0.5), (bend, 0.4)]) {
+            let hinge = vec3(0.0, 1.0, lean).normalize();
+            let turn = Quat::from_axis_angle(hinge, degrees.to_radians()) * Quat::from_rotation_z(-bow.to_radians());
+            let (mut pose, arm) = bent_arm(bow, turn);
+            let target = position(&pose, 2) * 0.75;
+            arm.with_softening(softening).unwrap().solve(&mut pose, target, None, 1.0).unwrap();
+            assert!(position(&pose, 1).dot(hinge).abs() < 1e-3, "{bow}, {degrees}, {lean}");
+        }
+    }
+}

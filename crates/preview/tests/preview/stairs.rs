@@ -15,6 +15,8 @@ struct Climb {
     /// Whether the game places it on a ramp through the steps, or on each in turn.
     is_on_ramp: bool,
     rate: u32,
+    /// A frame in which the game moves it ahead without a reset, and how far.
+    snap: (u32, f32),
 }
 
 /// Counts of feet in frames, and distances in metres.
@@ -24,10 +26,15 @@ struct Record {
     inside: usize,
     planted: usize,
     hovering: usize,
-    /// The most that the pelvis, an ankle, and the stiller end of a planted foot move in a frame.
+    /// The most that the pelvis, a knee, an ankle, and the stiller end of a planted foot move in a frame.
     pelvis: f32,
+    knee: f32,
     ankle: f32,
     slide: f32,
+    /// The most that a leg is folded: 0 is straight, and 1 has the ankle at the hip.
+    fold: f32,
+    /// The most that the pelvis is raised or lowered.
+    shift: f32,
 }
 
 impl Climb {
@@ -48,13 +55,18 @@ impl Climb {
             Transform::from_rotation(Quat::from_rotation_y(self.heading_degrees.to_radians())),
             1.0 / f64::from(self.rate),
         );
-        let mut last = None;
-        for _ in 0..6 * self.rate {
+        let (mut last, mut last_joints) = (None, None);
+        for frame in 0..6 * self.rate {
             let stand = |pose: &mut Pose, travel| {
                 place = place * travel;
+                place.translation.z += if frame == self.snap.0 { self.snap.1 } else { 0.0 };
                 let ramp = self.rise * (steps(place.translation) + 0.5).max(0.0);
                 place.translation.y = if self.is_on_ramp { ramp } else { height(place.translation) };
-                feet.plant(pose, place, step, |point| Some(Ground::new(height(point), Vec3::Y)))
+                let hips = |pose: &mut Pose| pose.model_transform(bone("Hips")).unwrap().translation.y;
+                let unplanted = hips(pose);
+                feet.plant(pose, place, step, |point| Some(Ground::new(height(point), Vec3::Y)))?;
+                record.shift = record.shift.max((hips(pose) - unplanted).abs());
+                Ok(())
             };
             hero.update_with(step, stand).unwrap();
             let at = |bone: usize, point| place.transform_point(hero.model_matrices()[bone].transform_point3(point));
@@ -64,6 +76,12 @@ impl Climb {
                 [at(ankle, Vec3::ZERO), sole(ankle, -0.045), sole(ankle + 1, 0.0), sole(ankle + 1, 0.05)]
             };
             let now = (at(bone("Hips"), Vec3::ZERO), [0, 1].map(|leg| (points(legs[leg][2]), feet.is_planted(leg))));
+
+            let joints = legs.map(|leg| leg.map(|bone| at(bone, Vec3::ZERO)));
+            for ([hip, knee, ankle], earlier) in joints.into_iter().zip(last_joints.replace(joints).unwrap_or(joints)) {
+                record.knee = record.knee.max(knee.distance(earlier[1]));
+                record.fold = record.fold.max(1.0 - hip.distance(ankle) / (hip.distance(knee) + knee.distance(ankle)));
+            }
 
             let before = last.replace(now).unwrap_or(now);
             record.pelvis = record.pelvis.max(now.0.distance(before.0));
@@ -90,6 +108,7 @@ fn flights(motion: &'static str) -> impl Iterator<Item = Climb> {
         heading_degrees: if case % 8 < 6 { 0.0 } else { 35.0 },
         is_on_ramp: case % 4 > 1,
         rate: 60,
+        snap: (0, 0.0),
     })
 }
 
@@ -108,6 +127,7 @@ fn feet_stay_out_of_the_steps_and_stand_on_them_up_and_down_at_a_walk_and_a_run(
             record.ankle < 2.0 * level.ankle && record.slide < level.slide + 0.01,
             "{climb:?}: {record:?}, {level:?}"
         );
+        assert!(record.knee < 3.0 * level.knee && record.fold < 0.75, "{climb:?}: {record:?}, {level:?}");
     }
 }
 
@@ -115,5 +135,15 @@ fn feet_stay_out_of_the_steps_and_stand_on_them_up_and_down_at_a_walk_and_a_run(
 fn at_a_walk_the_pelvis_moves_under_4_cm_in_a_frame() {
     for climb in flights("walk") {
         assert!(climb.record().pelvis < 0.04, "{climb:?}: {:?}", climb.record());
+    }
+}
+
+#[test]
+fn a_snap_of_the_placement_without_a_reset_does_not_throw_the_pelvis() {
+    for (case, climb) in (0..).zip(flights("walk").chain(flights("run"))) {
+        for way in [0.5, 2.0, 20.0] {
+            let record = Climb { snap: (5 + 3 * case, way), ..climb }.record();
+            assert!(record.shift < 0.6, "{climb:?}, {way}: {record:?}");
+        }
     }
 }

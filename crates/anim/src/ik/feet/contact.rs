@@ -3,10 +3,10 @@
 use bunraku_math::glam::Vec3A;
 
 use super::leg::Stance;
-use super::{Frame, direction_and_length, level};
+use super::{Frame, direction_and_length, level, within};
 
 /// A foot is planted when it is lower than the first, and lifted when it is higher than the second.
-const CONTACT_HEIGHTS: [f32; 2] = [0.03, 0.05];
+pub(super) const CONTACT_HEIGHTS: [f32; 2] = [0.03, 0.05];
 /// Likewise for its speed, as a part of the body's. A swinging foot overtakes the body.
 const CONTACT_SPEEDS: [f32; 2] = [0.5, 0.9];
 /// A foot that is slower than this, a second, stands still whatever the body does.
@@ -18,6 +18,8 @@ const MIN_SWING: f32 = 0.2;
 const SECONDS_TO_GO: [f32; 2] = [0.008, 0.25];
 /// The same for a first swing.
 const FIRST_SECONDS_TO_GO: f32 = 0.05;
+/// No foot swings faster than this, a second. More is a jump of the placement or the pose.
+const MAX_SWING_SPEED: f32 = 20.0;
 
 /// What the motion does with one foot, from frame to frame.
 #[derive(Clone, Copy, Debug)]
@@ -85,13 +87,13 @@ pub(super) struct Swing {
 
 impl Swing {
     #[inline(always)]
-    pub(super) fn new(contact: &Contact, travel: Vec3A, frame: &Frame) -> Self {
+    pub(super) fn new(contact: &Contact, travel: Vec3A, length: f32, frame: &Frame) -> Self {
         if contact.is_down || frame.seconds == 0.0 {
             return Self { direction: Vec3A::ZERO, distance: 0.0, speed: 0.0, to_go: 0.0 };
         }
         let direction = if frame.distance > 0.0 { frame.ahead } else { direction_and_length(travel).0 };
         let distance = travel.dot(direction).max(0.0);
-        let speed = distance / frame.seconds;
+        let speed = within(distance / frame.seconds, 0.0, MAX_SWING_SPEED * length);
         Self { direction, distance, speed, to_go: contact.distance_to_go(speed) }
     }
 

@@ -6,7 +6,7 @@
 
 use bunraku_math::glam::{Quat, Vec3A};
 
-use super::contact::{Contact, Moves, Swing};
+use super::contact::{CONTACT_HEIGHTS, Contact, Moves, Swing};
 use super::ground::{MIN_STEP, Probe, Query, Support};
 use super::leg::{Leg, Stance};
 use super::pelvis::Needs;
@@ -34,6 +34,14 @@ const STAIRS_RANGE: f32 = 1.0;
 const ARCH: [f32; 2] = [1.9, 0.6];
 /// This much of the motion's own lift counts towards the arch, since a runner's heel is high already.
 const LIFT_SHARE: f32 = 0.7;
+/// A swinging ankle is lifted to no less than this below its hip, unless the ground under it is that high.
+const SWING_DROP: f32 = 0.4;
+/// To clear a step ahead, its floor goes this much higher.
+const STEP_LIFT: f32 = 0.15;
+/// On stairs it keeps this far below the hip whatever its floor, since a knee whirls if the ankle passes close by the hip.
+const MIN_DROP: f32 = 0.3;
+/// For that it gives way by at most this times its lift in the motion, so that it lands and leaves without a jump.
+const GIVE: f32 = 8.0;
 /// The pelvis sets out for a lower foothold at this gradient, over the way that the foot has yet to go.
 const PELVIS_LEAD: f32 = 0.15;
 /// A foot that is this near to its place has arrived.
@@ -65,6 +73,10 @@ struct State {
     reach: f32,
     headroom: f32,
     correction: Vec3A,
+    /// A pelvis that rises by less than this takes the foot down with it, so that the leg does not fold flat.
+    least_rise: f32,
+    /// The most by which it does.
+    give: f32,
 }
 
 impl Foot {
@@ -87,7 +99,7 @@ impl Foot {
         let (height, length) = (frame.height(), stance.length);
         let probe = Probe { ground, hip: stance.hip, height, length };
         let (contact, moves) = Contact::next(last.map(|last| &last.contact), self.contact, stance, frame);
-        let swing = Swing::new(&contact, moves.travel, frame);
+        let swing = Swing::new(&contact, moves.travel, length, frame);
         let travelled = moves.travel.length();
         let most = last.map_or(f32::INFINITY, |_| travelled + CLIMB * length * frame.seconds);
         let hold = last.map_or(Vec3A::ZERO, |last| last.next_hold(&contact, &moves, length, frame));
@@ -122,6 +134,12 @@ impl Foot {
         let mut highest = height + headroom;
         // A foot in the air does not pull the pelvis down to the ground that it has left.
         let mut wanted = floor.max(height.min(floor + stance.clearance()));
+        let (mut lowest, mut least_rise, mut give) = (f32::NEG_INFINITY, 0.0, 0.0);
+        if is_on_stairs && !contact.is_down {
+            let room = stance.room_to_lift(hold, MIN_DROP * length);
+            (least_rise, give) = (correction.y - room, GIVE * (stance.lift - CONTACT_HEIGHTS[1] * length).max(0.0));
+            lowest = support.as_ref().map_or(lowest, |support| support.height - stance.clearance() - room);
+        }
         if let Some(foothold) = foothold {
             // Nor does one that is on its way up to a higher step.
             if swing.speed > 0.0 && foothold.floor > floor + MIN_STEP * length {
@@ -144,9 +162,11 @@ impl Foot {
             reach,
             headroom,
             correction,
+            least_rise,
+            give,
         };
         self.state = (correction.is_finite() && highest.is_finite()).then_some(state);
-        self.state.as_ref().map(|_| Needs { wanted, highest, has_ground, length })
+        self.state.as_ref().map(|_| Needs { wanted, lowest, highest, has_ground, length })
     }
 
     /// Returns the turns of the hip, the knee and the ankle that bring the ankle to its target from a pelvis that is about
@@ -156,10 +176,13 @@ impl Foot {
         let (state, limb) = (self.state.as_ref()?, &mut self.leg.limb);
         // A foot that the pelvis has not yet come down to waits above its place, where no step is in the way.
         let lowered = rise.min(state.headroom);
+        let lowered = if state.give > 0.0 { state.least_rise.min(lowered + state.give).max(lowered) } else { lowered };
         let correction = (state.correction - Vec3A::Y * lowered) * weight;
         let target = pose.own_space(limb.bones[2]).origin() + frame.to_model * correction;
         let Solution { turns: [mut swing, mut bend], side, is_overstretched } = limb.solve(pose, target, None, 0.0)?;
-        limb.side = side.or(limb.side);
+        if let Some(side) = side {
+            limb.set_side(side);
+        }
         if is_overstretched {
             // The knee stays as the motion has it until the leg has something to do.
             let part = correction.length() / (ARRIVED * state.reach);
@@ -217,6 +240,10 @@ impl Step<'_, '_> {
             let arch = from + rise * (swing.part() * ARCH[usize::from(rise < 0.0)]).min(1.0);
             floor = (arch - LIFT_SHARE * clearance).max(support.height - clearance);
         }
+        let ceiling = || self.frame.pelvis_floor + self.stance.room_to_lift(self.hold, SWING_DROP * self.stance.length);
+        if !self.is_down && floor > self.frame.pelvis_floor {
+            floor = floor.min(ceiling()).max(support.height - clearance);
+        }
         if swing.speed == 0.0 {
             return (floor, false);
         }
@@ -225,7 +252,7 @@ impl Step<'_, '_> {
         let way = (LOOK_AHEAD_SECONDS * swing.speed).min(swing.to_go + shift).max(0.0);
         let step = self.probe.at(front + swing.direction * way).map_or(0.0, |ahead| support.ground.step_to(&ahead));
         if step > self.probe.min_step() {
-            floor = floor.max(support.height + step - clearance);
+            floor = floor.max((support.height + step - clearance).min(ceiling() + STEP_LIFT * self.stance.length));
         }
         (floor, step.abs() > self.probe.min_step())
     }

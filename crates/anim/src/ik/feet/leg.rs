@@ -5,6 +5,7 @@ use bunraku_math::glam::Vec3A;
 use super::ground::MAX_RISE;
 use super::{Frame, direction_and_length, level};
 use crate::ik::limb::Limb;
+use crate::ik::posed::BENT_AT_REST;
 use crate::{Error, Pose};
 
 // As parts of the level way from the ankle to the toe's joint, in a human foot.
@@ -12,6 +13,11 @@ use crate::{Error, Pose};
 const HEEL: f32 = 0.4;
 /// How long the toes are, if no bone marks their tip.
 const TOES: f32 = 0.5;
+
+/// A toe shows which way the knee bends as firmly as a rest pose that is bent by this sine, 10°.
+const TOE_FIRMNESS: f32 = 0.174;
+/// An ankle that is not under its hip may come higher, by this times the square of the level way between them.
+const SPREAD: f32 = 1.2;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leg {
@@ -56,7 +62,7 @@ impl Leg {
         let (forward, ball_ahead) = (to_ball.normalize_or(Vec3A::Z), to_ball.length());
         let tip_ahead = tip.map_or((1.0 + TOES) * ball_ahead, |tip| (tip - ankle).dot(forward).max(ball_ahead));
         let outline = [-HEEL * ball_ahead, ball_ahead, tip_ahead].map(|ahead| ahead / length.max(f32::MIN_POSITIVE));
-        limb.side = limb.side.or_else(|| limb.side_for(rest, forward));
+        limb.suggest(rest, forward, if ball_ahead > 0.0 { TOE_FIRMNESS } else { BENT_AT_REST });
 
         // The rest pose of a motion capture often hangs from hips at the origin.
         let stands = (0.0..=MAX_RISE * length).contains(&ankle.y);
@@ -101,6 +107,14 @@ impl Stance {
         let ([sole, ball], [heel_ahead, ball_ahead, tip_ahead]) = (self.contacts, self.outline);
         let end = |point: Vec3A, ahead: f32| (point + hold + self.heading * ahead).with_y(self.ankle.y);
         [end(sole, heel_ahead), end(ball, tip_ahead - ball_ahead)]
+    }
+
+    /// Returns how far the ankle, moved by `hold`, can be lifted until it is only `drop` below the hip. That is zero
+    /// if the motion has it higher.
+    #[inline(always)]
+    pub(super) fn room_to_lift(&self, hold: Vec3A, drop: f32) -> f32 {
+        let span = self.ankle + hold - self.hip;
+        (SPREAD * level(span).length_squared() / self.length - span.y - drop).max(0.0)
     }
 
     /// Returns how far the foot's floor may be below the ground. The toes may hang straight down from the ball.

@@ -64,6 +64,8 @@ struct Frame {
     seconds: f32,
     /// The part of its hold that a lifted foot keeps.
     release: f32,
+    /// The height to which the pelvis took the motion's floor in the last call, or else infinity.
+    pelvis_floor: f32,
 }
 
 impl Frame {
@@ -127,7 +129,7 @@ impl FootPlanter {
         self.feet.get(leg).is_some_and(Foot::is_planted)
     }
 
-    /// Forgets where the feet were, as after a teleport.
+    /// Forgets where the feet were, as after a teleport. A move of over three quarters of a leg does so by itself.
     pub fn reset(&mut self) {
         self.origin = None;
         self.pelvis.reset();
@@ -178,11 +180,15 @@ impl FootPlanter {
         check_step(seconds)?;
         let to_world = checked_placement(placement)?;
         let origin = to_world.translation;
+        if self.origin.is_some_and(|last| self.pelvis.is_teleport(origin - last)) {
+            self.reset();
+        }
         let moved = self.origin.replace(origin).map_or(Vec3A::ZERO, |last| origin - last);
         let (ahead, distance) = direction_and_length(level(moved));
         let to_model = to_world.matrix3.mul_diagonal_scale((placement.scale * placement.scale).recip()).transpose();
         let (seconds, release) = (seconds as f32, foot::release(seconds as f32));
-        let frame = Frame { to_world, to_model, moved, distance, ahead, seconds, release };
+        let pelvis_floor = self.pelvis.floor().unwrap_or(f32::INFINITY);
+        let frame = Frame { to_world, to_model, moved, distance, ahead, seconds, release, pelvis_floor };
 
         // Each stage is a long chain of dependent steps. Taking two legs through it together lets the chains overlap.
         let mut needs: Option<Needs> = None;

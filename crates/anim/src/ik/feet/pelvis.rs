@@ -16,11 +16,15 @@ const MAX_GRADIENT: f32 = 0.7;
 const HURRY: f32 = 0.4;
 /// However fast the ground moves, the pelvis is within this of where the feet want it.
 const MAX_LAG: f32 = 0.8;
+/// A character that moves farther than this in one call has been teleported.
+const TELEPORT: f32 = 0.75;
 
 /// What legs ask of the pelvis, as heights in the world to which the motion's floor is moved.
 #[derive(Clone, Copy)]
 pub(super) struct Needs {
     pub(super) wanted: f32,
+    /// The least at which a swinging leg has room over the ground.
+    pub(super) lowest: f32,
     /// The most at which the foot is reached.
     pub(super) highest: f32,
     pub(super) has_ground: bool,
@@ -31,6 +35,7 @@ impl Needs {
     pub(super) fn and(self, other: Self) -> Self {
         Self {
             wanted: self.wanted.min(other.wanted),
+            lowest: self.lowest.max(other.lowest),
             highest: self.highest.min(other.highest),
             has_ground: self.has_ground || other.has_ground,
             length: self.length.max(other.length),
@@ -43,15 +48,29 @@ pub(super) struct Pelvis {
     bone: usize,
     /// Last time, the height of the motion's floor, and that of the pelvis above it.
     last: Option<(Damped, f32)>,
+    /// Last time, the length of the longest leg in the world.
+    length: f32,
 }
 
 impl Pelvis {
     pub(super) fn new(bone: usize) -> Self {
-        Self { bone, last: None }
+        Self { bone, last: None, length: 0.0 }
     }
 
     pub(super) fn reset(&mut self) {
         self.last = None;
+    }
+
+    /// Returns the height to which the motion's floor was moved last time.
+    #[inline(always)]
+    pub(super) fn floor(&self) -> Option<f32> {
+        self.last.map(|(floor, _)| floor.value)
+    }
+
+    /// Returns whether a move of the character is too long to be followed.
+    #[inline(always)]
+    pub(super) fn is_teleport(&self, moved: Vec3A) -> bool {
+        moved.length_squared() > (TELEPORT * self.length).powi(2)
     }
 
     /// Returns how far to raise the pelvis, or `None` if no leg has a say.
@@ -59,7 +78,8 @@ impl Pelvis {
     pub(super) fn follow(&mut self, pose: &mut Pose, frame: &Frame, needs: Option<Needs>) -> Option<f32> {
         let (last, needs) = (self.last.take(), needs?);
         let own_height = (frame.to_world.matrix3 * pose.own_space(self.bone).origin()).y;
-        let goal = needs.wanted.min(needs.highest);
+        let goal = needs.wanted.max(needs.lowest).min(needs.highest);
+        self.length = needs.length;
         let floor = match last {
             Some((floor, last_own_height)) => next_floor(floor, goal, own_height - last_own_height, &needs, frame),
             None => Damped::at(goal),
