@@ -128,7 +128,9 @@ impl Assets {
                 let plant = |pose: &mut Pose, travel| {
                     *place = *place * travel;
                     // Far from the origin the work would no longer be that of a game.
-                    place.translation %= 100.0;
+                    if place.translation.length_squared() > 100.0 * 100.0 {
+                        place.translation = Vec3::ZERO;
+                    }
                     feet.plant(pose, *place, STEP, |point| Some(Ground::new(0.001 * point.z, Vec3::Y)))
                 };
                 animator.update_with(STEP, plant).ok()?;

@@ -51,6 +51,8 @@ pub struct FootPlanter {
     weight: f32,
     /// Where the character was last time.
     origin: Option<Vec3A>,
+    /// The last step, and [`Frame::release`] for it. Most games repeat their step.
+    release: (f32, f32),
 }
 
 /// What all legs share in one call.
@@ -89,7 +91,14 @@ impl FootPlanter {
         let foot =
             |&leg: &[usize; 3]| check_chain(skeleton, &[pelvis, leg[0]]).and_then(|()| Foot::new(&mut rest, leg));
         let feet = legs.iter().map(foot).collect::<Result<_, _>>()?;
-        Ok(Self { skeleton: skeleton.clone(), pelvis: Pelvis::new(pelvis), feet, weight: 1.0, origin: None })
+        Ok(Self {
+            skeleton: skeleton.clone(),
+            pelvis: Pelvis::new(pelvis),
+            feet,
+            weight: 1.0,
+            origin: None,
+            release: (0.0, 1.0),
+        })
     }
 
     /// Sets how high a leg's ankle is in model space when it stands. At first that is taken from the rest pose.
@@ -186,7 +195,10 @@ impl FootPlanter {
         let moved = self.origin.replace(origin).map_or(Vec3A::ZERO, |last| origin - last);
         let (ahead, distance) = direction_and_length(level(moved));
         let to_model = to_world.matrix3.mul_diagonal_scale((placement.scale * placement.scale).recip()).transpose();
-        let (seconds, release) = (seconds as f32, foot::release(seconds as f32));
+        if self.release.0 != seconds as f32 {
+            self.release = (seconds as f32, foot::release(seconds as f32));
+        }
+        let (seconds, release) = self.release;
         let pelvis_floor = self.pelvis.floor().unwrap_or(f32::INFINITY);
         let frame = Frame { to_world, to_model, moved, distance, ahead, seconds, release, pelvis_floor };
 
