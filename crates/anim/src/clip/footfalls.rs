@@ -57,9 +57,9 @@ impl Clip {
     /// Returns the clip with the events `footfall[L]` and `footfall[R]` where a foot comes down, whether it travels or
     /// runs on the spot. The two share their frames.
     ///
-    /// Feet are found as [`BoneMap::detect`](crate::BoneMap::detect) finds them. Without any, or if the clip has such
-    /// events already, nothing is added. Up is y, unless the clip's [own root motion](Self::with_root_motion) says
-    /// otherwise.
+    /// Feet are found as [`BoneMap::detect`](crate::BoneMap::detect) finds them. Nothing is added without any, if the
+    /// clip has such events already, or to a loop in which only one foot comes down. Up is y, unless the clip's
+    /// [own root motion](Self::with_root_motion) says otherwise.
     #[must_use]
     pub fn with_footfalls(&self) -> Self {
         match Feet::find(self.skeleton()) {
@@ -92,10 +92,14 @@ impl Feet {
         let speeds = moments.iter().map(|moment| (moment.hips_velocity - ground).with_y(0.0).length());
         let speed = speeds.sum::<f64>() / count as f64 * f64::from(clip.speed());
 
+        let loops = clip.loop_mode() == LoopMode::Loop;
+        let landings = [0, 1].map(|side| landings(&moments, side, floor, ground, interval, loops));
         let mut events = Vec::new();
-        for (side, name) in FOOTFALLS.into_iter().enumerate() {
-            let landings = landings(&moments, side, floor, ground, interval, clip.loop_mode() == LoopMode::Loop);
-            events.extend(landings.into_iter().map(|index| Event::point(name, (index as f64 * interval) as f32)));
+        // A foot that moves alone, lap after lap, dangles or recoils.
+        if !(loops && landings.iter().any(Vec::is_empty)) {
+            for (name, landings) in FOOTFALLS.into_iter().zip(landings) {
+                events.extend(landings.into_iter().map(|index| Event::point(name, (index as f64 * interval) as f32)));
+            }
         }
         let has_own = clip.events().iter().any(|event| FOOTFALLS.contains(&event.name.as_str()));
         Gait { clip: if has_own || events.is_empty() { clip.clone() } else { clip.with_events(events) }, speed }

@@ -273,3 +273,12 @@ fn a_foot_that_only_slips_makes_no_footfall() {
     });
     assert_eq!(recoil.with_footfalls().events(), []);
 }
+
+#[test]
+fn a_foot_that_moves_alone_steps_in_a_one_shot_but_not_in_a_loop() {
+    let kick = posed("kick", 1.0, &[], |phase, pose| {
+        turn(pose, LEGS[0][0], Quat::from_rotation_x(-0.8 * (phase.min(0.5) * TAU).sin()));
+    });
+    assert_eq!(kick.with_loop_mode(LoopMode::Once).with_footfalls().events().len(), 1);
+    assert_eq!(kick.with_loop_mode(LoopMode::Loop).with_footfalls().events(), []);
+}
