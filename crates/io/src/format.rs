@@ -11,13 +11,13 @@ use std::path::Path;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
-    /// Binary glTF 2.0, which .vrm and .vrma files are too.
+    /// Binary glTF 2.0.
     Glb,
     /// glTF 2.0 as JSON.
     Gltf,
     /// Biovision motion capture.
     Bvh,
-    /// DirectX: text, binary or compressed. It is written as text.
+    /// DirectX text.
     X,
     /// FBX, binary or ASCII. It is read, but not written.
     Fbx,
@@ -50,9 +50,7 @@ impl Format {
     /// Tells the format from a path's extension, in any letter case.
     pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
         let extension = path.as_ref().extension()?;
-        let usual = Self::ALL.into_iter().map(|format| (format.extension(), format));
-        let mut known = usual.chain([("vrm", Self::Glb), ("vrma", Self::Glb)]);
-        known.find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|(_, format)| format)
+        Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
 
     /// Returns the usual extension, without its dot.

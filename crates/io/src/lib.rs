@@ -22,7 +22,6 @@
 
 #[cfg(feature = "bvh")]
 mod bvh;
-mod destination;
 mod document;
 mod error;
 #[cfg(any(feature = "bvh", feature = "x", feature = "fbx"))]
@@ -42,8 +41,6 @@ mod written;
 mod x;
 
 pub use bunraku_anim as anim;
-#[doc(hidden)]
-pub use destination::Destination;
 pub use document::{Document, open};
 pub use error::{Error, ErrorKind};
 pub use format::Format;
