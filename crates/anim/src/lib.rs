@@ -24,6 +24,7 @@
 //! | swing hair and tails, and twist limbs | [`SpringBones`], [`TwistBone`] |
 //! | skin | [`Skin`], [`Mesh`] |
 //! | edit keys, with undo | [`Motion`], [`KeyChain`], [`Model`] |
+//! | find the hips, hands and feet of any rig | [`Humanoid`] |
 //! | mirror a motion, or move it to another rig | [`Symmetry`], [`BoneMap`] |
 
 mod clip;
@@ -35,6 +36,7 @@ mod mesh;
 mod model;
 mod motion;
 mod names;
+mod part;
 mod play;
 mod pose;
 mod retarget;
@@ -44,6 +46,7 @@ mod spring;
 mod symmetry;
 #[cfg(test)]
 mod testing;
+mod words;
 
 pub use bunraku_math::{Ease, Euler, EulerOrder, Matrices, Mirror, Transform, glam};
 pub use clip::{Axis, BakeOptions, Clip, ClipSet, Deviation, RootMotion, RootPath, Storage};
@@ -54,6 +57,7 @@ pub use graph::{
     Amount, Graph, GraphAnimator, GraphSpec, Interrupt, LayerBlend, LayerSpec, MemberSpec, Parameter, RootMotionSpec,
     StateSpec, TransitionSpec,
 };
+pub use humanoid::Humanoid;
 pub use ik::{AimIk, ChainIk, FootPlanter, Ground, JointLimit, LookAt, LookJoint, TwistBone, TwoBoneIk};
 pub use mesh::{Influence, Mesh, Morph, Skin, Vertices};
 pub use model::{Model, MotionId};
@@ -63,6 +67,7 @@ pub use motion::{
 };
 #[doc(hidden)]
 pub use names::unknown as unknown_name;
+pub use part::{Part, Role, Side};
 #[cfg(feature = "serde")]
 pub use play::SavedAnimator;
 pub use play::{
