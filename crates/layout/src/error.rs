@@ -1,3 +1,8 @@
+use crate::Rect;
+
+/// Leaves room to scale a coordinate up a hundred million times before an `f32` overflows.
+const FARTHEST: f32 = 1e30;
+
 /// Why a shape or an edit was refused. Nothing has changed when one is returned.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -43,6 +48,16 @@ pub enum Error {
         /// The number of UVs.
         uvs: usize,
     },
+    /// The id is of a timeline that was removed.
+    #[error("the timeline is not in this HUD")]
+    NoSuchTimeline,
+    /// The object is not what the call needs, which is named.
+    #[error("the object is not {0}")]
+    WrongKind(&'static str),
+}
+
+pub(crate) fn within_reach(name: &'static str, rect: Rect) -> Result<(), Error> {
+    if rect.min.abs().max(rect.max.abs()).max_element() <= FARTHEST { Ok(()) } else { Err(Error::OutOfRange(name)) }
 }
 
 pub(crate) fn finite(name: &'static str, values: &[f32]) -> Result<(), Error> {
