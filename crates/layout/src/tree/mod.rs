@@ -13,7 +13,6 @@ use slotmap::{Key as _, SecondaryMap, SlotMap};
 use self::grid::Grid;
 pub(crate) use self::links::children;
 pub(crate) use self::node::{Mark, Node, Placed};
-use crate::glam::Vec2;
 use crate::id::Key;
 use crate::place::{Camera, Canvas, Table};
 use crate::states::Status;
