@@ -100,6 +100,18 @@ pub enum Error {
         /// The most that is allowed.
         limit: usize,
     },
+    /// The bytes of an image cannot be had.
+    #[error("the image {name:?} cannot be read: {reason}")]
+    #[non_exhaustive]
+    Image {
+        /// The image's path, or else its name.
+        name: String,
+        /// Why not.
+        reason: String,
+    },
+    /// A mesh index is past the end of the model's meshes.
+    #[error("there is no mesh {0}")]
+    NoSuchMesh(usize),
 }
 
 #[inline]

@@ -22,7 +22,7 @@
 //! | ship clips small, and load them at once | [`ClipSet`], [`Storage`] |
 //! | reach, look, aim and plant feet | [`TwoBoneIk`], [`ChainIk`], [`LookAt`], [`AimIk`], [`FootPlanter`] |
 //! | swing hair and tails, and twist limbs | [`SpringBones`], [`TwistBone`] |
-//! | skin | [`Skin`], [`Mesh`] |
+//! | skin, draw and cull | [`Skin`], [`Mesh`], [`Material`], [`MeshBounds`] |
 //! | edit keys, with undo | [`Motion`], [`KeyChain`], [`Model`] |
 //! | mirror a motion, or move it to another rig | [`Symmetry`], [`BoneMap`] |
 
@@ -55,7 +55,9 @@ pub use graph::{
     StateSpec, TransitionSpec,
 };
 pub use ik::{AimIk, ChainIk, FootPlanter, Ground, JointLimit, LookAt, LookJoint, TwistBone, TwoBoneIk};
-pub use mesh::{Influence, Mesh, Morph, Skin, Vertices};
+pub use mesh::{
+    AlphaMode, Filter, Image, Influence, Material, Mesh, MeshBounds, Morph, Sampler, Skin, Texture, Vertices, Wrap,
+};
 pub use model::{Model, MotionId};
 pub use motion::{
     BoneChains, Clipboard, EulerChain, Event, Interpolation, KEY_TIME_TOLERANCE, Key, KeyChain, KeyValue, LoopMode,

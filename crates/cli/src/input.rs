@@ -132,6 +132,13 @@ pub(crate) struct Take<'a> {
 }
 
 impl Take<'_> {
+    fn is_empty(self) -> bool {
+        match self.clip {
+            Some(clip) => clip.length() == 0.0,
+            None => self.motion.bones().next().is_none() && self.motion.channels().next().is_none(),
+        }
+    }
+
     pub(crate) fn sample(self, time: f32, pose: &mut Pose) -> std::result::Result<(), Error> {
         match self.clip {
             Some(clip) => clip.sample(time, pose),
@@ -175,6 +182,15 @@ impl Input {
         let Some(wanted) = wanted.or(self.usual) else { return Ok(self.takes().next()) };
         let (_, found) = self.find(wanted)?;
         Ok(self.takes().find(|take| std::ptr::eq(take.motion, found)))
+    }
+
+    /// As [`one`](Self::one), but passes over motions that show nothing, such as the empty take that starts many FBX
+    /// files.
+    pub(crate) fn one_to_show(&self, wanted: Option<&str>) -> Result<Option<Take<'_>>> {
+        match self.takes().find(|take| !take.is_empty()) {
+            Some(take) if wanted.or(self.usual).is_none() => Ok(Some(take)),
+            _ => self.one(wanted),
+        }
     }
 
     /// Returns the motion that is asked for, or all of them. There must be one.

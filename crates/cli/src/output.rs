@@ -1,22 +1,21 @@
 //! Writing models and pictures.
 
-use std::collections::HashSet;
-use std::fs;
-use std::io::{self, Write};
+use std::collections::HashMap;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use bunraku_anim::{Motion, MotionId, Track};
-use bunraku_io::{Document, Format, WriteOptions};
+use bunraku_io::{Destination, Document, Format, WriteOptions};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::input::positive;
 use crate::terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Writing {
-    /// The file to write: .glb, .gltf, .bvh or .x. It may be a file that is read
-    #[arg(value_parser = path_ending_in(&["glb", "gltf", "bvh", "x"]))]
+    /// The file to write: .glb, .gltf, .vrm, .vrma, .bvh or .x. It may be a file that is read
+    #[arg(value_parser = path_ending_in(&["glb", "gltf", "vrm", "vrma", "bvh", "x"]))]
     out: PathBuf,
     /// Frames a second, where OUT's format needs motions sampled [default: to suit the keys]
     #[arg(long, value_name = "RATE", value_parser = positive)]
@@ -61,7 +60,7 @@ impl Writing {
             ));
             added.truncate(1);
         }
-        let mut names = Names(document.model().motions().map(|(_, motion)| motion.name().into()).collect());
+        let mut names = Names(document.model().motions().map(|(_, motion)| (motion.name().into(), 1)).collect());
         let (mut last, mut lines) = (None, String::new());
         for mut motion in added {
             let name = names.unique(motion.name());
@@ -75,18 +74,19 @@ impl Writing {
     }
 }
 
-/// The names that motions have taken.
+/// The names that motions have taken, each with the last number that was put after it.
 #[derive(Default)]
-pub(crate) struct Names(HashSet<String>);
+pub(crate) struct Names(HashMap<String, usize>);
 
 impl Names {
     /// Takes a name, with a number after it if it is taken already.
     pub(crate) fn unique(&mut self, wanted: &str) -> String {
-        let (mut name, mut number) = (wanted.to_owned(), 1);
-        while !name.is_empty() && !self.0.insert(name.clone()) {
-            number += 1;
+        let mut name = wanted.to_owned();
+        while !name.is_empty() && self.0.contains_key(&name) {
+            let number = self.0.entry(wanted.to_owned()).and_modify(|number| *number += 1).or_insert(1);
             name = format!("{wanted} {number}");
         }
+        self.0.insert(name.clone(), 1);
         name
     }
 }
@@ -112,23 +112,8 @@ pub(crate) fn path_ending_in(extensions: &'static [&str]) -> impl TypedValuePars
     })
 }
 
-/// Replaces a file in one step, or not at all. The folder is checked before `make` is called, which may take long.
+/// Replaces a file in one step, or not at all. The path is checked before `make` is called, which may take long.
 pub(crate) fn write_atomically(path: &Path, make: impl FnOnce() -> Result<Vec<u8>>) -> Result {
-    let failure = |error: io::Error| Failure::in_file(path, error);
-    // Through a link, the file that it leads to is replaced.
-    let real = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failure)?;
-    let folder = real.parent().unwrap_or(&real);
-    fs::metadata(folder).map_err(failure)?;
-    let bytes = make()?;
-    let replace = || {
-        // Unlike the crate's own, a file made this way gets the usual permissions.
-        let mut file = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
-        if let Ok(old) = fs::metadata(&real) {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.write_all(&bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(&real).map(drop).map_err(|failed| failed.error)
-    };
-    replace().map_err(failure)
+    let destination = Destination::new(path)?;
+    Ok(destination.write(&make()?)?)
 }

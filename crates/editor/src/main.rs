@@ -109,5 +109,5 @@ fn write_png(path: &Path, picture: &ColorImage) -> Result<(), Box<dyn Error>> {
     encoder.set_color(png::ColorType::Rgb);
     let pixels: Vec<u8> = picture.pixels().iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
     encoder.write_header()?.write_image_data(&pixels)?;
-    Ok(std::fs::write(path, bytes)?)
+    Ok(bunraku_io::Destination::new(path)?.write(&bytes)?)
 }

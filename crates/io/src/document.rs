@@ -5,7 +5,7 @@ use bunraku_anim::{Model, SpringSettings};
 
 use crate::files::{self, Folder};
 use crate::warning::Warnings;
-use crate::{Error, ErrorKind, Format, ReadOptions, Warning, WriteOptions};
+use crate::{Destination, Error, ErrorKind, Format, ReadOptions, Warning, WriteOptions};
 
 /// Reads a file of any format, with the default options.
 ///
@@ -183,9 +183,11 @@ impl Document {
     pub fn save_with(&self, path: impl AsRef<Path>, options: &WriteOptions) -> Result<Vec<Warning>, Error> {
         let path = path.as_ref();
         let save = || {
-            let unknown = || Error::new(ErrorKind::UnknownFormat, "the extension must be .glb, .gltf, .bvh or .x");
-            let (bytes, warnings) = self.write(Format::from_path(path).ok_or_else(unknown)?, options, Some(path))?;
-            files::write_atomically(path, &bytes).map_err(Error::from_io)?;
+            let unknown =
+                || Error::new(ErrorKind::UnknownFormat, "the extension must be .glb, .gltf, .vrm, .vrma, .bvh or .x");
+            let (format, destination) = (Format::from_path(path).ok_or_else(unknown)?, Destination::new(path)?);
+            let (bytes, warnings) = self.write(format, options, Some(path))?;
+            destination.write(&bytes)?;
             Ok(warnings)
         };
         save().map_err(|error: Error| error.in_file(path))

@@ -1,7 +1,7 @@
-//! All that touches the file system.
+//! Reading a file, and its side files.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 /// Reads a file, without trusting its stated size: a pipe or a device has none.
@@ -18,30 +18,7 @@ pub(crate) fn read(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
     if bytes.len() > max_bytes { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// Replaces a file in one step, so that a failed or interrupted write leaves the old one whole.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A link stays a link: it is its target that is replaced.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let old = fs::metadata(&path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return Err(io::Error::new(ErrorKind::InvalidInput, "this is a folder or a device, not a file"));
-    }
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
-    }
-    // `create_new` gives the permissions of any new file, where tempfile's own are for the owner alone.
-    let mut temporary =
-        tempfile::Builder::new().prefix(".bunraku").make_in(parent(&path), |path| File::create_new(path))?;
-    if let Some(old) = old {
-        // Some file systems have no permissions to set.
-        let _ = temporary.as_file().set_permissions(old.permissions());
-    }
-    temporary.as_file_mut().write_all(bytes)?;
-    temporary.as_file().sync_all()?;
-    temporary.persist(&path).map(drop).map_err(|failure| failure.error)
-}
-
-fn parent(path: &Path) -> &Path {
+pub(crate) fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

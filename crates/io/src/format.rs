@@ -11,13 +11,13 @@ use std::path::Path;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
-    /// Binary glTF 2.0.
+    /// Binary glTF 2.0, which .vrm and .vrma files are too.
     Glb,
     /// glTF 2.0 as JSON.
     Gltf,
     /// Biovision motion capture.
     Bvh,
-    /// DirectX text.
+    /// DirectX: text, binary or compressed. It is written as text.
     X,
     /// FBX, binary or ASCII. It is read, but not written.
     Fbx,
@@ -50,7 +50,9 @@ impl Format {
     /// Tells the format from a path's extension, in any letter case.
     pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
         let extension = path.as_ref().extension()?;
-        Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()))
+        let usual = Self::ALL.into_iter().map(|format| (format.extension(), format));
+        let mut known = usual.chain([("vrm", Self::Glb), ("vrma", Self::Glb)]);
+        known.find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|(_, format)| format)
     }
 
     /// Returns the usual extension, without its dot.

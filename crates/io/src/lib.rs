@@ -22,6 +22,7 @@
 
 #[cfg(feature = "bvh")]
 mod bvh;
+mod destination;
 mod document;
 mod error;
 #[cfg(any(feature = "bvh", feature = "x", feature = "fbx"))]
@@ -41,6 +42,8 @@ mod written;
 mod x;
 
 pub use bunraku_anim as anim;
+#[doc(hidden)]
+pub use destination::Destination;
 pub use document::{Document, open};
 pub use error::{Error, ErrorKind};
 pub use format::Format;

@@ -43,8 +43,8 @@ impl Mesh {
         self.positions[..].clone_into(positions);
         self.normals[..].clone_into(normals);
         for morph in self.morphs.iter().filter(|morph| channels[morph.channel] != 0.0) {
-            add_offsets(positions, &morph.positions, channels[morph.channel]);
-            add_offsets(normals, &morph.normals, channels[morph.channel]);
+            morph.add_offsets(positions, &morph.positions, channels[morph.channel]);
+            morph.add_offsets(normals, &morph.normals, channels[morph.channel]);
         }
 
         for (vertex, position) in positions.iter_mut().enumerate() {
@@ -55,12 +55,6 @@ impl Mesh {
             }
         }
         Ok(())
-    }
-}
-
-fn add_offsets(values: &mut [Vec3], offsets: &[Vec3], weight: f32) {
-    for (value, offset) in values.iter_mut().zip(offsets) {
-        *value += *offset * weight;
     }
 }
 

@@ -1,12 +1,21 @@
+mod bounds;
 mod deform;
+mod image;
+mod material;
+mod morph;
 mod skin;
 #[cfg(test)]
 mod tests;
+mod upload;
 
 use std::sync::Arc;
 
-use bunraku_math::glam::{Vec2, Vec3};
+pub use bounds::MeshBounds;
+use bunraku_math::glam::{Vec2, Vec3, Vec4};
 pub use deform::Vertices;
+pub use image::Image;
+pub use material::{AlphaMode, Filter, Material, Sampler, Texture, Wrap};
+pub use morph::Morph;
 pub use skin::Skin;
 
 use crate::error::check_count;
@@ -21,26 +30,7 @@ pub struct Influence {
     pub weight: f32,
 }
 
-/// Offsets that a float channel adds to a mesh, before skinning.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Morph {
-    /// The skeleton's channel that weighs the offsets.
-    pub channel: usize,
-    /// One for each vertex, or none.
-    pub positions: Arc<[Vec3]>,
-    /// One for each vertex, or none.
-    pub normals: Arc<[Vec3]>,
-}
-
-impl Morph {
-    /// Returns a morph that leaves the normals as they are.
-    pub fn new(channel: usize, positions: impl Into<Arc<[Vec3]>>) -> Self {
-        Self { channel, positions: positions.into(), normals: Arc::default() }
-    }
-}
-
-/// Triangles of one colour that follow a bone or a skin. Clones share their lists.
+/// Triangles of one material that follow a bone or a skin. Clones share their lists.
 ///
 /// ```
 /// use bunraku_anim::{Bone, Mesh, Pose, Skeleton, Transform, Vertices, glam::Vec3};
@@ -67,7 +57,14 @@ pub struct Mesh {
     pub normals: Arc<[Vec3]>,
     /// One for each vertex, or none. The origin is the image's top left corner.
     pub uvs: Arc<[Vec2]>,
-    /// Indices of vertices, anticlockwise seen from the front.
+    /// One for each vertex, or none.
+    pub second_uvs: Arc<[Vec2]>,
+    /// One for each vertex, or none: the way in which u grows, and in w the sign that makes `normal.cross(xyz) * w`
+    /// point to the top of the image. [`to_tangents`](Self::to_tangents) makes them where a file has none.
+    pub tangents: Arc<[Vec4]>,
+    /// One for each vertex, or none: linear red, green, blue and alpha, which multiply the base colour.
+    pub vertex_colors: Arc<[Vec4]>,
+    /// Indices of vertices, anticlockwise seen from the front. A matrix that mirrors makes them clockwise.
     pub triangles: Arc<[[u32; 3]]>,
     /// The joints that the influences name.
     pub skin: Option<Skin>,
@@ -76,7 +73,13 @@ pub struct Mesh {
     /// The morph targets.
     pub morphs: Vec<Morph>,
     /// The material's base colour: linear red, green, blue and alpha.
+    #[doc(alias = "base_color")]
     pub color: [f32; 4],
+    /// The rest of the material, which meshes may share.
+    pub material: Arc<Material>,
+    /// Whether the file says not to draw the mesh, as it may of a collider.
+    #[doc(alias = "visible")]
+    pub hidden: bool,
 }
 
 impl Mesh {
@@ -88,11 +91,26 @@ impl Mesh {
             positions: positions.into(),
             normals: Arc::default(),
             uvs: Arc::default(),
+            second_uvs: Arc::default(),
+            tangents: Arc::default(),
+            vertex_colors: Arc::default(),
             triangles: triangles.into(),
             skin: None,
             influences: Arc::default(),
             morphs: Vec::new(),
             color: [1.0; 4],
+            material: Arc::default(),
+            hidden: false,
+        }
+    }
+
+    /// Returns the texture coordinates that a [`Texture`] names: [`uvs`](Self::uvs) for 0,
+    /// [`second_uvs`](Self::second_uvs) for 1, and otherwise none.
+    pub fn uv_set(&self, index: usize) -> &[Vec2] {
+        match index {
+            0 => &self.uvs,
+            1 => &self.second_uvs,
+            _ => &[],
         }
     }
 
@@ -113,7 +131,10 @@ impl Mesh {
         }
         let offsets = self.morphs.iter().flat_map(|morph| [&morph.positions, &morph.normals]);
         let mut vectors = [&self.positions, &self.normals].into_iter().chain(offsets).flat_map(|list| list.iter());
-        if !(vectors.all(|vector| vector.is_finite()) && self.uvs.iter().all(|uv| uv.is_finite())) {
+        if !(vectors.all(|vector| vector.is_finite())
+            && self.uvs.iter().chain(&*self.second_uvs).all(|uv| uv.is_finite())
+            && self.tangents.iter().chain(&*self.vertex_colors).all(|vector| vector.is_finite()))
+        {
             return Err(Error::NotFinite("a vertex"));
         }
         if !self.influences.iter().all(|influence| influence.weight.is_finite()) {
@@ -122,7 +143,8 @@ impl Mesh {
         if !self.color.iter().all(|component| component.is_finite()) {
             return Err(Error::NotFinite("a mesh's colour"));
         }
-        Ok(())
+        self.morphs.iter().try_for_each(|morph| morph.check_vertices(self.positions.len()))?;
+        self.material.check()
     }
 
     /// Checks every length and index that deforming relies on.
@@ -131,13 +153,10 @@ impl Mesh {
         let each_or_none = |what, found| if found == 0 { Ok(()) } else { check_count(what, vertices, found) };
         each_or_none("normals", self.normals.len())?;
         each_or_none("texture coordinates", self.uvs.len())?;
-        for morph in &self.morphs {
-            each_or_none("morph positions", morph.positions.len())?;
-            each_or_none("morph normals", morph.normals.len())?;
-            if morph.channel >= channel_count {
-                return Err(Error::NoSuchChannel(morph.channel));
-            }
-        }
+        each_or_none("second texture coordinates", self.second_uvs.len())?;
+        each_or_none("tangents", self.tangents.len())?;
+        each_or_none("vertex colours", self.vertex_colors.len())?;
+        self.morphs.iter().try_for_each(|morph| morph.check_shape(vertices, channel_count))?;
         if self.bone >= bone_count {
             return Err(Error::NoSuchBone(self.bone));
         }

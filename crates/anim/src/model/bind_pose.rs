@@ -57,7 +57,7 @@ impl Model {
     ///
     /// Returns `None` without a skin, or if it was bound at another size or in other axes than the skeleton has.
     pub fn bind_pose(&self) -> Option<Pose> {
-        let skins = self.meshes().iter().filter_map(|mesh| Some((mesh.skin.as_ref()?, mesh.bone)));
+        let skins = self.sparse_meshes().iter().filter_map(|mesh| Some((mesh.skin.as_ref()?, mesh.bone)));
         let (skin, mesh_bone) = skins.max_by_key(|(skin, _)| skin.joints().len())?;
         let rest = resting(self);
         // The mesh was bound either in model space or in that of its own bone.

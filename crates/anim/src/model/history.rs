@@ -10,8 +10,8 @@ pub(super) enum Change {
     InsertMotion(usize, MotionId, Box<Motion>),
     RemoveMotion(usize),
     PatchMotion(usize, Box<MotionPatch>),
-    PushMesh(Box<Mesh>),
-    PopMesh,
+    InsertMesh(usize, Box<Mesh>),
+    RemoveMesh(usize),
     SetSkeleton(Skeleton),
 }
 
@@ -169,11 +169,11 @@ impl Model {
                 patch.apply(motion);
                 Change::PatchMotion(position, Box::new(MotionPatch::between(motion, &before)?))
             }
-            Change::PushMesh(mesh) => {
-                self.meshes.push(*mesh);
-                Change::PopMesh
+            Change::InsertMesh(index, mesh) => {
+                self.meshes.insert(index, *mesh);
+                Change::RemoveMesh(index)
             }
-            Change::PopMesh => Change::PushMesh(Box::new(self.meshes.pop()?)),
+            Change::RemoveMesh(index) => Change::InsertMesh(index, Box::new(self.meshes.remove(index))),
             Change::SetSkeleton(skeleton) => {
                 self.motions.iter_mut().for_each(|(_, motion)| motion.set_skeleton(&skeleton));
                 Change::SetSkeleton(std::mem::replace(&mut self.skeleton, skeleton))

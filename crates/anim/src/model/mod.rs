@@ -1,11 +1,13 @@
 mod bind_pose;
 mod history;
+mod meshes;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use history::{Change, History};
+use meshes::Meshes;
 
-use crate::{Channel, Error, Mesh, Motion, Skeleton};
+use crate::{Bone, Channel, Error, Mesh, Motion, Skeleton};
 
 /// Names a motion of a [`Model`] for as long as the motion is in it. No id is given out twice, and undo brings
 /// a removed motion back under the id that it had.
@@ -31,7 +33,7 @@ pub struct MotionId(u64);
 #[derive(Clone, Debug)]
 pub struct Model {
     skeleton: Skeleton,
-    meshes: Vec<Mesh>,
+    meshes: Meshes,
     motions: Vec<(MotionId, Motion)>,
     history: History,
 }
@@ -39,7 +41,7 @@ pub struct Model {
 impl Model {
     /// Returns a model without meshes or motions.
     pub fn new(skeleton: Skeleton) -> Self {
-        Self { skeleton, meshes: Vec::new(), motions: Vec::new(), history: History::new() }
+        Self { skeleton, meshes: Meshes::default(), motions: Vec::new(), history: History::new() }
     }
 
     /// Returns the skeleton.
@@ -47,9 +49,16 @@ impl Model {
         &self.skeleton
     }
 
-    /// Returns the meshes, in the order in which they were added.
+    /// Returns the meshes, in the order in which they were added, with an offset for each vertex in every morph.
+    ///
+    /// The first call fills in the sparse morphs, which can take far more memory than they did.
     pub fn meshes(&self) -> &[Mesh] {
-        &self.meshes
+        self.meshes.in_full()
+    }
+
+    /// Returns the same meshes with their [sparse morphs](crate::Morph::vertices) left sparse. They deform alike.
+    pub fn sparse_meshes(&self) -> &[Mesh] {
+        self.meshes.as_given()
     }
 
     /// Adds a mesh.
@@ -60,8 +69,19 @@ impl Model {
     /// channel that does not exist.
     pub fn add_mesh(&mut self, mesh: Mesh) -> Result<(), Error> {
         mesh.check(&self.skeleton)?;
-        self.commit(Change::PushMesh(Box::new(mesh)));
+        self.commit(Change::InsertMesh(self.sparse_meshes().len(), Box::new(mesh)));
         Ok(())
+    }
+
+    /// Removes a mesh, and returns it as it was added. Those after it move up; its bone and channels stay.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such mesh.
+    pub fn remove_mesh(&mut self, index: usize) -> Result<Mesh, Error> {
+        let mesh = self.sparse_meshes().get(index).ok_or(Error::NoSuchMesh(index))?.clone();
+        self.commit(Change::RemoveMesh(index));
+        Ok(mesh)
     }
 
     /// Returns the motions, in the order in which they were added.
@@ -159,6 +179,21 @@ impl Model {
         motion.set_skeleton(&self.skeleton);
         self.commit_motion(position, motion);
         Ok(result)
+    }
+
+    /// Adds a bone after the others, such as a socket for a weapon, and returns its index. It rests in every motion.
+    ///
+    /// The model and its motions get a new skeleton, as with [`add_channel`](Self::add_channel).
+    ///
+    /// # Errors
+    ///
+    /// If the bone's parent does not exist, or its rest transform is not finite.
+    pub fn add_bone(&mut self, bone: Bone) -> Result<usize, Error> {
+        let (bones, channels) = (self.skeleton.bones(), self.skeleton.channels());
+        let index = bones.len();
+        let skeleton = Skeleton::with_channels(bones.iter().cloned().chain([bone]), channels.iter().cloned())?;
+        self.commit(Change::SetSkeleton(skeleton));
+        Ok(index)
     }
 
     /// Adds a float channel, such as a curve of the game's own, and returns its index.

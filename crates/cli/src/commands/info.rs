@@ -40,9 +40,16 @@ fn describe(input: &Input, symmetry: &Symmetry) -> Value {
         bones.map(|(index, bone)| json!({"index": index, "node": bone.node, "name": bone.name, "parent": bone.parent}));
 
     let channels = skeleton.channels().iter().map(|channel| json!({"name": channel.name, "bone": channel.bone}));
-    let meshes = model.meshes().iter().map(|mesh| {
+    let meshes = model.sparse_meshes().iter().map(|mesh| {
         let (vertices, triangles) = (mesh.positions.len(), mesh.triangles.len());
-        json!({"name": mesh.name, "vertices": vertices, "triangles": triangles, "skinned": mesh.skin.is_some()})
+        json!({
+            "name": mesh.name,
+            "vertices": vertices,
+            "triangles": triangles,
+            "skinned": mesh.skin.is_some(),
+            "hidden": mesh.hidden,
+            "material": mesh.material.name,
+        })
     });
     let motions = input.takes().enumerate().map(|(index, Take { motion, clip })| {
         let events =
@@ -80,8 +87,8 @@ fn print(input: &Input, out: &mut impl Write) -> Result {
     print_tree(skeleton, out)?;
     print_pairs(&input.symmetry(None)?, out)?;
 
-    let triangles: usize = model.meshes().iter().map(|mesh| mesh.triangles.len()).sum();
-    writeln!(out, "\nmeshes: {} ({triangles} triangles)", model.meshes().len())?;
+    let triangles: usize = model.sparse_meshes().iter().map(|mesh| mesh.triangles.len()).sum();
+    writeln!(out, "\nmeshes: {} ({triangles} triangles)", model.sparse_meshes().len())?;
     writeln!(out, "float channels: {}", skeleton.channels().len())?;
 
     writeln!(out, "\nmotions: {}", model.motions().len())?;

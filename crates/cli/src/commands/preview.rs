@@ -14,7 +14,7 @@ use crate::{stance, terminal};
 pub(crate) struct Preview {
     /// The model [default: the puppet]
     file: Option<PathBuf>,
-    /// The motion's index or name [default: the first, or the puppet's walk]
+    /// The motion's index or name [default: the first that is not empty, or the puppet's walk]
     #[arg(short, long, value_name = "M")]
     motion: Option<String>,
     /// Draw the rest pose
@@ -51,7 +51,7 @@ pub(crate) struct Preview {
 impl Preview {
     pub(crate) fn run(self, out: &mut impl Write) -> Result {
         let input = self.reading.open_to_play(self.file.as_deref())?;
-        let take = if self.rest { None } else { input.one(self.motion.as_deref())? };
+        let take = if self.rest { None } else { input.one_to_show(self.motion.as_deref())? };
         let character = self.model.as_deref().map(|path| self.reading.open_to_play(Some(path))).transpose()?;
         let clip = match take.zip(character.as_ref()) {
             Some((take, character)) => Some(bind(take, character)?),

@@ -1,6 +1,5 @@
 use std::collections::{BTreeMap, HashSet};
-use std::fs::File;
-use std::io::{BufReader, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use bunraku_anim::{BoneMap, Pose, RetargetOptions};
@@ -98,9 +97,7 @@ fn pose_at(input: &Input, motion: Option<&str>, time: f64) -> Result<Pose> {
 }
 
 fn apply_file(mut map: BoneMap, path: &Path) -> Result<BoneMap> {
-    let file = File::open(path).map_err(|error| Failure::in_file(path, error))?;
-    let pairs: BTreeMap<String, Option<String>> =
-        serde_json::from_reader(BufReader::new(file)).map_err(|error| Failure::in_file(path, error))?;
+    let pairs: BTreeMap<String, Option<String>> = bunraku_io::open_written(path)?;
     let find = |rig: &str, skeleton: &bunraku_anim::Skeleton, name: &str| {
         let numbered = || name.strip_prefix('#')?.parse().ok().filter(|&index| index < skeleton.bones().len());
         let missing = || Failure::in_file(path, format_args!("the {rig} has no bone \"{name}\""));
