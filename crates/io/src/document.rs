@@ -4,6 +4,7 @@ use std::path::Path;
 use bunraku_anim::{Model, SpringSettings};
 
 use crate::files::{self, Folder};
+use crate::images::SideImages;
 use crate::warning::Warnings;
 use crate::{Destination, Error, ErrorKind, Format, ReadOptions, Warning, WriteOptions};
 
@@ -53,7 +54,7 @@ impl Document {
         let folder = Folder::of(path, options.allow_outside_folder, options.max_file_bytes);
         let document = files::read(path, options.max_file_bytes)
             .map_err(Error::from_io)
-            .and_then(|bytes| Self::read(&bytes, &options, &mut |name| folder.read(name)))
+            .and_then(|bytes| Self::read(&bytes, &options, &mut |name| folder.read(name), Some(&folder)))
             .map_err(|error| error.in_file(path))?;
         Ok(Self { folder: Some(folder), ..document })
     }
@@ -81,13 +82,14 @@ impl Document {
         options: &ReadOptions,
         mut resolve: impl FnMut(&str) -> io::Result<Vec<u8>>,
     ) -> Result<Self, Error> {
-        Self::read(bytes, options, &mut resolve)
+        Self::read(bytes, options, &mut resolve, None)
     }
 
     fn read(
         bytes: &[u8],
         options: &ReadOptions,
         resolve: &mut dyn FnMut(&str) -> io::Result<Vec<u8>>,
+        folder: Option<&Folder>,
     ) -> Result<Self, Error> {
         Error::check_limit("bytes", bytes.len(), options.max_file_bytes)?;
         if bytes.is_empty() {
@@ -102,18 +104,19 @@ impl Document {
         let format = Format::from_content(bytes).or(options.format);
         let format = format.ok_or_else(|| Error::new(ErrorKind::UnknownFormat, "this is not glTF, BVH, .x or FBX"))?;
         let mut warnings = Warnings::default();
+        let mut images = SideImages::new(folder);
         let mut document: Self = match format {
             #[cfg(feature = "gltf")]
             Format::Glb | Format::Gltf => {
-                let (model, source) = crate::gltf::read(bytes, format, options, resolve, &mut warnings)?;
+                let (model, source) = crate::gltf::read(bytes, format, options, resolve, &mut images, &mut warnings)?;
                 Self { source: Some(source.into()), ..model.into() }
             }
             #[cfg(feature = "bvh")]
             Format::Bvh => crate::bvh::read(bytes, options, &mut warnings)?.into(),
             #[cfg(feature = "x")]
-            Format::X => crate::x::read(bytes, options, &mut warnings)?.into(),
+            Format::X => crate::x::read(bytes, options, &mut images, &mut warnings)?.into(),
             #[cfg(feature = "fbx")]
-            Format::Fbx => crate::fbx::read(bytes, options, &mut warnings)?.into(),
+            Format::Fbx => crate::fbx::read(bytes, options, &mut images, &mut warnings)?.into(),
             #[allow(unreachable_patterns, reason = "reached when a feature is off")]
             _ => return Err(feature_is_off(format)),
         };

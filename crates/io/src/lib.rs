@@ -33,6 +33,7 @@ mod files;
 mod format;
 #[cfg(feature = "gltf")]
 mod gltf;
+mod images;
 mod options;
 mod text;
 mod warning;

@@ -4,9 +4,9 @@ use std::fmt;
 
 use crate::Error;
 
-/// A line number, counted from 1. It prints as the place of an error or a warning.
+/// A line number, counted from 1, and what a line is called. It prints as the place of an error or a warning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
-pub(crate) struct Line(usize);
+pub(crate) struct Line(usize, &'static str);
 
 impl Line {
     pub(crate) fn error(self, cause: impl fmt::Display) -> Error {
@@ -26,7 +26,7 @@ impl Line {
 
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}", self.0)
+        write!(f, "{} {}", self.1, self.0)
     }
 }
 
@@ -41,7 +41,12 @@ impl<'a> Cursor<'a> {
     /// Leaves out the NULs and the Ctrl-Z with which old programs pad or end a file.
     pub(crate) fn new(text: &'a str) -> Self {
         let is_padding = |character: char| character.is_whitespace() || matches!(character, '\0' | '\x1a');
-        Self { rest: text.trim_end_matches(is_padding), line: Line(1) }
+        Self { rest: text.trim_end_matches(is_padding), line: Line(1, "line") }
+    }
+
+    /// For text that stands for a binary file, and has a line end after each opening brace.
+    pub(crate) fn counting_blocks(text: &'a str) -> Self {
+        Self { rest: text, line: Line(0, "block") }
     }
 
     pub(crate) fn rest(&self) -> &'a str {

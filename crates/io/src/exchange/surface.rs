@@ -1,9 +1,10 @@
-//! From faces whose corners have normals and materials of their own, to meshes of shared vertices and one colour.
+//! From faces whose corners have normals and materials of their own, to meshes of shared vertices and one material.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use bunraku_anim::glam::{Mat4, Vec2, Vec3};
-use bunraku_anim::{Influence, Mesh, Morph, Skin};
+use bunraku_anim::glam::{Mat4, Vec2, Vec3, Vec4};
+use bunraku_anim::{Influence, Material, Mesh, Morph, Skin};
 
 use crate::{Error, ReadOptions};
 
@@ -31,19 +32,57 @@ pub(crate) struct Corner {
     pub(crate) point: u32,
     pub(crate) normal: Vec3,
     pub(crate) uv: Vec2,
+    /// An index into the surface's extras, if it has any.
+    pub(crate) extra: u32,
 }
+
+/// What few surfaces have, and so is kept out of their corners.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extra {
+    pub(crate) second_uv: Option<Vec2>,
+    pub(crate) tangent: Option<Vec4>,
+    pub(crate) color: Option<Vec4>,
+}
+
+/// Gives each different extra an index, so that corners that are alike still share a vertex.
+#[derive(Clone, Default)]
+pub(crate) struct Extras {
+    list: Vec<Extra>,
+    indices: HashMap<[[u32; 4]; 3], u32>,
+}
+
+impl Extras {
+    pub(crate) fn add(&mut self, extra: Extra) -> u32 {
+        let second_uv = extra.second_uv.map(|uv| uv.extend(0.0).extend(0.0));
+        let bits =
+            [second_uv, extra.tangent, extra.color].map(|part| part.unwrap_or(Vec4::NAN).to_array().map(f32::to_bits));
+        *self.indices.entry(bits).or_insert_with(|| {
+            self.list.push(extra);
+            self.list.len() as u32 - 1
+        })
+    }
+
+    /// Returns one part for each vertex, or none unless they all have it.
+    fn of<T>(&self, vertices: &[Corner], part: impl Fn(&Extra) -> Option<T>) -> Arc<[T]> {
+        let parts = vertices.iter().map(|vertex| part(self.list.get(vertex.extra as usize)?));
+        parts.collect::<Option<_>>().unwrap_or_default()
+    }
+}
+
+/// A base colour, and the rest of its material.
+pub(crate) type Look = ([f32; 4], Arc<Material>);
 
 impl Corner {
     /// Corners that are alike in this share a vertex. Sorting by it keeps the file's order of points.
-    fn identity(&self) -> (u32, [u32; 3], [u32; 2]) {
-        (self.point, self.normal.to_array().map(f32::to_bits), self.uv.to_array().map(f32::to_bits))
+    fn identity(&self) -> (u32, [u32; 3], [u32; 2], u32) {
+        (self.point, self.normal.to_array().map(f32::to_bits), self.uv.to_array().map(f32::to_bits), self.extra)
     }
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Triangle {
     pub(crate) corners: [Corner; 3],
-    /// An index into the surface's colours. Past their end, the triangle is white.
+    /// An index into the surface's looks. Past their end, the triangle is white.
     pub(crate) material: u32,
 }
 
@@ -56,7 +95,9 @@ pub(crate) struct Surface {
     pub(crate) triangles: Vec<Triangle>,
     pub(crate) has_normals: bool,
     pub(crate) has_uvs: bool,
-    pub(crate) colors: Vec<[f32; 4]>,
+    pub(crate) extras: Extras,
+    pub(crate) looks: Vec<Look>,
+    pub(crate) hidden: bool,
     /// Each morph's channel, and the offsets of the points that it moves.
     pub(crate) morphs: Vec<(usize, Vec<(u32, Vec3)>)>,
     pub(crate) joints: Vec<(usize, Mat4)>,
@@ -73,10 +114,15 @@ impl Surface {
         self.weights.extend(weights.map(|(point, weight)| (point, Influence { joint, weight })));
     }
 
+    pub(crate) fn turn_inside_out(&mut self) {
+        self.triangles.iter_mut().for_each(|triangle| triangle.corners.swap(1, 2));
+    }
+
     /// Returns a mesh for each material that is used.
     pub(crate) fn into_meshes(mut self, budget: &mut MeshBudget) -> Result<Vec<Mesh>, Error> {
         // A file can place one surface many times, so what no triangle uses counts as well.
-        budget.spend::<Vec3>(self.points.len() + self.colors.len())?;
+        budget.spend::<Vec3>(self.points.len() + self.looks.len())?;
+        budget.spend::<Extra>(self.extras.list.len())?;
         budget.spend::<Influence>(self.weights.len() + self.joints.len())?;
         budget.spend::<Vec3>(self.morphs.iter().map(|(_, offsets)| offsets.len()).sum())?;
         if self.has_normals {
@@ -123,7 +169,14 @@ impl Surface {
         let positions: Arc<[Vec3]> = vertices.iter().map(|vertex| self.points[vertex.point as usize]).collect();
         let mut mesh = Mesh::new(self.bone, positions, indices);
         mesh.name.clone_from(&self.name);
-        mesh.color = self.colors.get(triangles[0].material as usize).copied().unwrap_or(mesh.color);
+        mesh.hidden = self.hidden;
+        if let Some(look) = self.looks.get(triangles[0].material as usize) {
+            (mesh.color, mesh.material) = look.clone();
+        }
+        mesh.second_uvs = self.extras.of(&vertices, |extra| extra.second_uv.filter(|uv| uv.is_finite()));
+        mesh.tangents = self.extras.of(&vertices, |extra| extra.tangent.filter(|tangent| tangent.is_finite()));
+        mesh.vertex_colors = self.extras.of(&vertices, |extra| extra.color.filter(|color| color.is_finite()));
+        budget.spend::<Vec4>(mesh.second_uvs.len() + mesh.tangents.len() + mesh.vertex_colors.len())?;
         if self.has_normals {
             mesh.normals = vertices.iter().map(|vertex| vertex.normal).collect();
         }
@@ -134,8 +187,8 @@ impl Surface {
         mesh.skin = skin.filter(|_| !mesh.influences.is_empty()).cloned();
         for (channel, offsets) in &self.morphs {
             budget.spend::<Vec3>(vertices.len())?;
-            let offset = |vertex: &Corner| on_point(offsets, vertex.point).first().map_or(Vec3::ZERO, |found| found.1);
-            mesh.morphs.push(Morph::new(*channel, vertices.iter().map(offset).collect::<Arc<[Vec3]>>()));
+            let offset = |(index, vertex): (u32, &Corner)| Some((index, on_point(offsets, vertex.point).first()?.1));
+            mesh.morphs.push(Morph::sparse(*channel, (0..).zip(&vertices).filter_map(offset)));
         }
         Ok(mesh)
     }

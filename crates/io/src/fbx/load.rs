@@ -1,5 +1,7 @@
 //! Hands a file to ufbx, within limits.
 
+use std::collections::HashSet;
+
 use ufbx::{AllocatorOpts, ErrorType, LoadOpts, ProgressCb, ProgressResult, SceneRoot};
 
 use super::BINARY_MAGIC;
@@ -7,7 +9,13 @@ use crate::warning::Warnings;
 use crate::{Error, ErrorKind, ReadOptions, text};
 
 /// Returns the scene right-handed, y up and in metres, in nodes that each inherit their parent's whole matrix.
-pub(super) fn scene(bytes: &[u8], options: &ReadOptions, warnings: &mut Warnings) -> Result<SceneRoot, Error> {
+///
+/// With it come the meshes whose geometric transform mirrors, which ufbx applies without turning their faces round.
+pub(super) fn scene(
+    bytes: &[u8],
+    options: &ReadOptions,
+    warnings: &mut Warnings,
+) -> Result<(SceneRoot, HashSet<u32>), Error> {
     let text = (!bytes.starts_with(BINARY_MAGIC)).then(|| text::decode(bytes, warnings));
     // ufbx ends a comment at LF alone.
     let text = text.map(|text| if text.contains('\n') { text } else { text.replace('\r', "\n").into() });
@@ -19,8 +27,8 @@ pub(super) fn scene(bytes: &[u8], options: &ReadOptions, warnings: &mut Warnings
         reached = progress.bytes_read as usize;
         ProgressResult::Continue
     };
-    let settings = LoadOpts { progress_cb: ProgressCb::Mut(&mut follow), ..settings(content.len(), options) };
-    let scene = ufbx::load_memory(content, settings).map_err(|error| {
+    let followed = LoadOpts { progress_cb: ProgressCb::Mut(&mut follow), ..settings(content.len(), options) };
+    let scene = ufbx::load_memory(content, followed).map_err(|error| {
         let reached = if error.type_ == ErrorType::TruncatedFile { content.len() } else { reached.min(content.len()) };
         let line = content[..reached].iter().filter(|&&byte| byte == b'\n').count() + 1;
         refusal(&error).at(if text.is_some() { format!("near line {line}") } else { format!("near byte {reached}") })
@@ -28,7 +36,17 @@ pub(super) fn scene(bytes: &[u8], options: &ReadOptions, warnings: &mut Warnings
     for warning in &scene.metadata.warnings {
         warnings.add(format_args!("a fault in the file was passed over: {}", warning.description));
     }
-    Ok(scene)
+    if !scene.nodes.iter().any(|node| node.mesh.is_some()) {
+        return Ok((scene, HashSet::new()));
+    }
+    // An applied transform leaves no trace, so the nodes alone are read again.
+    let geometry_transform_handling = ufbx::GeometryTransformHandling::Preserve;
+    let nodes_only =
+        LoadOpts { ignore_all_content: true, geometry_transform_handling, ..settings(content.len(), options) };
+    let plain = ufbx::load_memory(content, nodes_only).map_err(|error| refusal(&error))?;
+    let mirroring =
+        plain.nodes.iter().filter(|node| super::vector(node.geometry_transform.scale).element_product() < 0.0);
+    Ok((scene, mirroring.filter_map(|node| Some(node.mesh.as_ref()?.element.typed_id)).collect()))
 }
 
 fn settings<'a>(file_bytes: usize, options: &ReadOptions) -> LoadOpts<'a> {
@@ -41,7 +59,6 @@ fn settings<'a>(file_bytes: usize, options: &ReadOptions) -> LoadOpts<'a> {
         node_depth_limit: u32::try_from(options.max_depth.max(1)).unwrap_or(u32::MAX),
         file_format: ufbx::FileFormat::Fbx,
         load_external_files: false,
-        ignore_embedded: true,
         skip_skin_vertices: true,
         progress_interval_hint: 256,
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),

@@ -2,36 +2,44 @@
 
 use bunraku_anim::glam::{DAffine3, Mat3, Mat4, Vec2, Vec3};
 
+use super::material::Materials;
 use super::nodes::Nodes;
 use super::{normals, place, vector};
 use crate::Error;
-use crate::exchange::surface::{Corner, MeshBudget, Surface, Triangle};
+use crate::exchange::surface::{Corner, Extra, Extras, MeshBudget, Surface, Triangle};
 use crate::warning::Warnings;
 
 pub(super) fn surface(
     node: &ufbx::Node,
     nodes: &Nodes<'_>,
+    materials: &mut Materials,
     budget: &mut MeshBudget,
     warnings: &mut Warnings,
 ) -> Result<Option<Surface>, Error> {
     let (Some(mesh), Some(bone)) = (&node.mesh, nodes.bone(node.element.typed_id)) else { return Ok(None) };
     // A compressed file can hold very many triangles in few bytes.
     budget.spend::<Triangle>(mesh.num_triangles + mesh.num_point_faces + mesh.num_line_faces)?;
+    let mut extras = Extras::default();
     let mut surface = Surface {
         name: (if mesh.element.name.is_empty() { &node.element.name } else { &mesh.element.name }).to_string(),
         bone,
         points: mesh.vertices.iter().copied().map(vector).collect(),
-        triangles: triangles(mesh)
+        triangles: triangles(mesh, &mut extras)
             .ok_or_else(|| Error::invalid("a face names a vertex that the mesh does not have"))?,
         has_normals: mesh.vertex_normal.exists,
         has_uvs: mesh.vertex_uv.exists,
-        colors: node.materials.iter().map(|material| color(material)).collect(),
+        extras,
+        looks: node.materials.iter().map(|material| materials.look(material, mesh, warnings)).collect(),
         ..Surface::default()
     };
     for (channel, blend) in nodes.morphs_on(bone) {
         let offsets = blend.keyframes.last().map(offsets).unwrap_or_default();
         budget.spend::<(u32, Vec3)>(offsets.len())?;
         surface.morphs.push((channel, offsets));
+    }
+    surface.hidden = nodes.is_hidden(node);
+    if nodes.has_mirrored_geometry(node) {
+        surface.turn_inside_out();
     }
     if let Some(skin) = mesh.skin_deformers.first() {
         add_skin(&mut surface, skin, node, nodes, budget, warnings)?;
@@ -70,15 +78,14 @@ fn add_skin(
 }
 
 /// Returns `None` if an index is out of range. The binding's own indexing would panic.
-fn triangles(mesh: &ufbx::Mesh) -> Option<Vec<Triangle>> {
-    let corner = |index: u32| {
+fn triangles(mesh: &ufbx::Mesh, extras: &mut Extras) -> Option<Vec<Triangle>> {
+    let has_extras = mesh.uv_sets.len() > 1 || mesh.vertex_tangent.exists || mesh.vertex_color.exists;
+    let mut corner = |index: u32| {
         let point =
             *mesh.vertex_indices.get(index as usize).filter(|&&point| (point as usize) < mesh.vertices.len())?;
         let normal = look_up(&mesh.vertex_normal.values, &mesh.vertex_normal.indices, index).map(vector);
-        // FBX has the origin at the image's bottom left corner.
-        let uv = look_up(&mesh.vertex_uv.values, &mesh.vertex_uv.indices, index);
-        let uv = uv.map(|uv| Vec2::new(uv.x as f32, 1.0 - uv.y as f32)).filter(|uv| uv.is_finite());
-        Some(Corner { point, normal: normal.unwrap_or_default(), uv: uv.unwrap_or_default() })
+        let extra = if has_extras { extras.add(extra(mesh, index, normal)) } else { 0 };
+        Some(Corner { point, normal: normal.unwrap_or_default(), uv: uv(&mesh.vertex_uv, index), extra })
     };
     let (mut triangles, mut indices) = (Vec::new(), Vec::new());
     for (index, &face) in mesh.faces.iter().enumerate().filter(|(_, face)| face.num_indices >= 3) {
@@ -99,12 +106,21 @@ fn look_up<T: Copy>(values: &[T], indices: &[u32], corner: u32) -> Option<T> {
     values.get(*indices.get(corner as usize)? as usize).copied()
 }
 
-fn color(material: &ufbx::Material) -> [f32; 4] {
-    let value = |map: &ufbx::MaterialMap| map.has_value.then_some(map.value_vec4);
-    let factor = value(&material.pbr.base_factor).map_or(1.0, |factor| factor.x);
-    let [red, green, blue] = value(&material.pbr.base_color).map_or([1.0; 3], |color| [color.x, color.y, color.z]);
-    let alpha = value(&material.pbr.opacity).map_or(1.0, |opacity| opacity.x);
-    [red * factor, green * factor, blue * factor, alpha].map(|part| if part < 1.0 { part.max(0.0) as f32 } else { 1.0 })
+fn extra(mesh: &ufbx::Mesh, corner: u32, normal: Option<Vec3>) -> Extra {
+    let direction = |list: &ufbx::VertexVec3| look_up(&list.values, &list.indices, corner).map(vector);
+    let frame = normal.zip(direction(&mesh.vertex_tangent)).zip(direction(&mesh.vertex_bitangent));
+    let color = look_up(&mesh.vertex_color.values, &mesh.vertex_color.indices, corner);
+    Extra {
+        second_uv: mesh.uv_sets.get(1).map(|set| uv(&set.vertex_uv, corner)),
+        tangent: frame.map(|((normal, tangent), up)| tangent.extend(normal.cross(tangent).dot(up).signum())),
+        color: color.map(|color| [color.x, color.y, color.z, color.w].map(|part| part as f32).into()),
+    }
+}
+
+/// FBX has the origin at the image's bottom left corner.
+fn uv(list: &ufbx::VertexVec2, corner: u32) -> Vec2 {
+    let uv = look_up(&list.values, &list.indices, corner).map(|uv| Vec2::new(uv.x as f32, 1.0 - uv.y as f32));
+    uv.filter(|uv| uv.is_finite()).unwrap_or_default()
 }
 
 /// Returns the offsets at a weight of 1.

@@ -1,6 +1,8 @@
 //! FBX, binary and ASCII, through ufbx.
 
+mod cycles;
 mod load;
+mod material;
 mod mesh;
 mod nodes;
 mod normals;
@@ -10,6 +12,7 @@ use bunraku_anim::glam::{Quat, Vec3};
 use bunraku_anim::{Model, Skeleton};
 
 use crate::exchange::surface::MeshBudget;
+use crate::images::SideImages;
 use crate::warning::Warnings;
 use crate::{Error, ReadOptions, text};
 use nodes::Nodes;
@@ -25,16 +28,24 @@ pub(crate) fn sniff(bytes: &[u8]) -> bool {
         || first_line.is_some_and(|line| line.starts_with("FBXHeaderExtension"))
 }
 
-pub(crate) fn read(bytes: &[u8], options: &ReadOptions, warnings: &mut Warnings) -> Result<Model, Error> {
-    let scene = load::scene(bytes, options, warnings)?;
+pub(crate) fn read(
+    bytes: &[u8],
+    options: &ReadOptions,
+    images: &mut SideImages,
+    warnings: &mut Warnings,
+) -> Result<Model, Error> {
+    let (scene, mirrored) = load::scene(bytes, options, warnings)?;
     warn_of_what_is_left(&scene, warnings);
-    let nodes = Nodes::of(&scene, options)?;
+    let nodes = Nodes::of(&scene, mirrored, options)?;
     let mut model = Model::new(Skeleton::with_channels(nodes.bones(&scene)?, nodes.channels())?);
 
+    let mut materials = material::Materials::new(images);
     let mut budget = MeshBudget::new(options);
     for node in &scene.nodes {
         let mut add = || {
-            let Some(surface) = mesh::surface(node, &nodes, &mut budget, warnings)? else { return Ok(()) };
+            let Some(surface) = mesh::surface(node, &nodes, &mut materials, &mut budget, warnings)? else {
+                return Ok(());
+            };
             surface.into_meshes(&mut budget)?.into_iter().try_for_each(|mesh| Ok(model.add_mesh(mesh)?))
         };
         add().map_err(|error: Error| error.at(place("node", &node.element)))?;
@@ -51,13 +62,12 @@ pub(crate) fn read(bytes: &[u8], options: &ReadOptions, warnings: &mut Warnings)
 fn warn_of_what_is_left(scene: &ufbx::Scene, warnings: &mut Warnings) {
     let has = |test: fn(&ufbx::Mesh) -> bool| scene.meshes.iter().any(|mesh| test(mesh));
     let kinds = [
-        (!scene.textures.is_empty(), "textures"),
         (!scene.constraints.is_empty(), "constraints"),
         (!scene.cache_deformers.is_empty(), "geometry caches"),
         (scene.nurbs_surfaces.len() + scene.nurbs_curves.len() + scene.line_curves.len() > 0, "curves and NURBS"),
         (scene.cameras.len() + scene.lights.len() > 0, "the settings of cameras and lights"),
-        (has(|mesh| mesh.vertex_color.exists), "vertex colours"),
-        (has(|mesh| mesh.uv_sets.len() > 1), "texture coordinates after the first set"),
+        (has(|mesh| mesh.color_sets.len() > 1), "vertex colours after the first set"),
+        (has(|mesh| mesh.uv_sets.len() > 2), "texture coordinates after the second set"),
         (has(|mesh| mesh.skin_deformers.len() > 1), "skins after a mesh's first"),
         (has(|mesh| mesh.num_point_faces + mesh.num_line_faces > 0), "points and lines"),
         (scene.blend_channels.iter().any(|channel| channel.keyframes.len() > 1), "in-between blend shapes"),

@@ -1,6 +1,6 @@
 //! Nodes as bones, and blend shapes as float channels.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use bunraku_anim::{Bone, Channel, Transform};
 
@@ -15,13 +15,27 @@ pub(super) struct Nodes<'a> {
     morphs: Vec<(usize, &'a ufbx::BlendChannel)>,
     /// A blend channel has a float channel on each node that shows its mesh.
     channels_by_element: HashMap<u32, Vec<usize>>,
+    /// By a node's index in the scene.
+    hidden: Vec<bool>,
+    /// The meshes whose geometric transform mirrors.
+    mirrored: HashSet<u32>,
 }
 
 impl<'a> Nodes<'a> {
-    pub(super) fn of(scene: &'a ufbx::Scene, options: &ReadOptions) -> Result<Self, Error> {
-        let mut nodes = Self { bones: Vec::new(), morphs: Vec::new(), channels_by_element: HashMap::new() };
+    pub(super) fn of(scene: &'a ufbx::Scene, mirrored: HashSet<u32>, options: &ReadOptions) -> Result<Self, Error> {
+        let mut nodes = Self {
+            bones: Vec::new(),
+            morphs: Vec::new(),
+            channels_by_element: HashMap::new(),
+            hidden: Vec::new(),
+            mirrored,
+        };
         let mut count = 0;
         for node in &scene.nodes {
+            // Parents come first.
+            let inherits = node.element.props.find_prop("Visibility Inheritance").is_none_or(|own| own.value_int != 0);
+            let above = node.parent.as_ref().is_some_and(|parent| nodes.is_hidden(parent));
+            nodes.hidden.push(!node.visible || (inherits && above));
             let is_needless = node.is_root && node.mesh.is_none() && rest(node) == Transform::IDENTITY;
             nodes.bones.push((!is_needless).then_some(count));
             let deformers = node.mesh.iter().flat_map(|mesh| &mesh.blend_deformers);
@@ -37,6 +51,16 @@ impl<'a> Nodes<'a> {
         }
         Error::check_limit("bones", count, options.max_bones)?;
         Ok(nodes)
+    }
+
+    pub(super) fn is_hidden(&self, node: &ufbx::Node) -> bool {
+        self.hidden.get(node.element.typed_id as usize) == Some(&true)
+    }
+
+    /// Whether a transform that mirrors has gone into the vertices of the node's mesh, and not into a helper.
+    pub(super) fn has_mirrored_geometry(&self, node: &ufbx::Node) -> bool {
+        !node.is_geometry_transform_helper
+            && node.mesh.as_ref().is_some_and(|mesh| self.mirrored.contains(&mesh.element.typed_id))
     }
 
     pub(super) fn bone(&self, node_index: u32) -> Option<usize> {

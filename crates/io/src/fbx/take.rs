@@ -2,6 +2,7 @@
 
 use bunraku_anim::{Interpolation, Key, KeyChain, KeyValue, Motion, RotationChain, Skeleton};
 
+use super::cycles::{Cycles, INSTANT};
 use super::load::{allocator, refusal};
 use super::nodes::Nodes;
 use super::{place, rotation, vector};
@@ -11,6 +12,8 @@ use crate::{Error, ReadOptions};
 /// Curves between keys are sampled this often in a second, unless the keys are a recording's.
 const SAMPLES_PER_SECOND: f64 = 60.0;
 const MAX_SAMPLES_BETWEEN_KEYS: usize = 128;
+/// A change of more than this within an instant is a jump.
+const JUMP: f32 = 1e-4;
 const MAX_TAKE_BYTES: usize = 256 << 20;
 
 pub(super) struct Baker<'a> {
@@ -37,9 +40,37 @@ impl<'a> Baker<'a> {
             if has_span { (stack.time_begin, stack.time_end) } else { (baked.key_time_min, baked.key_time_max) };
         let mut motion = Motion::empty(&*stack.element.name, skeleton, (end - start) as f32)?;
 
+        let cycles = Cycles::of(stack, start, end);
         for node in &baked.nodes {
             let Some(bone) = self.nodes.bone(node.typed_id) else { continue };
             let chains = motion.bone_mut(bone)?;
+            let source = &self.scene.nodes[node.typed_id as usize];
+            // A scale that is not inherited whole is undone in the children, so they follow its curves too.
+            let parent = source.parent.as_deref();
+            let helper = parent.and_then(|parent| parent.scale_helper.as_deref());
+            let elements: Vec<u32> = [source].into_iter().chain(helper).map(|node| node.element.element_id).collect();
+            let times = node.translation_keys.iter().chain(&node.scale_keys).map(|key| key.time);
+            let times =
+                cycles.times(&elements, times.chain(node.rotation_keys.iter().map(|key| key.time)), SAMPLES_PER_SECOND);
+            if !times.is_empty() {
+                let samples = sample(
+                    &times,
+                    start,
+                    |time| {
+                        let local = ufbx::evaluate_transform(&stack.anim, source, time);
+                        (vector(local.translation), rotation(local.rotation), vector(local.scale))
+                    },
+                    |a, b| !(a.0.abs_diff_eq(b.0, JUMP) && a.1.abs_diff_eq(b.1, JUMP) && a.2.abs_diff_eq(b.2, JUMP)),
+                );
+                if samples.iter().all(|(_, local)| local.0.is_finite() && local.1.is_finite() && local.2.is_finite()) {
+                    chains.translation = self.chain(&samples, |&(time, local)| (time, local.0))?;
+                    chains.rotation =
+                        RotationChain::Quaternion(self.chain(&samples, |&(time, local)| (time, local.1))?);
+                    chains.scale = self.chain(&samples, |&(time, local)| (time, local.2))?;
+                    continue;
+                }
+                warnings.add_at(place("node", &source.element), "a curve cannot go on past its keys, and is held");
+            }
             let vectors = |key: &ufbx::BakedVec3| (key.time - start, vector(key.value));
             chains.translation = self.chain(&node.translation_keys, vectors)?;
             chains.scale = self.chain(&node.scale_keys, vectors)?;
@@ -50,9 +81,23 @@ impl<'a> Baker<'a> {
             for property in &element.props {
                 let channels = self.nodes.channels_of(element.element_id);
                 if property.name == "DeformPercent" {
+                    let times = cycles.times(
+                        &[element.element_id],
+                        property.keys.iter().map(|key| key.time),
+                        SAMPLES_PER_SECOND,
+                    );
+                    let source = &self.scene.elements[element.element_id as usize];
+                    let percent = |time| ufbx::evaluate_prop(&stack.anim, source, "DeformPercent", time).value_vec4.x;
+                    let samples =
+                        sample(&times, start, |time| (percent(time) / 100.0) as f32, |a, b| (a - b).abs() > JUMP);
+                    let goes_on = !samples.is_empty() && samples.iter().all(|sample| sample.1.is_finite());
                     for &channel in channels {
                         let weight = |key: &ufbx::BakedVec3| (key.time - start, (key.value.x / 100.0) as f32);
-                        *motion.channel_mut(channel)? = self.chain(&property.keys, weight)?;
+                        *motion.channel_mut(channel)? = if goes_on {
+                            self.chain(&samples, |&sample| sample)?
+                        } else {
+                            self.chain(&property.keys, weight)?
+                        };
                     }
                 } else if !property.constant_value {
                     let cause = format!("the keys of the property {:?} were left out", &*property.name);
@@ -88,4 +133,17 @@ impl<'a> Baker<'a> {
             _ => KeyChain::from_keys(Interpolation::Linear, keys)?,
         })
     }
+}
+
+/// Returns a value at each time from `start`, and two where it jumps, as at the end of a cycle.
+fn sample<T>(times: &[f64], start: f64, value: impl Fn(f64) -> T, jumps: impl Fn(&T, &T) -> bool) -> Vec<(f64, T)> {
+    let mut samples = Vec::new();
+    for &time in times {
+        let (before, after) = (value(time - INSTANT), value(time + INSTANT));
+        if time > start && jumps(&before, &after) {
+            samples.push((time - start, before));
+        }
+        samples.push((time - start, after));
+    }
+    samples
 }

@@ -105,6 +105,14 @@ impl<'a> Elements<'a> {
     }
 }
 
+/// The elements of an accessor as a decoder gave them, one after another.
+#[cfg_attr(not(feature = "draco"), allow(dead_code))]
+pub(super) struct Decoded {
+    pub(super) bytes: Vec<u8>,
+    pub(super) width: usize,
+    pub(super) component: Component,
+}
+
 /// An accessor whose ranges have been checked.
 ///
 /// One without a view can claim any count, so callers hold [`count`](Self::count) against a limit before reading.
@@ -143,6 +151,31 @@ impl<'a> Accessor<'a> {
             Ok(Self { place, count, width, unit, dense: dense.transpose()?, sparse: sparse.transpose()? })
         };
         check().map_err(|error| error.at(place))
+    }
+
+    /// Takes the elements from a decoder, which knows their number better than the accessor does.
+    pub(super) fn decoded(asset: &Asset, index: usize, width: usize, list: &'a Decoded) -> Result<Self, Error> {
+        let (place, component) = (Place("accessors", index), list.component);
+        if list.width != width {
+            return Err(Error::invalid(format_args!("the compressed data is not {}", type_name(width))).at(place));
+        }
+        let unit =
+            (asset.json.item(place)?["normalized"] == true && component != Component::F32).then(|| component.unit());
+        let stride = width * component.size();
+        let count = list.bytes.len() / stride;
+        let dense = Some(Elements { bytes: &list.bytes, stride, count, width, component });
+        Ok(Self { place, count, width, unit, dense, sparse: None })
+    }
+
+    /// Returns the index and the numbers of each element that is given, if all others are zero.
+    pub(super) fn sparse_elements(&self) -> Option<impl Iterator<Item = (f64, impl Iterator<Item = f32>)>> {
+        let convert = |number: f64| self.unit.map_or(number, |unit| (number / unit).max(-1.0)) as f32;
+        self.dense.is_none().then(move || {
+            self.sparse.iter().flat_map(move |[indices, values]| {
+                let element = move |at| indices.element(at).map(move |index| (index, values.element(at).map(convert)));
+                (0..indices.count).flat_map(element)
+            })
+        })
     }
 
     pub(super) fn count(&self) -> usize {

@@ -2,12 +2,12 @@
 
 use std::io;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
 use super::container::{Chunk, Container};
-use super::json::{Fields, Place};
+use super::json::{Fields, Place, as_whole};
 use super::{extensions, uri};
 use crate::warning::Warnings;
 use crate::{Error, ErrorKind, Format, ReadOptions, text};
@@ -21,6 +21,8 @@ pub(super) struct Asset {
     /// A buffer that could not be read is an error only once something needs it: it may hold images alone.
     pub(super) buffers: Vec<Result<Arc<Vec<u8>>, Error>>,
     pub(super) chunks: Vec<Chunk>,
+    /// What each compressed view holds, once it has been needed.
+    decoded: Vec<OnceLock<Result<Vec<u8>, Error>>>,
 }
 
 impl Asset {
@@ -57,22 +59,44 @@ impl Asset {
             }
             buffers.push(data.map(Arc::new).map_err(|error| error.at(place)));
         }
-        Ok(Self { json, buffers, chunks: others })
+        let views = json.list("bufferViews").unwrap_or_default();
+        let size = |(_, extension): (&str, &Value)| {
+            let whole = |key| as_whole(&extension[key]).unwrap_or(0);
+            whole("count").saturating_mul(whole("byteStride"))
+        };
+        let decoded_bytes = views.iter().filter_map(extensions::meshopt).map(size).fold(0, usize::saturating_add);
+        Error::check_limit("bytes once decompressed", decoded_bytes, options.max_file_bytes)
+            .map_err(|error| error.at("bufferViews"))?;
+        Ok(Self { decoded: vec![OnceLock::new(); views.len()], json, buffers, chunks: others })
     }
 
     /// Returns the bytes of a buffer view, and its stride if it has one.
     pub(super) fn view(&self, index: usize) -> Result<(&[u8], Option<usize>), Error> {
         let place = Place("bufferViews", index);
         let view = self.json.item(place)?;
-        let read = || {
+        let read = || -> Result<_, Error> {
             let buffer = view.required_whole("buffer")?;
-            if let (Some((name, _)), Some(Err(_))) = (extensions::meshopt(view), self.buffers.get(buffer)) {
-                return Err(Error::unsupported(format_args!("the data is compressed with {name}")));
+            let stride = view.whole("byteStride")?.filter(|&stride| stride != 0);
+            if let (Some((name, extension)), Some(Err(_))) = (extensions::meshopt(view), self.buffers.get(buffer)) {
+                let decoded = self.decoded[index].get_or_init(|| self.decompress(name, extension));
+                return Ok((decoded.as_deref().map_err(Error::clone)?, stride));
             }
             let data = self.buffer(buffer)?;
-            Ok((&data[byte_range(view, data)?], view.whole("byteStride")?.filter(|&stride| stride != 0)))
+            Ok((&data[byte_range(view, data)?], stride))
         };
         read().map_err(|error| error.at(place))
+    }
+
+    #[cfg(feature = "meshopt")]
+    fn decompress(&self, name: &str, extension: &Value) -> Result<Vec<u8>, Error> {
+        let data = self.buffer(extension.required_whole("buffer")?)?;
+        let decoded = super::meshopt::decode(extension, &data[byte_range(extension, data)?]);
+        decoded.map_err(|error| extensions::undecodable(name, error))
+    }
+
+    #[cfg(not(feature = "meshopt"))]
+    fn decompress(&self, name: &str, _extension: &Value) -> Result<Vec<u8>, Error> {
+        Err(Error::unsupported(format_args!("the data is compressed with {name}, and the `meshopt` feature is off")))
     }
 
     pub(super) fn buffer(&self, index: usize) -> Result<&[u8], Error> {
@@ -104,10 +128,9 @@ fn parse_json(bytes: &[u8], options: &ReadOptions, warnings: &mut Warnings) -> R
     // Some writers pad GLB's JSON with zeros instead of spaces.
     let json: Value = serde_json::from_str(text.trim_end_matches(['\0', ' '])).map_err(|error| {
         let place = format!("line {} column {}", error.line(), error.column());
-        let message = error.to_string();
-        match message.trim_end_matches(&format!(" at {place}")) {
+        match &error {
             _ if error.is_eof() => Error::invalid("the JSON is cut off"),
-            "recursion limit exceeded" => Error::new(ErrorKind::TooLarge, "the JSON is nested too deeply"),
+            _ if is_too_deep(&text) => Error::new(ErrorKind::TooLarge, "the JSON is nested too deeply"),
             _ if follows_decimal_comma(&text, &error) => Error::invalid("a number has a decimal comma, not a point"),
             cause => Error::invalid(format_args!("the JSON is not valid: {cause}")),
         }
@@ -117,6 +140,22 @@ fn parse_json(bytes: &[u8], options: &ReadOptions, warnings: &mut Warnings) -> R
         return Err(Error::invalid("this JSON is not glTF: it has neither `asset` nor `nodes`"));
     }
     Ok(json)
+}
+
+fn is_too_deep(text: &str) -> bool {
+    /// The parser's limit.
+    const MAX_DEPTH: isize = 127;
+    let (mut depth, mut in_string, mut bytes) = (0, false, text.bytes());
+    while let Some(byte) = bytes.next().filter(|_| depth <= MAX_DEPTH) {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => in_string = !in_string,
+            b'[' | b'{' if !in_string => depth += 1,
+            b']' | b'}' if !in_string => depth -= 1,
+            _ => {}
+        }
+    }
+    depth > MAX_DEPTH
 }
 
 fn follows_decimal_comma(text: &str, error: &serde_json::Error) -> bool {

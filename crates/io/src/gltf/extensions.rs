@@ -10,26 +10,42 @@ use crate::Error;
 pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
 pub(super) const POINTER: &str = "KHR_animation_pointer";
 pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+pub(super) const VISIBILITY: &str = "KHR_node_visibility";
+pub(super) const TRANSFORM: &str = "KHR_texture_transform";
+pub(super) const UNLIT: &str = "KHR_materials_unlit";
+pub(super) const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
 /// The reader deals with these where it meets them, or they change nothing that it reads.
-const KNOWN: [&str; 8] = [
+const KNOWN: [&str; 10] = [
     DRACO,
     POINTER,
     INSTANCING,
     MESHOPT[0],
     MESHOPT[1],
     "KHR_mesh_quantization",
-    "KHR_node_visibility",
+    VISIBILITY,
+    "KHR_node_hoverability",
+    "KHR_node_selectability",
     "KHR_xmp_json_ld",
 ];
 
 /// By convention, the word after the vendor's prefix says what an extension applies to.
-const LOOKS_ONLY: [&str; 6] = ["materials", "material", "texture", "textures", "techniques", "lights"];
+const LOOKS_ONLY: [&str; 8] =
+    ["audio", "physics", "materials", "material", "texture", "textures", "techniques", "lights"];
 
 /// Returns the name and content of a view's or buffer's meshopt extension.
 pub(super) fn meshopt(object: &Value) -> Option<(&'static str, &Value)> {
     MESHOPT.into_iter().find_map(|name| Some((name, object["extensions"].field(name)?)))
+}
+
+/// What a decoder fails on is left out like what we have no decoder for, so that the skeleton and motions still open.
+#[cfg(any(feature = "meshopt", feature = "draco"))]
+pub(super) fn undecodable(name: &str, error: Error) -> Error {
+    if error.kind() == crate::ErrorKind::TooLarge {
+        return error;
+    }
+    Error::unsupported(format_args!("the data is compressed with {name}, and cannot be decoded: {error}"))
 }
 
 /// Refuses a file whose bones or motions may depend on an unknown extension, and returns the unknown ones that

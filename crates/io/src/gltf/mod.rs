@@ -4,10 +4,15 @@ mod accessor;
 mod asset;
 mod checksum;
 mod container;
+#[cfg(feature = "draco")]
+mod draco;
 mod extensions;
 mod extras;
 mod json;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod read;
+mod sampler;
 mod springs;
 mod track;
 mod uri;
@@ -20,6 +25,7 @@ pub(crate) use write::{Target, write};
 
 use self::asset::{Asset, Resolve};
 use self::read::Rig;
+use crate::images::SideImages;
 use crate::warning::Warnings;
 use crate::{Error, Format, ReadOptions, text};
 
@@ -58,10 +64,11 @@ pub(crate) fn read(
     format: Format,
     options: &ReadOptions,
     resolve: Resolve,
+    images: &mut SideImages,
     warnings: &mut Warnings,
 ) -> Result<(Model, Source), Error> {
     let asset = Asset::load(bytes, format, options, resolve, warnings)?;
-    let (model, rig) = read::model(&asset, options, warnings)?;
-    let (meshes, motions) = (model.meshes().to_vec(), model.motions().map(|(id, _)| id).collect());
+    let (model, rig) = read::model(&asset, options, images, warnings)?;
+    let (meshes, motions) = (model.sparse_meshes().to_vec(), model.motions().map(|(id, _)| id).collect());
     Ok((model, Source { asset, format, options: options.clone(), rig, meshes, motions }))
 }

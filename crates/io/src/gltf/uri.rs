@@ -7,7 +7,7 @@ use base64::alphabet::STANDARD;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 
-use crate::files::outside_folder;
+use crate::files::checked_path;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &STANDARD,
@@ -46,20 +46,4 @@ pub(super) fn follow<T>(uri: &str, allow_outside: bool, mut open: impl FnMut(&st
         }
         result => result,
     }
-}
-
-fn checked_path(text: &str, allow_outside: bool) -> io::Result<String> {
-    let path = text.replace('\\', "/");
-    let scheme = path.split('/').next().and_then(|first| first.split_once(':')).map(|(scheme, _)| scheme);
-    // One letter is a Windows drive.
-    if path.starts_with("//") || scheme.is_some_and(|scheme| scheme.len() > 1) {
-        return Err(io::Error::new(io::ErrorKind::Unsupported, "it is a URL, and those are never followed"));
-    }
-    let descend = |depth: usize, part| match part {
-        "" | "." => Some(depth),
-        ".." => depth.checked_sub(1),
-        _ => Some(depth + 1),
-    };
-    let inside = scheme.is_none() && !path.starts_with('/') && path.split('/').try_fold(0, descend).is_some();
-    if inside || allow_outside { Ok(path) } else { Err(outside_folder()) }
 }

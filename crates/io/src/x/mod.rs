@@ -1,4 +1,4 @@
-//! DirectX .x, as text: nested objects of numbers and strings, in left-handed space.
+//! DirectX .x: nested objects of numbers and strings, in left-handed space.
 
 mod read;
 mod space;

@@ -1,5 +1,6 @@
 //! Between Direct3D's conventions and ours. Its space is ours mirrored in z, so each way is the same step.
 
+use bunraku_anim::Skeleton;
 use bunraku_anim::glam::{Mat4, Quat, Vec3};
 
 const MIRROR: Vec3 = Vec3::new(1.0, 1.0, -1.0);
@@ -10,6 +11,27 @@ pub(super) fn mirror_vector(vector: Vec3) -> Vec3 {
 
 pub(super) fn mirror_matrix(matrix: Mat4) -> Mat4 {
     Mat4::from_scale(MIRROR) * matrix * Mat4::from_scale(MIRROR)
+}
+
+/// Which bones are mirror images at rest. Direct3D tells a triangle's front by its winding on the screen, whereas ours
+/// turns round under a mirror, so such meshes are wound the other way.
+pub(super) struct Mirrors(Vec<bool>);
+
+impl Mirrors {
+    pub(super) fn of(skeleton: &Skeleton) -> Self {
+        let mut mirrors = vec![false; skeleton.bones().len()];
+        for index in skeleton.parents_first() {
+            let bone = &skeleton.bones()[index];
+            mirrors[index] =
+                (bone.rest.scale.signum().element_product() < 0.0) != bone.parent.is_some_and(|parent| mirrors[parent]);
+        }
+        Self(mirrors)
+    }
+
+    /// A skinned mesh is placed by its joints, of which `joint` is one, and not by its bone.
+    pub(super) fn mesh(&self, bone: usize, joint: Option<(usize, Mat4)>) -> bool {
+        joint.map_or(self.0[bone], |(bone, inverse_bind)| self.0[bone] != (inverse_bind.determinant() < 0.0))
+    }
 }
 
 /// A key is stored w first, and conjugated. Mirroring negates x and y again.

@@ -141,10 +141,9 @@ fn what_is_left_out_or_repaired_is_named() {
         ("{ Arm }", "{ Gone }", "line 21: there is no frame \"Gone\""),
         ("{ Red }", "{ Gone }", "there is no material \"Gone\""),
         ("Frame 左手", "Frame Arm", "several objects are named \"Arm\""),
-        ("MeshNormals", "MeshVertexColors", "`MeshVertexColors` objects were left out"),
+        ("MeshNormals", "FVFData", "`FVFData` objects were left out"),
         ("0.0;0.0;-2.0", "-1.#IND00;1.#QNAN0;nan", "normals that are not numbers"),
         ("4;0,0,0,0;", "3;0,0,0;", "the normals were left out"),
-        ("0.0;; }\nFrame", "0.0;; TextureFilename { \"c:\\a }\\\"; } }\nFrame", "textures"),
         ("{ 1.0,0.0,0.0", "{ 1.0,0.5,0.0", "shear"),
     ] {
         assert_warns(read(ARM.replacen(from, to, 1)).warnings(), words);
@@ -152,11 +151,9 @@ fn what_is_left_out_or_repaired_is_named() {
 }
 
 #[test]
-fn binary_and_compressed_files_are_refused_as_such() {
-    for (encoding, words) in [("bin ", "binary"), ("tzip", "compressed"), ("bzip", "compressed")] {
-        let file = [b"xof 0303", encoding.as_bytes(), b"0032\x01\x00\xff\xfe"].concat();
-        assert_refused(&file, words);
-        assert_eq!(read_with(&file, |_| {}).unwrap_err().kind(), ErrorKind::Unsupported);
+fn binary_and_compressed_files_that_are_cut_short_are_refused_as_such() {
+    for encoding in ["bin ", "tzip", "bzip"] {
+        assert_refused([b"xof 0303", encoding.as_bytes(), b"0032\x01\x00\xff\xfe\x01"].concat(), "truncated");
     }
 }
 

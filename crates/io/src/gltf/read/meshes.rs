@@ -7,11 +7,12 @@ use bunraku_anim::glam::Mat4;
 use bunraku_anim::{Mesh, Model, Morph, Skin};
 use serde_json::Value;
 
+use super::materials::MaterialReader;
 use super::primitive::PrimitiveReader;
 use super::{Budget, Rig};
 use crate::gltf::accessor::Accessor;
 use crate::gltf::asset::Asset;
-use crate::gltf::extensions::INSTANCING;
+use crate::gltf::extensions::{INSTANCING, VISIBILITY};
 use crate::gltf::json::{Fields, Place};
 use crate::warning::Warnings;
 use crate::{Error, ErrorKind, ReadOptions};
@@ -24,6 +25,7 @@ pub(super) fn read(
     asset: &Asset,
     rig: &Rig,
     unknown_extensions: HashSet<&str>,
+    materials: MaterialReader,
     options: &ReadOptions,
     model: &mut Model,
     warnings: &mut Warnings,
@@ -32,10 +34,16 @@ pub(super) fn read(
     let mut reader = MeshReader {
         asset,
         primitives: PrimitiveReader::new(asset, unknown_extensions, budget),
+        materials,
         meshes: HashMap::new(),
         skins: HashMap::new(),
     };
     let mut uses = Budget::new("bytes of mesh copies", options.max_mesh_bytes.saturating_mul(REUSE_FACTOR));
+    let mut hidden = vec![false; rig.skeleton.bones().len()];
+    for bone in rig.skeleton.parents_first() {
+        hidden[bone] = asset.json["nodes"][bone]["extensions"][VISIBILITY]["visible"] == false
+            || rig.skeleton.bones()[bone].parent.is_some_and(|parent| hidden[parent]);
+    }
     for (bone, node) in asset.json.list("nodes")?.iter().enumerate() {
         let place = Place("nodes", bone);
         if node["extensions"].field(INSTANCING).is_some() {
@@ -46,7 +54,7 @@ pub(super) fn read(
                 warnings.add_at(place, format_args!("meshes are left out from here on: {error}"));
                 return Ok(());
             }
-            mesh.bone = bone;
+            (mesh.bone, mesh.hidden) = (bone, hidden[bone]);
             mesh.morphs.iter_mut().for_each(|morph| morph.channel = rig.weights[bone][morph.channel]);
             model.add_mesh(mesh).map_err(|error| Error::from(error).at(place))?;
         }
@@ -59,7 +67,8 @@ fn list_bytes(mesh: &Mesh) -> usize {
     let lists = [
         size_of_val(&*mesh.positions),
         size_of_val(&*mesh.normals),
-        size_of_val(&*mesh.uvs),
+        size_of_val(&*mesh.uvs) + size_of_val(&*mesh.second_uvs),
+        size_of_val(&*mesh.tangents) + size_of_val(&*mesh.vertex_colors),
         size_of_val(&*mesh.triangles),
         size_of_val(&*mesh.influences),
         mesh.skin.as_ref().map_or(0, |skin| size_of_val(skin.joints())),
@@ -67,7 +76,8 @@ fn list_bytes(mesh: &Mesh) -> usize {
     morphs.chain(lists).fold(0, usize::saturating_add)
 }
 
-struct MeshReader<'a> {
+struct MeshReader<'a, 'b, 'c> {
+    materials: MaterialReader<'b, 'c>,
     asset: &'a Asset,
     primitives: PrimitiveReader<'a>,
     meshes: HashMap<usize, Vec<Mesh>>,
@@ -75,7 +85,7 @@ struct MeshReader<'a> {
     skins: HashMap<usize, Option<Skin>>,
 }
 
-impl MeshReader<'_> {
+impl MeshReader<'_, '_, '_> {
     /// A morph's channel is still the index of its target.
     fn of_node(&mut self, node: &Value, warnings: &mut Warnings) -> Result<Vec<Mesh>, Error> {
         let Some(index) = node.whole("mesh")? else { return Ok(Vec::new()) };
@@ -86,7 +96,9 @@ impl MeshReader<'_> {
         let mesh = self.asset.json.item(Place("meshes", index))?;
         let parts = match self.meshes.entry(index) {
             Entry::Occupied(parts) => parts.into_mut(),
-            Entry::Vacant(slot) => slot.insert(read_parts(&mut self.primitives, mesh, index, warnings)?),
+            Entry::Vacant(slot) => {
+                slot.insert(read_parts(&mut self.primitives, &mut self.materials, mesh, index, warnings)?)
+            }
         };
         let name = mesh.text("name");
         let instance = |part: &Mesh| {
@@ -140,6 +152,7 @@ impl MeshReader<'_> {
 
 fn read_parts(
     reader: &mut PrimitiveReader,
+    materials: &mut MaterialReader,
     mesh: &Value,
     index: usize,
     warnings: &mut Warnings,
@@ -147,8 +160,15 @@ fn read_parts(
     let mut parts = Vec::new();
     for (number, primitive) in mesh.list("primitives")?.iter().enumerate() {
         let place = format!("meshes[{index}].primitives[{number}]");
-        match reader.read(primitive, &place, warnings) {
-            Ok(part) => parts.push(part),
+        match reader.read(primitive, warnings) {
+            Ok(mut part) => {
+                match materials.of(primitive, warnings) {
+                    Ok(Some(look)) => (part.color, part.material) = look,
+                    Ok(None) => {}
+                    Err(error) => warnings.add_at(place, format_args!("the material is ignored: {error}")),
+                }
+                parts.push(part);
+            }
             Err(error) if error.kind() == ErrorKind::Unsupported => {
                 warnings.add(format_args!("some meshes are left out: {}", error.reason()));
             }

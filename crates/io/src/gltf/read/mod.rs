@@ -2,6 +2,7 @@
 
 mod channels;
 mod exact;
+mod materials;
 mod meshes;
 mod motions;
 mod primitive;
@@ -14,14 +15,21 @@ pub(super) use skeleton::Rig;
 use super::asset::Asset;
 use super::extensions;
 use super::json::Fields;
+use crate::images::SideImages;
 use crate::warning::Warnings;
 use crate::{Error, ReadOptions};
 
-pub(super) fn model(asset: &Asset, options: &ReadOptions, warnings: &mut Warnings) -> Result<(Model, Rig), Error> {
+pub(super) fn model(
+    asset: &Asset,
+    options: &ReadOptions,
+    images: &mut SideImages,
+    warnings: &mut Warnings,
+) -> Result<(Model, Rig), Error> {
     let unknown_extensions = extensions::check_required(&asset.json)?;
     let rig = Rig::read(&asset.json, options, warnings)?;
     let mut model = Model::new(rig.skeleton.clone());
-    meshes::read(asset, &rig, unknown_extensions, options, &mut model, warnings)?;
+    let materials = materials::MaterialReader::new(asset, images, options);
+    meshes::read(asset, &rig, unknown_extensions, materials, options, &mut model, warnings)?;
     let mut motions = MotionReader::new(asset, &rig, options);
     for index in 0..asset.json.list("animations")?.len() {
         model.add_motion(motions.read(index, warnings)?)?;

@@ -39,11 +39,14 @@ impl<'a> MotionReader<'a> {
     pub(in crate::gltf) fn read(&mut self, index: usize, warnings: &mut Warnings) -> Result<Motion, Error> {
         let place = Place("animations", index);
         let animation = self.asset.json.item(place)?;
-        let mut tracks = BTreeMap::new();
+        let (mut tracks, mut unplayed_end) = (BTreeMap::new(), 0.0_f32);
         for (number, channel) in animation.list("channels").map_err(|error| error.at(place))?.iter().enumerate() {
             let locate = |error: Error| explain_compression(error, place).at(ChannelPlace(place, number));
             let mut warn = |cause: &str| warnings.add_at(place, cause);
-            let Some((target, track)) = self.channel(animation, channel, &mut warn).map_err(locate)? else { continue };
+            let Some((target, track)) = self.channel(animation, channel, &mut warn).map_err(locate)? else {
+                unplayed_end = unplayed_end.max(self.last_time(animation, channel).unwrap_or(0.0));
+                continue;
+            };
             if tracks.insert(target, (number, track)).is_some() {
                 warn("two channels have the same target, and the later one is used");
             }
@@ -52,6 +55,9 @@ impl<'a> MotionReader<'a> {
         let extras = Extras::of(animation);
         let mut checksum = Checksum::EMPTY;
         let mut motion = Motion::empty(animation.text("name"), &self.rig.skeleton, 0.0)?;
+        if motion.set_length(unplayed_end).is_err() {
+            warnings.add_at(place, "a channel that is not played ends too late to give the length");
+        }
         for (slot, (number, track)) in tracks {
             if matches!(extras, Extras::Current(_)) {
                 checksum.add_channel(slot, &track);
@@ -67,6 +73,14 @@ impl<'a> MotionReader<'a> {
             }
         }
         Ok(motion)
+    }
+
+    /// A channel that is not played still counts for the length, unless it is damaged.
+    fn last_time(&mut self, animation: &Value, channel: &Value) -> Result<f32, Error> {
+        let sampler = animation.item(Place("samplers", channel.required_whole("sampler")?))?;
+        let times = Accessor::new(self.asset, sampler.required_whole("input")?, 1)?;
+        self.keys.spend(times.count(), 1)?;
+        Ok(times.floats()?.into_iter().fold(0.0, f32::max))
     }
 
     fn channel(

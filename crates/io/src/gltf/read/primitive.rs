@@ -1,19 +1,19 @@
 //! The vertices and triangles of one primitive.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use bunraku_anim::glam::{Vec2, Vec3};
+use bunraku_anim::glam::{Vec2, Vec3, Vec4};
 use bunraku_anim::{Influence, Mesh, Morph};
 use serde_json::Value;
 
 use super::Budget;
-use crate::Error;
-use crate::gltf::accessor::Accessor;
+use crate::gltf::accessor::{Accessor, Decoded};
 use crate::gltf::asset::Asset;
 use crate::gltf::extensions::{self, DRACO};
 use crate::gltf::json::{Fields, Place, missing};
 use crate::warning::Warnings;
+use crate::{Error, ErrorKind};
 
 const TRIANGLES: usize = 4;
 const STRIP: usize = 5;
@@ -29,6 +29,11 @@ pub(super) struct PrimitiveReader<'a> {
     /// By accessor, and whether it holds positions.
     vectors: Cache<(usize, bool), Vec3>,
     uvs: Cache<usize, Vec2>,
+    quads: Cache<usize, Vec4>,
+    /// By the accessors of positions and normals, and the number of vertices.
+    sparse_morphs: HashMap<([Option<usize>; 2], usize), Morph>,
+    /// By accessor, what the Draco data of the primitive that is being read holds.
+    decoded: HashMap<usize, Decoded>,
     /// By accessor, mode and number of vertices.
     triangles: Cache<(Option<usize>, usize, usize), [u32; 3]>,
     /// By the accessors of each set's joints and weights, and the number of vertices.
@@ -37,32 +42,39 @@ pub(super) struct PrimitiveReader<'a> {
 
 impl<'a> PrimitiveReader<'a> {
     pub(super) fn new(asset: &'a Asset, unknown_extensions: HashSet<&'a str>, budget: Budget) -> Self {
-        let (vectors, uvs, triangles, influences) = Default::default();
-        Self { asset, unknown_extensions, budget, vectors, uvs, triangles, influences }
+        let (vectors, uvs, quads, sparse_morphs, decoded, triangles, influences) = Default::default();
+        Self { asset, unknown_extensions, budget, vectors, uvs, quads, sparse_morphs, decoded, triangles, influences }
     }
 
     /// An error of the kind `Unsupported` concerns this primitive alone. A morph's channel is its target's index.
-    pub(super) fn read(&mut self, primitive: &Value, place: &str, warnings: &mut Warnings) -> Result<Mesh, Error> {
+    pub(super) fn read(&mut self, primitive: &Value, warnings: &mut Warnings) -> Result<Mesh, Error> {
         let attributes = &primitive["attributes"];
         let mode = primitive.whole("mode")?.unwrap_or(TRIANGLES);
         self.check_readable(primitive, mode)?;
+        self.decompress(primitive)?;
+        // Draco gives a strip as its triangles.
+        let mode = if self.decoded.is_empty() { mode } else { TRIANGLES };
         let positions = self.vectors(attributes, "POSITION", warnings)?;
         let triangles = self.triangles(primitive.whole("indices")?, mode, positions.len(), warnings)?;
 
         let count = positions.len();
         let mut mesh = Mesh::new(0, positions, triangles);
         mesh.normals = one_each(self.vectors(attributes, "NORMAL", warnings)?, "NORMAL", count)?;
-        mesh.uvs = one_each(self.uvs(attributes, warnings)?, "TEXCOORD_0", count)?;
+        mesh.uvs = one_each(self.uvs(attributes, "TEXCOORD_0", warnings)?, "TEXCOORD_0", count)?;
         mesh.influences = self.influences(attributes, count)?;
+        mesh.second_uvs = optional(self.uvs(attributes, "TEXCOORD_1", warnings), "TEXCOORD_1", count, warnings)?;
+        mesh.tangents = optional(self.quads(attributes, "TANGENT", warnings), "TANGENT", count, warnings)?;
+        mesh.vertex_colors = optional(self.quads(attributes, "COLOR_0", warnings), "COLOR_0", count, warnings)?;
         for (index, target) in primitive.list("targets")?.iter().enumerate() {
-            let offsets = one_each(self.vectors(target, "POSITION", warnings)?, "a target's POSITION", count)?;
-            let mut morph = Morph::new(index, offsets);
-            morph.normals = one_each(self.vectors(target, "NORMAL", warnings)?, "a target's NORMAL", count)?;
-            mesh.morphs.push(morph);
-        }
-        match self.color(primitive) {
-            Ok(color) => mesh.color = color.unwrap_or(mesh.color),
-            Err(error) => warnings.add_at(place, format_args!("the material is ignored: {error}")),
+            if let Some(morph) = self.sparse_morph(target, count)? {
+                mesh.morphs.push(morph);
+            } else {
+                let offsets = one_each(self.vectors(target, "POSITION", warnings)?, "a target's POSITION", count)?;
+                let mut morph = Morph::new(index, offsets);
+                morph.normals = one_each(self.vectors(target, "NORMAL", warnings)?, "a target's NORMAL", count)?;
+                mesh.morphs.push(morph);
+            }
+            mesh.morphs[index].channel = index;
         }
         Ok(mesh)
     }
@@ -77,18 +89,90 @@ impl<'a> PrimitiveReader<'a> {
             return Err(Error::unsupported(format_args!("they need the extension {name}")));
         }
         let positions = primitive["attributes"].whole("POSITION")?;
-        let positions = positions.ok_or_else(|| Error::unsupported("they have no positions"))?;
-        let has_plain_data = self.asset.json.item(Place("accessors", positions))?.field("bufferView").is_some();
-        if extensions::names(primitive).any(|name| name == DRACO) && !has_plain_data {
-            return Err(Error::unsupported(format_args!("the data is compressed with {DRACO}")));
+        positions.map(drop).ok_or_else(|| Error::unsupported("they have no positions"))
+    }
+
+    /// Decodes a primitive's Draco data, unless the file has plain data beside it.
+    fn decompress(&mut self, primitive: &Value) -> Result<(), Error> {
+        let positions = Place("accessors", primitive["attributes"].required_whole("POSITION")?);
+        let has_plain_data = self.asset.json.item(positions)?.field("bufferView").is_some();
+        let old = std::mem::take(&mut self.decoded);
+        if let Some(extension) = primitive["extensions"].field(DRACO).filter(|_| !has_plain_data) {
+            for (name, list) in self.decode_draco(extension)? {
+                self.budget.spend(list.bytes.len(), 1)?;
+                let owner = if name == "indices" { primitive } else { &primitive["attributes"] };
+                self.decoded.extend(owner.whole(&name)?.map(|accessor| (accessor, list)));
+            }
+        }
+        // Primitives with different Draco data may name the same accessors.
+        if !(old.is_empty() && self.decoded.is_empty()) {
+            (self.vectors, self.uvs, self.quads, self.triangles, self.influences) = Default::default();
         }
         Ok(())
     }
 
-    fn accessor(&mut self, index: usize, width: usize) -> Result<Accessor<'a>, Error> {
-        let accessor = Accessor::new(self.asset, index, width)?;
+    #[cfg(feature = "draco")]
+    fn decode_draco(&self, extension: &Value) -> Result<Vec<(String, Decoded)>, Error> {
+        let (bytes, _) = self.asset.view(extension.required_whole("bufferView")?)?;
+        let room = self.budget.limit.saturating_sub(self.budget.spent);
+        crate::gltf::draco::decode(extension, bytes, room).map_err(|error| extensions::undecodable(DRACO, error))
+    }
+
+    #[cfg(not(feature = "draco"))]
+    fn decode_draco(&self, _: &Value) -> Result<Vec<(String, Decoded)>, Error> {
+        Err(Error::unsupported(format_args!("the data is compressed with {DRACO}, and the `draco` feature is off")))
+    }
+
+    fn accessor(&mut self, index: usize, width: usize) -> Result<Accessor<'_>, Error> {
+        let accessor = match self.decoded.get(&index) {
+            Some(list) => Accessor::decoded(self.asset, index, width, list)?,
+            None => Accessor::new(self.asset, index, width)?,
+        };
         let spent = self.budget.spend(accessor.count(), width * size_of::<f32>());
         spent.map(|()| accessor).map_err(|error| error.at(Place("accessors", index)))
+    }
+
+    /// Returns `None` unless the target is sparse and sound; reading it in full then names the fault. It counts against
+    /// the limit as it would in full, which it may be asked for.
+    fn sparse_morph(&mut self, target: &Value, count: usize) -> Result<Option<Morph>, Error> {
+        let key = ([target.whole("POSITION")?, target.whole("NORMAL")?], count);
+        let ([Some(_), normals], _) = key else { return Ok(None) };
+        if let Some(morph) = self.sparse_morphs.get(&key) {
+            return Ok(Some(morph.clone()));
+        }
+        let mut offsets: BTreeMap<u32, [Vec3; 2]> = BTreeMap::new();
+        for (slot, index) in key.0.into_iter().flatten().enumerate() {
+            let accessor = Accessor::new(self.asset, index, 3)?;
+            let Some(elements) = accessor.sparse_elements().filter(|_| accessor.count() == count) else {
+                return Ok(None);
+            };
+            for (vertex, mut numbers) in elements {
+                let offset = Vec3::from([(); 3].map(|()| numbers.next().unwrap_or_default()));
+                if !((0.0..count as f64).contains(&vertex) && offset.is_finite()) {
+                    return Ok(None);
+                }
+                offsets.entry(vertex as u32).or_default()[slot] = offset;
+            }
+        }
+        self.budget.spend(count, size_of::<Vec3>() * key.0.iter().flatten().count())?;
+        let mut morph = Morph::sparse(0, offsets.iter().map(|(&vertex, offset)| (vertex, offset[0])));
+        if normals.is_some() {
+            morph.normals = offsets.values().map(|offset| offset[1]).collect();
+        }
+        self.sparse_morphs.insert(key, morph.clone());
+        Ok(Some(morph))
+    }
+
+    /// Reads tangents, or colours, which may come without alpha.
+    fn quads(&mut self, attributes: &Value, name: &str, warnings: &mut Warnings) -> Result<Arc<[Vec4]>, Error> {
+        let Some(index) = attributes.whole(name)? else { return Ok(Arc::default()) };
+        if !self.quads.contains_key(&index) {
+            let width = if self.asset.json["accessors"][index]["type"] == "VEC3" { 3 } else { 4 };
+            let quad = |numbers: &[f32]| Vec3::from_slice(numbers).extend(numbers.get(3).copied().unwrap_or(1.0));
+            let quads = self.floats(index, width, false, warnings)?.chunks_exact(width).map(quad).collect();
+            self.quads.insert(index, quads);
+        }
+        Ok(self.quads[&index].clone())
     }
 
     /// Exporters often leave NaN in the normals and texture coordinates of collapsed triangles, where it is harmless.
@@ -115,8 +199,8 @@ impl<'a> PrimitiveReader<'a> {
         Ok(self.vectors[&key].clone())
     }
 
-    fn uvs(&mut self, attributes: &Value, warnings: &mut Warnings) -> Result<Arc<[Vec2]>, Error> {
-        let Some(index) = attributes.whole("TEXCOORD_0")? else { return Ok(Arc::default()) };
+    fn uvs(&mut self, attributes: &Value, name: &str, warnings: &mut Warnings) -> Result<Arc<[Vec2]>, Error> {
+        let Some(index) = attributes.whole(name)? else { return Ok(Arc::default()) };
         if !self.uvs.contains_key(&index) {
             let numbers = self.floats(index, 2, false, warnings)?;
             self.uvs.insert(index, numbers.chunks_exact(2).map(Vec2::from_slice).collect());
@@ -172,10 +256,10 @@ impl<'a> PrimitiveReader<'a> {
         }
         let mut lists = Vec::new();
         for &[joints, weights] in &key.0 {
-            let (joints, weights) = (self.accessor(joints, 4)?, self.accessor(weights, 4)?);
-            check_count("JOINTS", joints.count(), vertices)?;
-            check_count("WEIGHTS", weights.count(), vertices)?;
-            lists.push((joints.indices()?, weights.floats()?));
+            let (joints, weights) = (self.accessor(joints, 4)?.indices()?, self.accessor(weights, 4)?.floats()?);
+            check_count("JOINTS", joints.len() / 4, vertices)?;
+            check_count("WEIGHTS", weights.len() / 4, vertices)?;
+            lists.push((joints, weights));
         }
         let each = 4 * lists.len();
         let influence = |slot: usize| {
@@ -187,12 +271,21 @@ impl<'a> PrimitiveReader<'a> {
         self.influences.insert(key, influences.clone());
         Ok(influences)
     }
+}
 
-    fn color(&self, primitive: &Value) -> Result<Option<[f32; 4]>, Error> {
-        let Some(index) = primitive.whole("material")? else { return Ok(None) };
-        let material = self.asset.json.item(Place("materials", index))?;
-        let diffuse = material["extensions"]["KHR_materials_pbrSpecularGlossiness"].floats("diffuseFactor")?;
-        Ok(material["pbrMetallicRoughness"].floats("baseColorFactor")?.or(diffuse))
+/// A mesh can do without a list that is damaged.
+fn optional<T>(
+    list: Result<Arc<[T]>, Error>,
+    name: &str,
+    vertices: usize,
+    warnings: &mut Warnings,
+) -> Result<Arc<[T]>, Error> {
+    match list.and_then(|list| one_each(list, name, vertices)) {
+        Err(error) if error.kind() != ErrorKind::TooLarge => {
+            warnings.add(format_args!("a mesh's {name} is left out: {error}"));
+            Ok(Arc::default())
+        }
+        result => result,
     }
 }
 

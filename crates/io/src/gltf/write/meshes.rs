@@ -2,16 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use bunraku_anim::glam::Vec3;
+use bunraku_anim::glam::{Vec3, Vec4};
 use bunraku_anim::{Mesh, Skeleton, Skin};
 use serde_json::{Value, json};
 
+use super::materials::MaterialWriter;
 use super::nodes;
 use super::output::{Output, accessor, bounded_accessor, float_bytes, named};
 use super::skins::{self, Joints};
 use crate::Error;
 use crate::gltf::accessor::Component;
-use crate::gltf::json::{Fields, from_float, from_floats, push, set_list};
+use crate::gltf::extensions::VISIBILITY;
+use crate::gltf::json::{Fields, from_float, push, set_list};
 use crate::warning::Warnings;
 
 pub(super) fn vertex_view() -> Value {
@@ -44,9 +46,12 @@ pub(super) fn add(
         roots[bone] = skeleton.bones()[bone].parent.map_or(bone, |parent| roots[parent]);
     }
 
-    let mut writer = MeshWriter { output, skeleton, lists: HashMap::new(), materials: HashMap::new() };
+    let mut writer = MeshWriter { output, skeleton, lists: HashMap::new(), materials: MaterialWriter::default() };
     let mut spans_roots = false;
-    for group in by_bone.values().flat_map(|meshes| meshes.chunk_by(|one, next| skin(one) == skin(next))) {
+    for group in by_bone
+        .values()
+        .flat_map(|meshes| meshes.chunk_by(|one, next| (skin(one), one.hidden) == (skin(next), next.hidden)))
+    {
         let joints = skin(group[0]).map(|skin| Joints::new(skin, group)).transpose()?;
         if let Some(joints) = &joints {
             spans_roots |= joints.bones().map(|bone| roots[bone]).collect::<BTreeSet<_>>().len() > 1;
@@ -68,6 +73,8 @@ enum Role {
     Offsets,
     Directions,
     Coordinates,
+    Tangents,
+    Colors,
     Indices,
 }
 
@@ -76,7 +83,7 @@ struct MeshWriter<'a> {
     skeleton: &'a Skeleton,
     /// The accessor of each list, by its address, so that what meshes share is written once.
     lists: HashMap<(Role, usize), usize>,
-    materials: HashMap<[u32; 4], usize>,
+    materials: MaterialWriter,
 }
 
 impl MeshWriter<'_> {
@@ -84,12 +91,24 @@ impl MeshWriter<'_> {
         let (bone, name) = (group[0].bone, &group[0].name);
         // A node holds one mesh.
         let is_taken = self.output.json["nodes"][bone].field("mesh").is_some();
-        let node = if is_taken { self.output.add_child(bone, name) } else { bone };
+        let node = if group[0].hidden {
+            // Hiding the bone would hide all below it too.
+            let mut node = named(name);
+            self.output.extend(&mut node, VISIBILITY, json!({ "visible": false }));
+            let node = self.output.add_node(node);
+            push(&mut self.output.json["nodes"][bone], "children", node);
+            node
+        } else if is_taken {
+            self.output.add_child(bone, name)
+        } else {
+            bone
+        };
         let channels: BTreeSet<usize> = group.iter().flat_map(|mesh| &mesh.morphs).map(|morph| morph.channel).collect();
 
         let mut json = named(name);
         for mesh in group {
             let mut primitive = self.primitive(mesh);
+            primitive["material"] = self.materials.add(self.output, mesh, warnings).into();
             if let Some(joints) = joints {
                 skins::add_influences(self.output, mesh, joints, &mut primitive["attributes"], warnings);
             }
@@ -115,11 +134,20 @@ impl MeshWriter<'_> {
             let floats = || mesh.normals.iter().flat_map(unit).collect();
             attributes["NORMAL"] = self.floats(Role::Directions, &mesh.normals, 3, floats).into();
         }
-        if !mesh.uvs.is_empty() {
-            let floats = || mesh.uvs.iter().flat_map(|uv| uv.to_array()).collect();
-            attributes["TEXCOORD_0"] = self.floats(Role::Coordinates, &mesh.uvs, 2, floats).into();
+        for (set, uvs) in (0..).map(|set| mesh.uv_set(set)).take_while(|uvs| !uvs.is_empty()).enumerate() {
+            let floats = || uvs.iter().flat_map(|uv| uv.to_array()).collect();
+            attributes[format!("TEXCOORD_{set}")] = self.floats(Role::Coordinates, uvs, 2, floats).into();
         }
-        json!({ "attributes": attributes, "indices": self.indices(mesh), "material": self.material(mesh.color) })
+        if !mesh.tangents.is_empty() {
+            let unit = |tangent: &Vec4| tangent.truncate().normalize_or(Vec3::X).extend(tangent.w.signum()).to_array();
+            let floats = || mesh.tangents.iter().flat_map(unit).collect();
+            attributes["TANGENT"] = self.floats(Role::Tangents, &mesh.tangents, 4, floats).into();
+        }
+        if !mesh.vertex_colors.is_empty() {
+            let floats = || mesh.vertex_colors.iter().flat_map(|color| color.saturate().to_array()).collect();
+            attributes["COLOR_0"] = self.floats(Role::Colors, &mesh.vertex_colors, 4, floats).into();
+        }
+        json!({ "attributes": attributes, "indices": self.indices(mesh) })
     }
 
     /// Every primitive has every target of its mesh, with zeros where it does not move.
@@ -177,19 +205,6 @@ impl MeshWriter<'_> {
             let bytes: Vec<u8> =
                 indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(component.size())).collect();
             self.output.add_accessor(accessor(component, indices.len(), 1), &bytes, index_view())
-        })
-    }
-
-    fn material(&mut self, color: [f32; 4]) -> usize {
-        let color = color.map(|component| component.clamp(0.0, 1.0));
-        *self.materials.entry(color.map(f32::to_bits)).or_insert_with(|| {
-            // glTF's default is metal, which is black without an environment to reflect.
-            let mut material =
-                json!({ "pbrMetallicRoughness": { "baseColorFactor": from_floats(&color), "metallicFactor": 0 } });
-            if color[3] < 1.0 {
-                material["alphaMode"] = "BLEND".into();
-            }
-            push(&mut self.output.json, "materials", material)
         })
     }
 }

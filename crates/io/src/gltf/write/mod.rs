@@ -2,6 +2,7 @@
 
 mod exact;
 mod images;
+mod materials;
 mod meshes;
 mod motions;
 mod nodes;
@@ -9,8 +10,10 @@ mod output;
 mod pack;
 mod playable;
 mod prune;
+mod references;
 mod skins;
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use bunraku_anim::{Bone, Model, Motion, MotionId};
@@ -40,7 +43,7 @@ pub(crate) fn write(
     warnings: &mut Warnings,
 ) -> Result<Vec<u8>, Error> {
     if source.take_if(|source| !source.describes(model)).is_some() {
-        warnings.add("the skeleton or meshes were replaced, so the file's materials and images are not kept");
+        warnings.add("the skeleton or meshes were replaced, so the file's extensions and extras are not kept");
     }
     let chosen = |(id, _): &(MotionId, &Motion)| options.motion.is_none_or(|only| only == *id);
     let planned = motions::plan(model.motions().filter(chosen), model.skeleton(), source, warnings)?;
@@ -50,6 +53,12 @@ pub(crate) fn write(
     match source {
         Some(source) => {
             prune::replace_animations(&mut output.json, animations);
+            let places: HashMap<MotionId, usize> = model.motions().filter(chosen).map(|(id, _)| id).zip(0..).collect();
+            let new_indices: Vec<_> = source.motions.iter().map(|id| places.get(id).copied()).collect();
+            if new_indices.iter().zip(0..).any(|(new, old)| *new != Some(old)) {
+                references::renumber_animations(&mut output.json, &new_indices, warnings);
+            }
+            nodes::append_bones(&mut output, model.skeleton());
             images::embed(&mut output, source, target, warnings);
         }
         None => {
@@ -57,7 +66,9 @@ pub(crate) fn write(
             set_list(&mut output.json, "animations", animations);
         }
     }
-    let new_meshes = &model.meshes()[source.map_or(0, |source| source.meshes.len())..];
+    let kept = source.map_or(0, |source| source.meshes.len());
+    // Asking for the meshes in full is dear, so it is done only if some are to be written.
+    let new_meshes = if kept == model.sparse_meshes().len() { &[] } else { &model.meshes()[kept..] };
     meshes::add(&mut output, model.skeleton(), new_meshes, source.is_none(), warnings)?;
     motions::add(&mut output, &planned, warnings)?;
 
@@ -75,14 +86,14 @@ pub(crate) fn write(
 }
 
 impl Source {
-    /// Whether the model is still that of the file. Motions may differ, and channels and meshes may have been added.
+    /// Whether the model is still that of the file. Motions may differ, and bones, channels and meshes may have been added.
     fn describes(&self, model: &Model) -> bool {
         let (old, new) = (&self.rig.skeleton, model.skeleton());
         let same = |(old, new): (&Bone, &Bone)| (&old.name, old.parent, old.rest) == (&new.name, new.parent, new.rest);
-        old.bones().len() == new.bones().len()
+        old.bones().len() <= new.bones().len()
             && old.bones().iter().zip(new.bones()).all(same)
             && new.channels().starts_with(old.channels())
-            && model.meshes().starts_with(&self.meshes)
+            && model.sparse_meshes().starts_with(&self.meshes)
     }
 }
 

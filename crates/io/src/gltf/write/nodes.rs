@@ -4,7 +4,7 @@ use bunraku_anim::{Skeleton, Transform};
 use serde_json::{Value, json};
 
 use super::output::{Output, named};
-use crate::gltf::json::{from_floats, remove, set_list};
+use crate::gltf::json::{Fields, from_floats, push, remove, set_list};
 
 pub(super) fn add_bones(output: &mut Output, skeleton: &Skeleton) {
     for (index, bone) in skeleton.bones().iter().enumerate() {
@@ -18,6 +18,23 @@ pub(super) fn add_bones(output: &mut Output, skeleton: &Skeleton) {
     if !roots.is_empty() {
         output.json["scene"] = 0.into();
         output.json["scenes"] = json!([{ "nodes": roots }]);
+    }
+}
+
+/// Adds the bones that come after the file's own nodes.
+pub(super) fn append_bones(output: &mut Output, skeleton: &Skeleton) {
+    for bone in &skeleton.bones()[output.weights.len()..] {
+        let mut node = named(&bone.name);
+        set_rest(&mut node, bone.rest);
+        let index = output.add_node(node);
+        let scene = output.json.whole("scene").ok().flatten().unwrap_or(0);
+        let (owner, list) = match bone.parent {
+            Some(parent) => (format!("/nodes/{parent}"), "children"),
+            None => (format!("/scenes/{scene}"), "nodes"),
+        };
+        if let Some(owner) = output.json.pointer_mut(&owner).filter(|owner| owner.is_object()) {
+            push(owner, list, index);
+        }
     }
 }
 

@@ -44,6 +44,14 @@ impl Output {
         child
     }
 
+    /// Gives an object an extension, and lists that as used.
+    pub(super) fn extend(&mut self, object: &mut Value, name: &str, extension: Value) {
+        object["extensions"][name] = extension;
+        if !self.json.list("extensionsUsed").unwrap_or_default().iter().any(|used| used == name) {
+            push(&mut self.json, "extensionsUsed", name);
+        }
+    }
+
     /// Adds a view, which `view` may give a name or a target.
     pub(super) fn add_view(&mut self, bytes: &[u8], mut view: Value) -> usize {
         self.added.resize(self.added.len().next_multiple_of(4), 0);

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 
 use bunraku_anim::glam::{Quat, Vec3};
-use bunraku_anim::{Interpolation, Key, KeyChain, KeyValue, Model, Motion, RotationChain, Skeleton};
+use bunraku_anim::{Interpolation, Key, KeyChain, KeyValue, LoopMode, Model, Motion, RotationChain, Skeleton};
 
 use super::ByName;
 use super::parser::Parser;
-use super::tokens::Member;
+use super::tokens::{Label, Member};
 use crate::exchange::cursor::Line;
 use crate::warning::Warnings;
 use crate::x::space::rotation_from_key;
@@ -27,9 +27,11 @@ pub(super) struct Animations<'a> {
 
 /// The keys of one frame.
 struct Animation<'a> {
-    name: &'a str,
+    label: Label<'a>,
     line: Line,
-    frame: &'a str,
+    frame: Option<Label<'a>>,
+    /// Whether its options say that it plays once.
+    is_open: bool,
     tracks: Tracks,
 }
 
@@ -58,7 +60,7 @@ struct Set<'a> {
     /// The last rate that was declared before the set.
     rate: Option<f64>,
     animations: Vec<usize>,
-    references: Vec<&'a str>,
+    references: Vec<Label<'a>>,
 }
 
 impl<'a> Parser<'a, '_> {
@@ -75,7 +77,7 @@ impl<'a> Parser<'a, '_> {
         let (line, mut animations, mut references) = (self.tokens.line(), Vec::new(), Vec::new());
         while let Some(member) = self.tokens.member()? {
             match member {
-                Member::Object(object) if object.is("Animation") => animations.push(self.read_animation(object.name)?),
+                Member::Object(object) if object.is("Animation") => animations.push(self.read_animation(object.label)?),
                 Member::Object(object) if object.is("AnimTicksPerSecond") => self.read_tick_rate()?,
                 Member::Reference(name) => references.push(name),
                 other => self.skip(other)?,
@@ -87,12 +89,18 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Returns the animation's index.
-    pub(super) fn read_animation(&mut self, name: &'a str) -> Result<usize, Error> {
-        let mut animation = Animation { name, line: self.tokens.line(), frame: "", tracks: Tracks::default() };
+    pub(super) fn read_animation(&mut self, label: Label<'a>) -> Result<usize, Error> {
+        let mut animation =
+            Animation { label, line: self.tokens.line(), frame: None, is_open: false, tracks: Tracks::default() };
         while let Some(member) = self.tokens.member()? {
             match member {
                 Member::Object(object) if object.is("AnimationKey") => self.read_keys(&mut animation.tracks)?,
-                Member::Reference(frame) if animation.frame.is_empty() => animation.frame = frame,
+                Member::Object(object) if object.is("AnimationOptions") => {
+                    let mut ahead = self.tokens;
+                    animation.is_open = ahead.whole("0 or 1") == Ok(1);
+                    self.tokens.skip_object()?;
+                }
+                Member::Reference(frame) if animation.frame.is_none() => animation.frame = Some(frame),
                 other => self.skip(other)?,
             }
         }
@@ -175,12 +183,12 @@ impl Animations<'_> {
     }
 
     fn resolve_sets(&mut self, warnings: &mut Warnings) {
-        let by_name = ByName::new(self.animations.iter().map(|animation| animation.name));
+        let by_name = ByName::new(self.animations.iter().map(|animation| animation.label));
         for set in &mut self.sets {
-            for name in &set.references {
+            for &name in &set.references {
                 match by_name.find(name, set.line, warnings) {
                     Some(animation) => set.animations.push(animation),
-                    None => warnings.add_at(set.line, format_args!("there is no animation {name:?} to add to the set")),
+                    None => warnings.add_at(set.line, format_args!("there is no animation {name} to add to the set")),
                 }
             }
         }
@@ -213,6 +221,9 @@ impl Animations<'_> {
         }
 
         let mut motion = Motion::empty(set.name, skeleton, (last_tick / rate) as f32)?;
+        if set.animations.iter().any(|&index| self.animations[index].is_open) {
+            motion.set_loop_mode(LoopMode::Once);
+        }
         for (bone, Tracks { translation, rotation, scale }) in by_bone {
             let chains = motion.bone_mut(bone)?;
             chains.translation = chain(translation, rate, set.line, warnings)?;
@@ -227,9 +238,10 @@ impl Animations<'_> {
 
 impl Animation<'_> {
     fn bone(&self, frames: &ByName, warnings: &mut Warnings) -> Option<usize> {
-        let bone = frames.find(self.frame, self.line, warnings);
+        let frame = self.frame.unwrap_or_default();
+        let bone = frames.find(frame, self.line, warnings);
         if bone.is_none() && self.tracks.len() > 0 {
-            warnings.add_at(self.line, format_args!("there is no frame {:?}, so its keys were left out", self.frame));
+            warnings.add_at(self.line, format_args!("there is no frame {frame}, so its keys were left out"));
         }
         bone
     }

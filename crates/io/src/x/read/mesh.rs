@@ -1,20 +1,21 @@
 //! Meshes, with their normals, texture coordinates, materials and skin weights.
 
-use std::collections::HashMap;
-
-use bunraku_anim::glam::{Mat4, Vec2, Vec3};
+use bunraku_anim::glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use bunraku_anim::{AlphaMode, Texture};
 
 use super::ByName;
+use super::declaration::{BINORMAL, COLOR, Declaration, NORMAL, TANGENT, UV};
 use super::parser::Parser;
-use super::tokens::{Member, Tokens};
+use super::tokens::{Label, Member, Tokens};
 use crate::Error;
 use crate::exchange::cursor::Line;
-use crate::exchange::surface::{Corner, Surface, Triangle};
+use crate::exchange::surface::{Corner, Extra, Extras, Look, Surface, Triangle};
+use crate::images::SideImages;
 use crate::warning::Warnings;
 use crate::x::space::{color_to_linear, mirror_vector};
 
 pub(super) struct FileMesh<'a> {
-    pub(super) name: &'a str,
+    pub(super) label: Label<'a>,
     pub(super) line: Line,
     /// The frame that the mesh stands in.
     pub(super) frame: Option<usize>,
@@ -24,6 +25,11 @@ pub(super) struct FileMesh<'a> {
     normals: Vec<Vec3>,
     /// One for each point, or none.
     uvs: Vec<Vec2>,
+    /// One for each point, or none; in sRGB.
+    colors: Vec<Vec4>,
+    extras: Extras,
+    /// An index into those for each point, or none.
+    point_extras: Vec<u32>,
     /// Faces past the end take the last.
     face_materials: Vec<u32>,
     materials: Vec<Material<'a>>,
@@ -49,8 +55,29 @@ impl Faces {
 }
 
 enum Material<'a> {
-    Color([f32; 4]),
-    Reference(&'a str),
+    /// An index into the file's.
+    Own(usize),
+    Reference(Label<'a>),
+}
+
+pub(super) struct FileMaterial<'a> {
+    pub(super) label: Label<'a>,
+    color: [f32; 4],
+    emissive: [f32; 3],
+    texture: Option<&'a str>,
+}
+
+impl FileMaterial<'_> {
+    pub(super) fn to_look(&self, images: &mut SideImages, warnings: &mut Warnings) -> Look {
+        let mut material = bunraku_anim::Material::default();
+        material.name = self.label.name.to_owned();
+        material.base_color_texture = self.texture.map(|path| Texture::new(images.named(path, warnings)));
+        material.emissive = self.emissive;
+        // Direct3D multiplies the emitted light by the texture too.
+        material.emissive_texture = material.base_color_texture.clone().filter(|_| self.emissive != [0.0; 3]);
+        material.alpha_mode = if self.color[3] < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque };
+        (self.color, material.into())
+    }
 }
 
 struct SkinWeights<'a> {
@@ -61,12 +88,27 @@ struct SkinWeights<'a> {
 }
 
 impl<'a> Parser<'a, '_> {
-    pub(super) fn read_mesh(&mut self, name: &'a str, frame: Option<usize>) -> Result<(), Error> {
+    pub(super) fn read_mesh(&mut self, label: Label<'a>, frame: Option<usize>) -> Result<(), Error> {
         let line = self.tokens.line();
         let points = self.tokens.list(Tokens::point)?;
         let faces = Faces::read(&mut self.tokens, "vertex", points.len())?;
-        let (normals, uvs, face_materials, materials, joints) = Default::default();
-        let mut mesh = FileMesh { name, line, frame, points, faces, normals, uvs, face_materials, materials, joints };
+        let mut declaration = Declaration::default();
+        let (normals, uvs, colors, extras, point_extras, face_materials, materials, joints) = Default::default();
+        let mut mesh = FileMesh {
+            label,
+            line,
+            frame,
+            points,
+            faces,
+            normals,
+            uvs,
+            colors,
+            extras,
+            point_extras,
+            face_materials,
+            materials,
+            joints,
+        };
         while let Some(member) = self.tokens.member()? {
             match member {
                 Member::Object(object) if object.is("MeshNormals") => self.read_normals(&mut mesh)?,
@@ -74,6 +116,10 @@ impl<'a> Parser<'a, '_> {
                     self.read_uvs(&mut mesh)?;
                 }
                 Member::Object(object) if object.is("MeshMaterialList") => self.read_material_list(&mut mesh)?,
+                Member::Object(object) if object.is("MeshVertexColors") => self.read_vertex_colors(&mut mesh)?,
+                Member::Object(object) if object.is("DeclData") => {
+                    declaration = self.read_declaration(mesh.points.len())?
+                }
                 Member::Object(object) if object.is("SkinWeights") => self.read_skin_weights(&mut mesh)?,
                 other => self.skip(other)?,
             }
@@ -82,6 +128,7 @@ impl<'a> Parser<'a, '_> {
             self.warnings.add_at(line, "the mesh's points and lines were left out: only faces are read");
         }
         if !mesh.faces.sizes.is_empty() {
+            mesh.complete(&declaration);
             self.file.meshes.push(mesh);
         }
         Ok(())
@@ -122,7 +169,7 @@ impl<'a> Parser<'a, '_> {
         while let Some(member) = self.tokens.member()? {
             match member {
                 Member::Object(object) if object.is("Material") => {
-                    mesh.materials.push(Material::Color(self.read_material(object.name)?));
+                    mesh.materials.push(Material::Own(self.read_material(object.label)?));
                 }
                 Member::Reference(name) => mesh.materials.push(Material::Reference(name)),
                 other => self.skip(other)?,
@@ -134,14 +181,28 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    /// Returns the face colour, which is all that a mesh holds of a material.
-    pub(super) fn read_material(&mut self, name: &'a str) -> Result<[f32; 4], Error> {
+    /// Returns the material's index.
+    pub(super) fn read_material(&mut self, label: Label<'a>) -> Result<usize, Error> {
         let color = color_to_linear(self.tokens.reals()?);
-        if self.tokens.skip_object()? {
-            self.warnings.add("textures were left out: only the colours of materials are read");
+        // The specular power and colour, and the emissive colour. Some files leave them out.
+        let mut ahead = self.tokens;
+        let [.., red, green, blue] = ahead.reals::<7>().unwrap_or_default();
+        let [red, green, blue, _] = color_to_linear([red, green, blue, 1.0]);
+        let texture = self.tokens.skip_object()?;
+        self.file.materials.push(FileMaterial { label, color, emissive: [red, green, blue], texture });
+        Ok(self.file.materials.len() - 1)
+    }
+
+    fn read_vertex_colors(&mut self, mesh: &mut FileMesh<'a>) -> Result<(), Error> {
+        let mut ahead = self.tokens;
+        match ahead.list(|tokens| Ok((tokens.index("vertex", mesh.points.len())?, tokens.reals()?))) {
+            Ok(colors) => {
+                mesh.colors.resize(mesh.points.len(), Vec4::ONE);
+                colors.into_iter().for_each(|(point, color)| mesh.colors[point as usize] = color.into());
+            }
+            Err(error) => self.warn(format_args!("the vertex colours were left out: {}", error.reason())),
         }
-        self.file.materials.entry(name).or_insert(color);
-        Ok(color)
+        self.tokens.skip_object().map(drop)
     }
 
     fn read_skin_weights(&mut self, mesh: &mut FileMesh<'a>) -> Result<(), Error> {
@@ -155,32 +216,67 @@ impl<'a> Parser<'a, '_> {
 }
 
 impl FileMesh<'_> {
+    /// Takes from a declaration what no object of its own has given.
+    fn complete(&mut self, declaration: &Declaration) {
+        let [normals, uvs, second_uvs, tangents, binormals, colors] =
+            [(NORMAL, 0), (UV, 0), (UV, 1), (TANGENT, 0), (BINORMAL, 0), (COLOR, 0)]
+                .map(|(usage, number)| declaration.values(usage, number));
+        if self.normals.is_empty() && !normals.is_empty() {
+            self.normals =
+                self.faces.corners.iter().map(|&point| mirror_vector(normals[point as usize].xyz())).collect();
+        }
+        if self.uvs.is_empty() {
+            self.uvs = uvs.iter().map(|uv| if uv.is_finite() { uv.xy() } else { Vec2::ZERO }).collect();
+        }
+        let colors = if self.colors.is_empty() { &colors } else { &self.colors };
+        let tangent = |point: usize| {
+            let [normal, tangent, binormal] =
+                [&normals, &tangents, &binormals].map(|list| list.get(point).map(|vector| mirror_vector(vector.xyz())));
+            // A binormal points down the image.
+            Some(tangent?.extend(-normal?.cross(tangent?).dot(binormal?).signum()))
+        };
+        if !(second_uvs.is_empty() && tangents.is_empty() && colors.is_empty()) {
+            let extra = |point: usize| Extra {
+                second_uv: second_uvs.get(point).map(|uv| uv.xy()),
+                tangent: tangent(point),
+                color: colors.get(point).map(|color| color_to_linear(color.to_array()).into()),
+            };
+            self.point_extras = (0..self.points.len()).map(|point| self.extras.add(extra(point))).collect();
+        }
+    }
+
     pub(super) fn to_surface(
         &self,
         bone: usize,
         frames: &ByName,
-        materials: &HashMap<&str, [f32; 4]>,
+        materials: &ByName,
+        looks: &[Look],
         warnings: &mut Warnings,
     ) -> Surface {
-        let color = |material: &Material<'_>| match *material {
-            Material::Color(color) => color,
-            Material::Reference(name) => materials.get(name).copied().unwrap_or_else(|| {
-                warnings.add_at(self.line, format_args!("there is no material {name:?}, so its faces were made white"));
-                [1.0; 4]
-            }),
+        let look = |material: &Material<'_>| match *material {
+            Material::Own(index) => looks[index].clone(),
+            Material::Reference(name) => match materials.find(name, self.line, warnings) {
+                Some(index) => looks[index].clone(),
+                None => {
+                    warnings
+                        .add_at(self.line, format_args!("there is no material {name}, so its faces were made white"));
+                    ([1.0; 4], Default::default())
+                }
+            },
         };
         let mut surface = Surface {
-            name: self.name.to_owned(),
+            name: self.label.name.to_owned(),
             bone,
             points: self.points.clone(),
             triangles: self.triangles(),
             has_normals: !self.normals.is_empty(),
             has_uvs: !self.uvs.is_empty(),
-            colors: self.materials.iter().map(color).collect(),
+            extras: self.extras.clone(),
+            looks: self.materials.iter().map(look).collect(),
             ..Surface::default()
         };
         for SkinWeights { frame, line, weights, inverse_bind } in &self.joints {
-            match frames.find(frame, *line, warnings) {
+            match frames.find(Label { name: frame, id: "" }, *line, warnings) {
                 Some(bone) => surface.add_joint(bone, *inverse_bind, weights.iter().copied()),
                 None => {
                     warnings.add_at(line, format_args!("there is no frame {frame:?}, so its weights were left out"))
@@ -195,7 +291,8 @@ impl FileMesh<'_> {
         let corner = |index: usize| {
             let point = self.faces.corners[index];
             let normal = self.normals.get(index).copied().unwrap_or_default();
-            Corner { point, normal, uv: self.uvs.get(point as usize).copied().unwrap_or_default() }
+            let extra = self.point_extras.get(point as usize).copied().unwrap_or_default();
+            Corner { point, normal, extra, uv: self.uvs.get(point as usize).copied().unwrap_or_default() }
         };
         let (mut triangles, mut first) = (Vec::new(), 0);
         for (face, &size) in self.faces.sizes.iter().enumerate() {
@@ -211,8 +308,8 @@ impl FileMesh<'_> {
     /// Returns about how many bytes are gone through each time that the mesh is placed.
     pub(super) fn size(&self) -> usize {
         let names = self.materials.iter().map(|material| match material {
-            Material::Color(_) => size_of::<[f32; 4]>(),
-            Material::Reference(name) => name.len() + size_of::<[f32; 4]>(),
+            Material::Own(_) => size_of::<[f32; 4]>(),
+            Material::Reference(name) => name.name.len() + name.id.len() + size_of::<[f32; 4]>(),
         });
         let joints = self.joints.iter().map(|joint| joint.frame.len() + size_of::<Mat4>());
         size_of_val(&self.faces.sizes[..]) + names.chain(joints).sum::<usize>()

@@ -1,48 +1,91 @@
 //! Reads a file's objects, and then resolves the names by which they refer to each other.
 
 mod animation;
+mod binary;
+mod declaration;
 mod mesh;
 mod parser;
+mod references;
 mod tokens;
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 
-use bunraku_anim::{Bone, Model, Skeleton, Transform};
+use bunraku_anim::{Model, Skeleton};
 
-use crate::exchange::cursor::{Cursor, Line};
+use crate::exchange::cursor::Cursor;
 use crate::exchange::surface::MeshBudget;
+use crate::images::SideImages;
 use crate::warning::Warnings;
+use crate::x::space::Mirrors;
 use crate::{Error, ReadOptions, text};
 use parser::{File, Parser};
+use references::ByName;
 use tokens::{DecimalMark, Tokens};
 
-pub(crate) fn read(bytes: &[u8], options: &ReadOptions, warnings: &mut Warnings) -> Result<Model, Error> {
+pub(crate) fn read(
+    bytes: &[u8],
+    options: &ReadOptions,
+    images: &mut SideImages,
+    warnings: &mut Warnings,
+) -> Result<Model, Error> {
     if options.ticks_per_second.is_some_and(|rate| !(rate > 0.0 && rate.is_finite())) {
         return Err(Error::invalid("the tick rate must be a positive number"));
     }
-    // A binary file is refused before its bytes are taken for text.
-    after_header(&text::head(bytes))?;
-    let text = text::decode(bytes, warnings);
-    let mut file = parse(after_header(&text)?, options, warnings)?;
+    let (encoding, body) = unpack(bytes, options)?;
+    let text = text::decode(&body, warnings);
+    let mut file = match encoding {
+        Encoding::Text => parse(after_header(&text)?, options, warnings)?,
+        Encoding::CompressedText => parse(Cursor::new(&text), options, warnings)?,
+        Encoding::Binary => {
+            let tokens = Tokens::new(Cursor::counting_blocks(&text), DecimalMark::Point);
+            Parser::parse(tokens, options, warnings).map_err(|(error, _)| error)?
+        }
+    };
 
-    let frames = ByName::new(file.bones.iter().map(|bone| bone.name.as_str()));
-    let placed = place_meshes(&mut file, warnings);
+    let frames = ByName::new(file.frames.iter().copied());
+    let placed = references::resolve(&mut file, &frames, warnings);
     if file.bones.is_empty() {
         return Err(Error::invalid("the file holds no frames and no meshes"));
     }
     Error::check_limit("bones", file.bones.len(), options.max_bones)?;
     let mut model = Model::new(Skeleton::new(std::mem::take(&mut file.bones))?);
 
+    let materials = ByName::new(file.materials.iter().map(|material| material.label));
+    let looks: Vec<_> = file.materials.iter().map(|material| material.to_look(images, warnings)).collect();
+    let mirrors = Mirrors::of(model.skeleton());
     let mut budget = MeshBudget::new(options);
     for (mesh, bone) in placed {
         let mesh = &file.meshes[mesh];
         budget.spend::<u8>(mesh.size()).map_err(|error| error.at(mesh.line))?;
-        let surface = mesh.to_surface(bone, &frames, &file.materials, warnings);
+        let mut surface = mesh.to_surface(bone, &frames, &materials, &looks, warnings);
+        if mirrors.mesh(bone, surface.weights.first().map(|(_, first)| surface.joints[first.joint as usize])) {
+            surface.turn_inside_out();
+        }
         let add = |meshes: Vec<_>| meshes.into_iter().try_for_each(|mesh| Ok(model.add_mesh(mesh)?));
         surface.into_meshes(&mut budget).and_then(add).map_err(|error| error.at(mesh.line))?;
     }
     file.animations.add_to(&mut model, &frames, options, warnings)?;
     Ok(model)
+}
+
+enum Encoding {
+    Text,
+    CompressedText,
+    Binary,
+}
+
+/// Returns the bytes of a file's text. Only those of plain text still have the header.
+fn unpack<'a>(bytes: &'a [u8], options: &ReadOptions) -> Result<(Encoding, Cow<'a, [u8]>), Error> {
+    const HEADER_BYTES: usize = 16;
+    let Some((header, body)) = bytes.split_at_checked(HEADER_BYTES) else { return Ok((Encoding::Text, bytes.into())) };
+    let inflated = || binary::inflate(body, options.max_file_bytes);
+    let has_doubles = header.ends_with(b"64");
+    Ok(match &header[8..12].to_ascii_lowercase()[..] {
+        b"bin " => (Encoding::Binary, binary::to_text(body, has_doubles)?.into()),
+        b"bzip" => (Encoding::Binary, binary::to_text(&inflated()?, has_doubles)?.into()),
+        b"tzip" => (Encoding::CompressedText, inflated()?.into()),
+        _ => (Encoding::Text, bytes.into()),
+    })
 }
 
 /// Checks the header, such as `xof 0303txt 0032`, and returns what follows it.
@@ -56,10 +99,6 @@ fn after_header(text: &str) -> Result<Cursor<'_>, Error> {
     let [magic, _version, encoding, _float_size] = fields.map(&mut field);
     match (magic.as_str(), encoding.as_str()) {
         ("xof", "txt") => Ok(cursor),
-        ("xof", "bin") => Err(Error::unsupported("this .x file is binary, and only text is read: export it as text")),
-        ("xof", "tzip" | "bzip") => {
-            Err(Error::unsupported("this .x file is compressed, and only text is read: export it as plain text"))
-        }
         _ => Err(Cursor::new(text).line().error("expected a header such as `xof 0303txt 0032`")),
     }
 }
@@ -88,59 +127,4 @@ fn has_decimal_points(text: &str) -> bool {
         text[..at].ends_with(is_digit) && text[at + 1..].trim_start_matches(is_digit).starts_with([',', ';'])
     };
     text.match_indices('.').any(is_number)
-}
-
-/// Returns each mesh with each frame that holds it or refers to it. A mesh without one gets a bone of its own.
-fn place_meshes(file: &mut File<'_>, warnings: &mut Warnings) -> Vec<(usize, usize)> {
-    let meshes = ByName::new(file.meshes.iter().map(|mesh| mesh.name));
-    let mut placed = Vec::new();
-    let mut is_placed = vec![false; file.meshes.len()];
-    for &(frame, name, line) in &file.references {
-        if let Some(&rest) = file.transforms.get(name) {
-            file.bones[frame].rest = rest;
-        } else if let Some(mesh) = meshes.find(name, line, warnings) {
-            placed.push((mesh, frame));
-            is_placed[mesh] = true;
-        } else {
-            warnings.add_at(line, format_args!("the reference to {name:?} names no mesh, and was left out"));
-        }
-    }
-    for (index, mesh) in file.meshes.iter().enumerate() {
-        if let Some(frame) = mesh.frame {
-            placed.push((index, frame));
-        } else if !is_placed[index] {
-            placed.push((index, file.bones.len()));
-            file.bones.push(Bone::new(mesh.name, None, Transform::IDENTITY));
-        }
-    }
-    placed.sort_unstable();
-    placed
-}
-
-/// Finds the first object with a name, in its own letter case or else in any.
-struct ByName {
-    /// The object, and whether a later one has the name too.
-    exact: HashMap<String, (usize, bool)>,
-    lower_case: HashMap<String, usize>,
-}
-
-impl ByName {
-    fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
-        let (mut exact, mut lower_case) = (HashMap::new(), HashMap::new());
-        for (index, name) in names.enumerate().filter(|(_, name)| !name.is_empty()) {
-            exact.entry(name.to_owned()).and_modify(|(_, is_repeated)| *is_repeated = true).or_insert((index, false));
-            lower_case.entry(name.to_lowercase()).or_insert(index);
-        }
-        Self { exact, lower_case }
-    }
-
-    fn find(&self, name: &str, line: Line, warnings: &mut Warnings) -> Option<usize> {
-        let Some(&(index, is_repeated)) = self.exact.get(name) else {
-            return self.lower_case.get(&name.to_lowercase()).copied();
-        };
-        if is_repeated {
-            warnings.add_at(line, format_args!("several objects are named {name:?}, and the first was taken"));
-        }
-        Some(index)
-    }
 }

@@ -1,12 +1,10 @@
 //! The objects at the top of a file, and its frames.
 
-use std::collections::HashMap;
-
 use bunraku_anim::{Bone, Transform};
 
 use super::animation::Animations;
-use super::mesh::FileMesh;
-use super::tokens::{Member, Object, Tokens};
+use super::mesh::{FileMaterial, FileMesh};
+use super::tokens::{Label, Member, Object, Tokens};
 use crate::exchange::cursor::Line;
 use crate::warning::Warnings;
 use crate::{Error, ReadOptions};
@@ -16,11 +14,12 @@ use crate::{Error, ReadOptions};
 pub(super) struct File<'a> {
     /// One for each frame.
     pub(super) bones: Vec<Bone>,
+    pub(super) frames: Vec<Label<'a>>,
     /// A frame, and the name and line of a reference in it.
-    pub(super) references: Vec<(usize, &'a str, Line)>,
+    pub(super) references: Vec<(usize, Label<'a>, Line)>,
     /// The matrices that stand outside frames.
-    pub(super) transforms: HashMap<&'a str, Transform>,
-    pub(super) materials: HashMap<&'a str, [f32; 4]>,
+    pub(super) transforms: Vec<(Label<'a>, Transform)>,
+    pub(super) materials: Vec<FileMaterial<'a>>,
     pub(super) meshes: Vec<FileMesh<'a>>,
     pub(super) animations: Animations<'a>,
 }
@@ -51,10 +50,11 @@ impl<'a, 'b> Parser<'a, 'b> {
         while self.tokens.peek().is_some() || !open.is_empty() {
             match (self.tokens.member()?, open.last().copied()) {
                 (Some(Member::Object(object)), parent) if object.is("Frame") => {
-                    let mut bone = Bone::new(object.name, parent, Transform::IDENTITY);
+                    let mut bone = Bone::new(object.label.name, parent, Transform::IDENTITY);
                     bone.node = Some(self.file.bones.len());
                     open.push(self.file.bones.len());
                     self.file.bones.push(bone);
+                    self.file.frames.push(object.label);
                     Error::check_limit("bones", self.file.bones.len(), self.options.max_bones)?;
                     Error::check_limit("levels of nested frames", open.len(), self.options.max_depth)?;
                 }
@@ -75,19 +75,19 @@ impl<'a, 'b> Parser<'a, 'b> {
             let rest = self.read_transform()?;
             match frame {
                 Some(frame) => self.file.bones[frame].rest = rest,
-                None => drop(self.file.transforms.insert(object.name, rest)),
+                None => self.file.transforms.push((object.label, rest)),
             }
             self.finish_object()
         } else if object.is("Mesh") {
-            self.read_mesh(object.name, frame)
+            self.read_mesh(object.label, frame)
         } else if object.is("Material") {
-            self.read_material(object.name).map(drop)
+            self.read_material(object.label).map(drop)
         } else if object.is("AnimTicksPerSecond") {
             self.read_tick_rate()
         } else if object.is("AnimationSet") {
-            self.read_animation_set(object.name)
+            self.read_animation_set(object.label.name)
         } else if object.is("Animation") {
-            self.read_animation(object.name).map(drop)
+            self.read_animation(object.label).map(drop)
         } else {
             self.skip(Member::Object(object))
         }
@@ -125,7 +125,7 @@ impl<'a, 'b> Parser<'a, 'b> {
             "AnimationOptions",
         ];
         match member {
-            Member::Reference(name) => self.warn(format_args!("the reference to {name:?} was left out")),
+            Member::Reference(name) => self.warn(format_args!("the reference to {name} was left out")),
             Member::Object(object) => {
                 if !NEEDLESS.iter().any(|kind| object.is(kind)) {
                     self.warnings.add(format_args!("`{}` objects were left out", object.kind));

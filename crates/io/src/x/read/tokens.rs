@@ -20,15 +20,28 @@ pub(super) enum DecimalMark {
 pub(super) enum Member<'a> {
     /// Its opening brace has been taken.
     Object(Object<'a>),
-    /// `{ name }`
-    Reference(&'a str),
+    /// `{ name }`, `{ <uuid> }`, or both.
+    Reference(Label<'a>),
+}
+
+/// What an object is known by. Either part may be empty.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Label<'a> {
+    pub(super) name: &'a str,
+    pub(super) id: &'a str,
+}
+
+impl std::fmt::Display for Label<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:?}", if self.name.is_empty() { self.id } else { self.name })
+    }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Object<'a> {
     /// The name of its template.
     pub(super) kind: &'a str,
-    pub(super) name: &'a str,
+    pub(super) label: Label<'a>,
 }
 
 impl Object<'_> {
@@ -41,11 +54,13 @@ impl Object<'_> {
 pub(super) struct Tokens<'a> {
     cursor: Cursor<'a>,
     mark: DecimalMark,
+    /// The last UUID that was passed.
+    id: &'a str,
 }
 
 impl<'a> Tokens<'a> {
     pub(super) fn new(cursor: Cursor<'a>, mark: DecimalMark) -> Self {
-        Self { cursor, mark }
+        Self { cursor, mark, id: "" }
     }
 
     /// Returns the line that has been reached.
@@ -61,7 +76,8 @@ impl<'a> Tokens<'a> {
             if next != Some('<') {
                 return next;
             }
-            self.cursor.take_until(|character| character == '>' || character == '}' || is_line_end(character));
+            self.id = self.cursor.take_until(|character| matches!(character, '>' | '}') || is_line_end(character))[1..]
+                .trim();
             self.cursor.take(usize::from(self.cursor.rest().starts_with('>')));
         }
     }
@@ -91,11 +107,15 @@ impl<'a> Tokens<'a> {
 
     /// Takes the next member of an object, or else the object's closing brace.
     pub(super) fn member(&mut self) -> Result<Option<Member<'a>>, Error> {
-        match self.take() {
+        let token = self.take();
+        self.id = "";
+        match token {
             "}" => Ok(None),
-            "{" => Ok(Some(Member::Reference(self.name_before("}")?))),
+            "{" => Ok(Some(Member::Reference(Label { name: self.name_before("}")?, id: self.id }))),
             kind if kind.starts_with(|first: char| first.is_alphabetic() || first == '_') => {
-                Ok(Some(Member::Object(Object { kind, name: self.name_before("{")? })))
+                let (name, mut ahead) = (self.name_before("{")?, *self);
+                ahead.peek();
+                Ok(Some(Member::Object(Object { kind, label: Label { name, id: ahead.id } })))
             }
             number if parse_number(number).is_some() => {
                 Err(self.line().error("there are more numbers than the object's counts allow"))
@@ -120,18 +140,18 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// Takes the rest of an object, and returns whether it held a string that is not empty.
-    pub(super) fn skip_object(&mut self) -> Result<bool, Error> {
-        let (mut depth, mut has_string) = (1_usize, false);
+    /// Takes the rest of an object, and returns the first string in it that is not empty.
+    pub(super) fn skip_object(&mut self) -> Result<Option<&'a str>, Error> {
+        let (mut depth, mut string) = (1_usize, None);
         while depth > 0 {
             match self.take() {
                 "{" => depth += 1,
                 "}" => depth -= 1,
                 "" => return Err(self.line().expected("`}`", "")),
-                token => has_string |= unquoted(token).is_some_and(|string| !string.is_empty()),
+                token => string = string.or(unquoted(token).filter(|string| !string.is_empty())),
             }
         }
-        Ok(has_string)
+        Ok(string)
     }
 
     pub(super) fn string(&mut self, what: &str) -> Result<&'a str, Error> {

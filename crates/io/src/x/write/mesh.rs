@@ -8,19 +8,34 @@ use bunraku_anim::{Mesh, Skin};
 use super::{write_array, write_list, write_matrix};
 use crate::Error;
 use crate::exchange::output::{Decimals, Output};
-use crate::x::space::{color_from_linear, mirror_vector};
+use crate::x::space::{Mirrors, color_from_linear, mirror_vector};
 
-pub(super) fn write(output: &mut Output, mesh: &Mesh, name: &str, frame_names: &[String]) -> Result<(), Error> {
+pub(super) fn write(
+    output: &mut Output,
+    mesh: &Mesh,
+    name: &str,
+    mirrors: &Mirrors,
+    frame_names: &[String],
+) -> Result<(), Error> {
     output.open(format_args!("Mesh {name} {{"));
-    write_vectors_and_faces(output, &mesh.positions, mesh)?;
+    let first = mesh.influences.iter().find(|influence| influence.weight > 0.0).map(|first| first.joint as usize);
+    let joint = mesh.skin.as_ref().zip(first).map(|(skin, joint)| (skin.joints()[joint], skin.inverse_binds()[joint]));
+    // Mirroring in z turns faces inside out, unless the mesh is a mirror image already.
+    let order = if mirrors.mesh(mesh.bone, joint) { [0, 1, 2] } else { [0, 2, 1] };
+    write_vectors_and_faces(output, &mesh.positions, mesh, order)?;
     if !mesh.normals.is_empty() {
         output.open("MeshNormals {");
-        write_vectors_and_faces(output, &mesh.normals, mesh)?;
+        write_vectors_and_faces(output, &mesh.normals, mesh, order)?;
         output.close();
     }
-    if !mesh.uvs.is_empty() {
+    // There is no place for a texture's transform but the coordinates themselves.
+    let uvs: Vec<_> = match mesh.material.textures().next() {
+        Some(texture) => mesh.uv_set(texture.uv_set).iter().map(|&uv| texture.transform.transform_point2(uv)).collect(),
+        None => mesh.uvs.to_vec(),
+    };
+    if !uvs.is_empty() && uvs.iter().all(|uv| uv.is_finite()) {
         output.open("MeshTextureCoords {");
-        write_list(output, mesh.uvs.iter().map(|uv| format!("{};", Decimals(&uv.to_array(), ';'))))?;
+        write_list(output, uvs.iter().map(|uv| format!("{};", Decimals(&uv.to_array(), ';'))))?;
         output.close();
     }
     write_material(output, mesh)?;
@@ -31,10 +46,10 @@ pub(super) fn write(output: &mut Output, mesh: &Mesh, name: &str, frame_names: &
     Ok(())
 }
 
-/// Mirroring turns faces inside out, so their order is reversed.
-fn write_vectors_and_faces(output: &mut Output, vectors: &[Vec3], mesh: &Mesh) -> Result<(), Error> {
+fn write_vectors_and_faces(output: &mut Output, vectors: &[Vec3], mesh: &Mesh, order: [usize; 3]) -> Result<(), Error> {
     write_list(output, vectors.iter().map(|&vector| format!("{};", Decimals(&mirror_vector(vector).to_array(), ';'))))?;
-    write_list(output, mesh.triangles.iter().map(|[first, second, third]| format!("3;{first},{third},{second};")))
+    let faces = mesh.triangles.iter().map(|triangle| order.map(|corner| triangle[corner]));
+    write_list(output, faces.map(|[first, second, third]| format!("3;{first},{second},{third};")))
 }
 
 fn write_material(output: &mut Output, mesh: &Mesh) -> Result<(), Error> {
@@ -46,7 +61,12 @@ fn write_material(output: &mut Output, mesh: &Mesh) -> Result<(), Error> {
     // The specular power, and the specular and emissive colours.
     output.line("1.0;");
     output.line("0.0;0.0;0.0;;");
-    output.line("0.0;0.0;0.0;;");
+    let [red, green, blue] = if mesh.material.emissive_texture.is_some() { [0.0; 3] } else { mesh.material.emissive };
+    output.line(format_args!("{};;", Decimals(&color_from_linear([red, green, blue, 1.0])[..3], ';')));
+    let path = mesh.material.base_color_texture.as_ref().and_then(|texture| texture.image.path());
+    if let Some(path) = path.filter(|path| !path.contains(|letter: char| letter == '"' || letter.is_control())) {
+        output.line(format_args!("TextureFilename {{ \"{path}\"; }}"));
+    }
     output.close();
     output.close();
     Ok(())

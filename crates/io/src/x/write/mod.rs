@@ -9,7 +9,7 @@ use std::fmt::Display;
 use bunraku_anim::glam::Mat4;
 use bunraku_anim::{Mesh, Model, Motion};
 
-use super::space::mirror_matrix;
+use super::space::{Mirrors, mirror_matrix};
 use crate::exchange::losses::{place, warn_of_motion};
 use crate::exchange::names::{Names, join_allowed};
 use crate::exchange::output::{Decimals, Output, Visit, depth_first};
@@ -98,7 +98,14 @@ fn write_frames(
     names: &mut Names,
     warnings: &mut Warnings,
 ) -> Result<(), Error> {
-    let mut meshes: Vec<&Mesh> = model.meshes().iter().filter(|mesh| !mesh.triangles.is_empty()).collect();
+    let mut meshes: Vec<&Mesh> = model.sparse_meshes().iter().filter(|mesh| !mesh.triangles.is_empty()).collect();
+    if meshes.extract_if(.., |mesh| mesh.hidden).count() > 0 {
+        warnings.add("DirectX .x cannot hide a mesh, so the hidden ones are left out");
+    }
+    if meshes.iter().any(|mesh| mesh.material.textures().next().is_some()) {
+        warnings.add("DirectX .x cannot hold images: it names a base colour's side file, which is not copied");
+    }
+    let mirrors = Mirrors::of(model.skeleton());
     meshes.sort_by_key(|mesh| mesh.bone);
     if meshes.iter().any(|mesh| !mesh.morphs.is_empty()) {
         warnings.add("DirectX .x cannot hold morph targets");
@@ -114,7 +121,7 @@ fn write_frames(
         output.close();
         let first = meshes.partition_point(|mesh| mesh.bone < bone);
         for mesh in meshes[first..].iter().take_while(|mesh| mesh.bone == bone) {
-            mesh::write(output, mesh, &names.take(&mesh.name, "Mesh"), frame_names)?;
+            mesh::write(output, mesh, &names.take(&mesh.name, "Mesh"), &mirrors, frame_names)?;
         }
     }
     Ok(())

@@ -1,0 +1,99 @@
+//! What frames refer to: matrices, meshes and other frames.
+
+use std::collections::HashMap;
+
+use bunraku_anim::{Bone, Transform};
+
+use super::parser::File;
+use super::tokens::Label;
+use crate::exchange::cursor::Line;
+use crate::warning::Warnings;
+
+/// Returns each mesh with each frame that holds it or refers to it. A mesh without one gets a bone of its own.
+pub(super) fn resolve(file: &mut File<'_>, frames: &ByName, warnings: &mut Warnings) -> Vec<(usize, usize)> {
+    let meshes = ByName::new(file.meshes.iter().map(|mesh| mesh.label));
+    let transforms = ByName::new(file.transforms.iter().map(|transform| transform.0));
+    let mut above: Vec<usize> = file.bones.iter().zip(0..).map(|(bone, index)| bone.parent.unwrap_or(index)).collect();
+    let mut placed = Vec::new();
+    let mut is_placed = vec![false; file.meshes.len()];
+    for &(frame, label, line) in &file.references {
+        if let Some(transform) = transforms.find_exactly(label, line, warnings) {
+            file.bones[frame].rest = file.transforms[transform].1;
+        } else if let Some(mesh) = meshes.find(label, line, warnings) {
+            placed.push((mesh, frame));
+            is_placed[mesh] = true;
+        } else if let Some(child) = frames.find(label, line, warnings) {
+            if file.bones[child].parent.is_none() && root(&mut above, frame) != child {
+                (file.bones[child].parent, above[child]) = (Some(frame), frame);
+            } else {
+                let cause = "would give a frame a second parent or make it its own ancestor";
+                warnings.add_at(line, format_args!("the reference to {label} {cause}, and was left out"));
+            }
+        } else if let Some(transform) = transforms.find(label, line, warnings) {
+            file.bones[frame].rest = file.transforms[transform].1;
+        } else {
+            warnings.add_at(line, format_args!("the reference to {label} names no mesh or frame, and was left out"));
+        }
+    }
+    for (index, mesh) in file.meshes.iter().enumerate() {
+        if let Some(frame) = mesh.frame {
+            placed.push((index, frame));
+        } else if !is_placed[index] {
+            placed.push((index, file.bones.len()));
+            file.bones.push(Bone::new(mesh.label.name, None, Transform::IDENTITY));
+        }
+    }
+    placed.sort_unstable();
+    placed
+}
+
+/// `above` has some ancestor of each frame, or a root itself. Each call shortens the way for the next.
+fn root(above: &mut [usize], mut frame: usize) -> usize {
+    while above[frame] != frame {
+        above[frame] = above[above[frame]];
+        frame = above[frame];
+    }
+    frame
+}
+
+/// Finds an object by its UUID, or the first with a name, in its own letter case or else in any.
+pub(super) struct ByName {
+    /// The object, and whether a later one has the name too.
+    exact: HashMap<String, (usize, bool)>,
+    lower_case: HashMap<String, usize>,
+    ids: HashMap<String, usize>,
+}
+
+impl ByName {
+    pub(super) fn new<'a>(labels: impl Iterator<Item = Label<'a>>) -> Self {
+        let (mut exact, mut lower_case, mut ids) = (HashMap::new(), HashMap::new(), HashMap::new());
+        for (index, Label { name, id }) in labels.enumerate() {
+            if !name.is_empty() {
+                exact
+                    .entry(name.to_owned())
+                    .and_modify(|(_, is_repeated)| *is_repeated = true)
+                    .or_insert((index, false));
+                lower_case.entry(name.to_lowercase()).or_insert(index);
+            }
+            if !id.is_empty() {
+                ids.entry(id.to_lowercase()).or_insert(index);
+            }
+        }
+        Self { exact, lower_case, ids }
+    }
+
+    pub(super) fn find(&self, label: Label, line: Line, warnings: &mut Warnings) -> Option<usize> {
+        self.find_exactly(label, line, warnings).or_else(|| self.lower_case.get(&label.name.to_lowercase()).copied())
+    }
+
+    fn find_exactly(&self, label: Label, line: Line, warnings: &mut Warnings) -> Option<usize> {
+        match (self.exact.get(label.name), self.ids.get(&label.id.to_lowercase())) {
+            (Some(&(index, false)), _) | (_, Some(&index)) => Some(index),
+            (Some(&(index, true)), None) => {
+                warnings.add_at(line, format_args!("several objects are named {label}, and the first was taken"));
+                Some(index)
+            }
+            (None, None) => None,
+        }
+    }
+}
