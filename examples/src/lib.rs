@@ -17,6 +17,7 @@ test_pages! {
     formats: "docs/formats.md",
     graphs: "docs/graphs.md",
     guide: "docs/guide.md",
+    hud_files: "docs/hud-files.md",
     ik: "docs/ik.md",
     io: "docs/io.md",
     layout: "docs/layout.md",
@@ -24,4 +25,6 @@ test_pages! {
     playback: "docs/playback.md",
     retargeting: "docs/retargeting.md",
     scene: "docs/scene.md",
+    text: "docs/text.md",
+    widgets: "docs/widgets.md",
 }

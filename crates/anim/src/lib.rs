@@ -34,7 +34,6 @@ mod ik;
 mod mesh;
 mod model;
 mod motion;
-mod names;
 mod play;
 mod pose;
 mod retarget;
@@ -45,6 +44,7 @@ mod symmetry;
 #[cfg(test)]
 mod testing;
 
+use bunraku_math::names;
 pub use bunraku_math::{Ease, Euler, EulerOrder, Matrices, Mirror, Transform, glam};
 pub use clip::{Axis, BakeOptions, Clip, ClipSet, Deviation, RootMotion, RootPath, Storage};
 pub use error::Error;

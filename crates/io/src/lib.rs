@@ -50,5 +50,7 @@ pub use error::{Error, ErrorKind};
 pub use format::Format;
 pub use options::{PositionChannels, ReadOptions, WriteOptions};
 pub use warning::Warning;
+#[cfg(feature = "hud")]
+pub use written::hud::{HudFile, hud_from_bytes, open_hud};
 #[cfg(feature = "graph")]
 pub use written::{graph_from_bytes, open_graph, open_written};

@@ -50,8 +50,10 @@ impl Color {
     }
 
     /// Returns red, green, blue and alpha, clamped and rounded to bytes.
+    #[inline]
     pub fn to_rgba8(self) -> [u8; 4] {
-        self.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
+        let byte = |channel: f32| (channel * 255.0 + 0.5) as u8;
+        [byte(self.red), byte(self.green), byte(self.blue), byte(self.alpha)]
     }
 
     pub(crate) fn lerp(self, to: Self, weight: f32) -> Self {

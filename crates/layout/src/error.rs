@@ -1,3 +1,8 @@
+use crate::Rect;
+
+/// Leaves room to scale a coordinate up a hundred million times before an `f32` overflows.
+const FARTHEST: f32 = 1e30;
+
 /// Why a shape or an edit was refused. Nothing has changed when one is returned.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -43,8 +48,22 @@ pub enum Error {
         /// The number of UVs.
         uvs: usize,
     },
+    /// The id is of a timeline that was removed.
+    #[error("the timeline is not in this HUD")]
+    NoSuchTimeline,
+    /// The object is not what the call needs, which is named.
+    #[error("the object is not {0}")]
+    WrongKind(&'static str),
+    /// A HUD file is wrong, or lacks a name. The text says where and how.
+    #[error("{0}")]
+    InFile(String),
 }
 
+pub(crate) fn within_reach(name: &'static str, rect: Rect) -> Result<(), Error> {
+    if rect.min.abs().max(rect.max.abs()).max_element() <= FARTHEST { Ok(()) } else { Err(Error::OutOfRange(name)) }
+}
+
+#[inline]
 pub(crate) fn finite(name: &'static str, values: &[f32]) -> Result<(), Error> {
     if values.iter().all(|value| value.is_finite()) { Ok(()) } else { Err(Error::NotFinite(name)) }
 }

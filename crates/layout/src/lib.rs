@@ -20,13 +20,25 @@
 //! y is down. Angles start at the +x axis and turn clockwise on screen. Screen positions are in pixels; all other
 //! lengths are in the units that the [`Viewport`] scales to pixels.
 //!
+//! [`Widget`] has buttons, sliders, lists and the like. Text needs the fonts of `bunraku-text`. With the feature
+//! `serde`, a HUD can be loaded from a file: see `HudSpec`.
+//!
 //! Objects, tweens and viewports are plain descriptions. They are checked when they are handed to a [`Hud`], which
 //! refuses NaN, infinities and negative sizes with an [`Error`] and stays as it was.
 
+mod atlas;
+mod behaviour;
 mod color;
+mod compute;
+mod controls;
+mod convex;
 mod draw;
 mod error;
+mod event;
+#[cfg(feature = "serde")]
+mod file;
 mod hud;
+mod id;
 mod input;
 mod motion;
 mod object;
@@ -34,17 +46,32 @@ mod param;
 mod place;
 mod rect;
 mod region;
+mod states;
+mod text;
 mod tree;
+#[doc(hidden)]
+pub mod typeset;
+mod values;
+mod widget;
 
+pub use atlas::{Atlas, Patch};
+pub use behaviour::{Direction, Drag, Scope};
 pub use bunraku_math::{Ease, glam};
 pub use color::Color;
-pub use draw::{Batch, Command, Custom, DrawList, Fill, Vertex};
+pub use draw::{Batch, Command, Custom, DrawList, Vertex};
 pub use error::Error;
-pub use hud::{Hud, ObjectId};
-pub use input::{Button, Drag, Event, EventKind, Input, InputOptions, Pointer, Response};
-pub use motion::{State, States, Tween, TweenId};
+pub use event::{Button, Event, EventKind, Response};
+#[cfg(feature = "serde")]
+pub use file::HudSpec;
+pub use hud::Hud;
+pub use id::{ObjectId, TimelineId, TweenId};
+pub use input::{Input, InputOptions, Pointer};
+pub use motion::{Keyframe, Timeline, Tween};
 pub use object::{Object, Paint};
 pub use param::Param;
-pub use place::{Anchor, Arrangement, DepthRange, Fit, Pin, Placement, Viewport};
+pub use place::{Align, Anchor, Arrangement, DepthRange, Fit, Flex, Pin, Placement, Sizing, Viewport};
 pub use rect::{Edges, Rect};
-pub use region::Region;
+pub use region::{Fill, Region};
+pub use states::{State, States};
+pub use text::{Text, TextAlign, TextStyle};
+pub use widget::{Part, Widget};

@@ -1,7 +1,11 @@
+use std::sync::Arc;
+
 use crate::error::finite;
 use crate::glam::{Affine2, Vec2};
 use crate::param::undo;
-use crate::{Arrangement, Color, Drag, Error, Fill, Param, Placement, Region, States};
+use crate::{
+    Arrangement, Color, Drag, Edges, Error, Fill, Flex, Param, Placement, Region, Scope, Sizing, States, Text,
+};
 
 /// What an object shows. A [`Color`] converts into [`Paint::Solid`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,7 +17,7 @@ pub enum Paint {
     Solid(Color),
     /// The texture that the renderer knows by this id.
     Texture(u64),
-    /// Text or other content that the renderer knows by this key, and draws from a [`Custom`](crate::Custom) entry.
+    /// Content that the renderer knows by this key, and draws from a [`Custom`](crate::Custom) entry.
     /// The region should cover it: an object whose region is out of sight gets no entry.
     Custom(u64),
 }
@@ -26,8 +30,8 @@ impl From<Color> for Paint {
 
 /// A [`Region`] with a [`Param`], and the options for how it looks and behaves.
 ///
-/// It works alone, with [`contains`](Self::contains) and [`DrawList::push`](crate::DrawList::push). The options from
-/// `placement` on take effect in a [`Hud`](crate::Hud).
+/// It works alone, with [`contains`](Self::contains) and [`DrawList::push`](crate::DrawList::push). Text, layout and
+/// input take a [`Hud`](crate::Hud).
 ///
 /// ```
 /// use bunraku_layout::{Object, Param, Region};
@@ -39,33 +43,15 @@ impl From<Color> for Paint {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+// In this order, so that what a move reads spans few cache lines.
+#[repr(C)]
 pub struct Object {
-    /// The shape that is drawn and hit.
-    pub region: Region,
-    /// Applied on top of the placement, so it never moves the object's neighbours.
-    pub param: Param,
-    /// What is shown; white at first.
-    pub paint: Paint,
-    /// The way in which the shape fills as `fill_amount` grows.
-    pub fill: Fill,
-    /// How much of the shape is drawn, from 0 to 1. The empty part is still hit.
-    pub fill_amount: f32,
-    /// When false, the object and its descendants are neither drawn nor hit, and leave no gap in a container.
-    pub visible: bool,
-    /// Where the object lies in its parent.
-    pub placement: Placement,
     /// Makes the object a container that lines its children up.
     pub arrangement: Option<Arrangement>,
-    /// Params for hover, press and so on, applied on top of `param`.
-    pub states: Option<States>,
-    /// Siblings are drawn from low to high `z`, and in their order where it is equal. Children lie above parents.
-    pub z: i32,
-    /// When false, the object and its descendants still block the pointer, but get no input.
-    pub enabled: bool,
-    /// Whether descendants are drawn and hit only inside this object's shape.
-    pub clipping: bool,
-    /// When false, the pointer goes through to what is beneath. The children decide for themselves.
-    pub hittable: bool,
+    /// The way in which the shape fills as `fill_amount` grows.
+    pub fill: Fill,
+    /// Whether the object lies above all that are not overlays, and outside its ancestors' clips, as a tooltip does.
+    pub overlay: bool,
     /// What dragging this object or a descendant does.
     pub drag: Option<Drag>,
     /// Whether a drag that ends on this object or a descendant drops here.
@@ -74,8 +60,46 @@ pub struct Object {
     pub scrollable: bool,
     /// Whether navigation, or a press on this object or a descendant, can give it the focus.
     pub focusable: bool,
+    /// Whether left and right send this object [`Adjust`](crate::EventKind::Adjust) while it has the focus, in place
+    /// of moving the focus.
+    pub adjustable: bool,
     /// While the object is visible, only it and its descendants get input and the focus. The topmost one counts.
     pub modal: bool,
+    /// How the focus moves among the descendants.
+    pub scope: Option<Scope>,
+    /// Siblings are drawn from low to high `z`, and in their order where it is equal. Children lie above parents.
+    pub z: i32,
+    /// Padding, limits and growth.
+    pub sizing: Sizing,
+    /// What [`Hud::find`](crate::Hud::find) knows the object by.
+    pub name: Option<Arc<str>>,
+    /// What is shown; white at first.
+    pub paint: Paint,
+    /// Where the object lies in its parent.
+    pub placement: Placement,
+    /// Makes the object a container that gives its children places and sizes. It overrules an arrangement.
+    pub flex: Option<Flex>,
+    /// Words that are drawn over the paint, within the bounds less the padding.
+    pub text: Option<Text>,
+    /// Params and paints for hover, press and so on, applied on top of the object's own.
+    pub states: Option<States>,
+    /// The shape that is drawn and hit.
+    pub region: Region,
+    /// When false, the object and its descendants are neither drawn nor hit, and leave no gap in a container.
+    pub visible: bool,
+    /// When false, the object and its descendants still block the pointer, but get no input.
+    pub enabled: bool,
+    /// When false, the pointer goes through to what is beneath. The children decide for themselves.
+    pub hittable: bool,
+    /// Whether descendants are drawn and hit only inside this object's shape.
+    pub clipping: bool,
+    /// How much of the shape is drawn, from 0 to 1. The empty part is still hit.
+    pub fill_amount: f32,
+    /// How many `char`s of the text are drawn; infinite at first. The others keep their room.
+    #[doc(alias = "typewriter")]
+    pub visible_characters: f32,
+    /// Applied on top of the placement, so it never moves the object's neighbours.
+    pub param: Param,
 }
 
 impl Object {
@@ -100,12 +124,88 @@ impl Object {
             scrollable: false,
             focusable: false,
             modal: false,
+            visible_characters: f32::INFINITY,
+            text: None,
+            flex: None,
+            sizing: Sizing::default(),
+            overlay: false,
+            adjustable: false,
+            scope: None,
+            name: None,
         }
     }
 
     /// Makes an object that only holds others: it shows nothing and lets the pointer through.
     pub fn group(region: Region) -> Self {
         Self::new(region).with_paint(Paint::None).pass_through()
+    }
+
+    /// Makes a [`group`](Self::group) that is as large as its text.
+    pub fn label(text: impl Into<Text>) -> Self {
+        Self::group(Region::rect(0.0, 0.0, 0.0, 0.0)).with_text(text)
+    }
+
+    /// Makes a [`group`](Self::group) that is as large as its children.
+    pub fn container(flex: Flex) -> Self {
+        Self::group(Region::rect(0.0, 0.0, 0.0, 0.0)).with_flex(flex)
+    }
+
+    /// Sets [`name`](#structfield.name).
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Resizes the [`region`](#structfield.region), which keeps its shape.
+    #[must_use]
+    pub fn with_size(self, size: impl Into<Vec2>) -> Self {
+        Self { region: self.region.with_size(size), ..self }
+    }
+
+    /// Sets [`text`](#structfield.text).
+    #[must_use]
+    pub fn with_text(self, text: impl Into<Text>) -> Self {
+        Self { text: Some(text.into()), ..self }
+    }
+
+    /// Sets [`flex`](#structfield.flex).
+    #[must_use]
+    pub fn with_flex(self, flex: Flex) -> Self {
+        Self { flex: Some(flex), ..self }
+    }
+
+    /// Sets [`Sizing::padding`].
+    #[must_use]
+    pub fn with_padding(mut self, padding: impl Into<Edges>) -> Self {
+        self.sizing.padding = padding.into();
+        self
+    }
+
+    /// Sets [`Sizing::grow`].
+    #[must_use]
+    pub fn with_grow(mut self, grow: f32) -> Self {
+        self.sizing.grow = grow;
+        self
+    }
+
+    /// Sets [`Sizing::min`].
+    #[must_use]
+    pub fn with_min_size(mut self, min: impl Into<Vec2>) -> Self {
+        self.sizing.min = min.into();
+        self
+    }
+
+    /// Sets [`Sizing::max`].
+    #[must_use]
+    pub fn with_max_size(mut self, max: impl Into<Vec2>) -> Self {
+        self.sizing.max = max.into();
+        self
+    }
+
+    /// Sets [`scope`](#structfield.scope).
+    #[must_use]
+    pub fn with_scope(self, scope: Scope) -> Self {
+        Self { scope: Some(scope), ..self }
     }
 
     /// Sets [`param`](#structfield.param).
@@ -229,7 +329,19 @@ impl Object {
         self.visible && matches!(self.placement, Placement::Auto)
     }
 
+    /// Returns whether the object's content can have a say in its size.
+    #[inline]
+    pub(crate) fn is_measured(&self) -> bool {
+        self.text.is_some() || self.flex.is_some()
+    }
+
     pub(crate) fn validate(&self) -> Result<(), Error> {
+        if self.visible_characters.is_nan() {
+            return Err(Error::NotFinite("the number of characters"));
+        }
+        self.sizing.validate()?;
+        self.flex.as_ref().map_or(Ok(()), Flex::validate)?;
+        self.text.as_ref().map_or(Ok(()), Text::validate)?;
         self.region.validate()?;
         self.param.validate()?;
         self.placement.validate()?;

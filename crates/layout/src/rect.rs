@@ -12,6 +12,7 @@ pub struct Rect {
 impl Rect {
     pub(crate) const UNIT: Self = Self { min: Vec2::ZERO, max: Vec2::ONE };
     pub(crate) const EVERYWHERE: Self = Self { min: Vec2::MIN, max: Vec2::MAX };
+    pub(crate) const NOWHERE: Self = Self { min: Vec2::MAX, max: Vec2::MIN };
 
     /// Makes a rectangle from its top left corner and its size.
     pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
@@ -42,8 +43,9 @@ impl Rect {
 
     /// Returns the least rectangle that holds `points`; an empty one if there are none.
     pub(crate) fn around(points: impl IntoIterator<Item = Vec2>) -> Self {
-        let nothing = Self { min: Vec2::MAX, max: Vec2::MIN };
-        points.into_iter().fold(nothing, |rect, point| Self { min: rect.min.min(point), max: rect.max.max(point) })
+        points
+            .into_iter()
+            .fold(Self::NOWHERE, |rect, point| Self { min: rect.min.min(point), max: rect.max.max(point) })
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -66,6 +68,30 @@ impl Rect {
 
     pub(crate) fn overlaps(&self, other: Self) -> bool {
         !self.intersection(other).is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn holds(&self, other: Self) -> bool {
+        self.min.cmple(other.min).all() && self.max.cmpge(other.max).all()
+    }
+
+    #[inline]
+    pub(crate) fn is_finite(&self) -> bool {
+        self.size().is_finite()
+    }
+
+    #[inline]
+    pub(crate) fn grown(&self, by: f32) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    pub(crate) fn moved(&self, by: Vec2) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    /// Returns the least move that brings this rectangle into `frame`; if it is larger, its top left corner.
+    pub(crate) fn way_into(&self, frame: Self) -> Vec2 {
+        (frame.max - self.max).min(Vec2::ZERO).max(frame.min - self.min)
     }
 
     /// Moves the edges inwards. Edges that would pass each other meet halfway.
@@ -100,12 +126,22 @@ impl Edges {
     /// No length on any side.
     pub const ZERO: Self = Self { left: 0.0, top: 0.0, right: 0.0, bottom: 0.0 };
 
+    /// Makes one length for the left and right, and another for the top and bottom.
+    pub const fn symmetric(horizontal: f32, vertical: f32) -> Self {
+        Self { left: horizontal, top: vertical, right: horizontal, bottom: vertical }
+    }
+
     pub(crate) fn top_left(&self) -> Vec2 {
         Vec2::new(self.left, self.top)
     }
 
     pub(crate) fn bottom_right(&self) -> Vec2 {
         Vec2::new(self.right, self.bottom)
+    }
+
+    /// Returns left plus right, and top plus bottom.
+    pub(crate) fn sum(&self) -> Vec2 {
+        self.top_left() + self.bottom_right()
     }
 
     pub(crate) fn to_array(self) -> [f32; 4] {

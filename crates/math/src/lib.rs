@@ -25,6 +25,9 @@ mod error;
 mod euler;
 mod matrices;
 mod mirror;
+#[cfg(feature = "names")]
+#[doc(hidden)]
+pub mod names;
 #[doc(hidden)]
 pub mod simd;
 mod transform;

@@ -1,6 +1,6 @@
 //! Draws a HUD's triangles as a GPU would, with four samples to a pixel.
 
-use bunraku_layout::{Command, DrawList, Vertex};
+use bunraku_layout::{Atlas, Command, DrawList, Vertex};
 use bunraku_math::glam::{DVec2, DVec3, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::Picture;
@@ -10,8 +10,8 @@ const SAMPLES: [DVec2; 4] =
     [DVec2::new(0.375, 0.125), DVec2::new(0.875, 0.375), DVec2::new(0.125, 0.625), DVec2::new(0.625, 0.875)];
 
 impl Picture {
-    /// Draws a HUD's triangles over the picture. `texel` gives the colour of a texture, by its id, at a UV. Custom
-    /// content such as text is left out.
+    /// Draws a HUD's triangles over the picture. `texel` gives the colour of a texture, by its id, at a UV. Text
+    /// comes from the list's own atlas, and custom content is left out.
     ///
     /// ```
     /// use bunraku_layout::{Color, DrawList, Object, Region};
@@ -29,9 +29,26 @@ impl Picture {
         let mut samples: Vec<Samples> = pixels.iter().map(|&[red, green, blue, _]| [[red, green, blue]; 4]).collect();
         for command in list.commands() {
             let Command::Triangles(batch) = command else { continue };
+            let atlas = list.atlas().filter(|_| batch.texture == Some(Atlas::TEXTURE));
             for indices in list.indices()[batch.indices].as_chunks::<3>().0 {
                 let corners = indices.map(|index| list.vertices()[index as usize]);
-                fill(&mut samples, size, corners, |uv| batch.texture.map_or([255; 4], |id| texel(id, uv.into())));
+                let (points, uvs) = (positions(corners), corners.map(|corner| Vec2::from(corner.uv)));
+                let uv_at = |point| {
+                    let weights = weights(points, point);
+                    uvs[0] * weights.x + uvs[1] * weights.y + uvs[2] * weights.z
+                };
+                match (atlas, batch.texture) {
+                    (Some(atlas), _) if uvs == [uvs[0]; 3] => {
+                        let plain = filter(atlas, uvs[0]);
+                        fill(&mut samples, size, corners, |_| plain);
+                    }
+                    // Glyphs are read at the middle of a pixel, where they were rasterised for.
+                    (Some(atlas), _) => fill(&mut samples, size, corners, |at| filter(atlas, uv_at(at.floor() + 0.5))),
+                    (None, Some(id)) => {
+                        fill(&mut samples, size, corners, |at| to_fractions(texel(id, uv_at(at).into())))
+                    }
+                    (None, None) => fill(&mut samples, size, corners, |_| Vec4::ONE),
+                }
             }
         }
         for (pixel, samples) in pixels.iter_mut().zip(samples) {
@@ -43,31 +60,52 @@ impl Picture {
 
 type Samples = [[u8; 3]; SAMPLES.len()];
 
-fn fill(samples: &mut [Samples], [width, height]: [u32; 2], corners: [Vertex; 3], texel: impl Fn(Vec2) -> [u8; 4]) {
-    let [a, b, c] = corners.map(|corner| Vec2::from(corner.position).as_dvec2());
-    let [uv_a, uv_b, uv_c] = corners.map(|corner| Vec2::from(corner.uv));
+fn positions(corners: [Vertex; 3]) -> [DVec2; 3] {
+    corners.map(|corner| Vec2::from(corner.position).as_dvec2())
+}
+
+/// `shade` gives the texture's colour at a point of the screen.
+fn fill(samples: &mut [Samples], [width, height]: [u32; 2], corners: [Vertex; 3], shade: impl Fn(DVec2) -> Vec4) {
+    let [a, b, c] = positions(corners);
     // A draw list gives all corners of a triangle one colour.
     let tint = to_fractions(corners[0].color);
     let (min, max) = (a.min(b).min(c), a.max(b).max(c).ceil());
     let (columns, rows) = (min.x as u32..width.min(max.x as u32), min.y as u32..height.min(max.y as u32));
     for (x, y) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))) {
         for (sample, offset) in samples[(y * width + x) as usize].iter_mut().zip(SAMPLES) {
-            let Some(weights) = weights([a, b, c], DVec2::new(x.into(), y.into()) + offset) else { continue };
-            let color = tint * to_fractions(texel(uv_a * weights.x + uv_b * weights.y + uv_c * weights.z));
-            *sample = to_bytes(Vec3::from(sample.map(f32::from)).lerp(color.xyz() * 255.0, color.w));
+            let point = DVec2::new(x.into(), y.into()) + offset;
+            if holds([a, b, c], point) {
+                let color = tint * shade(point);
+                *sample = to_bytes(Vec3::from(sample.map(f32::from)).lerp(color.xyz() * 255.0, color.w));
+            }
         }
     }
 }
 
-/// Returns the barycentric weights of a point inside a clockwise triangle. A point on an edge belongs to one of the
-/// two triangles there, so translucent shapes have no seams.
-fn weights([a, b, c]: [DVec2; 3], point: DVec2) -> Option<Vec3> {
-    let inside = |from: DVec2, to: DVec2| {
+/// Returns whether a point is inside a clockwise triangle. A point on an edge belongs to one of the two triangles
+/// there, so translucent shapes have no seams.
+fn holds([a, b, c]: [DVec2; 3], point: DVec2) -> bool {
+    let is_inside = |from: DVec2, to: DVec2| {
         let depth = (from - point).perp_dot(to - point);
-        (depth > 0.0 || (depth == 0.0 && (from.y, to.x) > (to.y, from.x))).then_some(depth)
+        depth > 0.0 || (depth == 0.0 && (from.y, to.x) > (to.y, from.x))
     };
-    let depths = DVec3::new(inside(b, c)?, inside(c, a)?, inside(a, b)?);
-    Some((depths / depths.element_sum()).as_vec3())
+    is_inside(b, c) && is_inside(c, a) && is_inside(a, b)
+}
+
+/// Returns the barycentric weights of a point.
+fn weights(corners: [DVec2; 3], point: DVec2) -> Vec3 {
+    let [a, b, c] = corners.map(|corner| corner - point);
+    let depths = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+    (depths / depths.element_sum()).as_vec3()
+}
+
+/// Reads the atlas with a bilinear filter.
+fn filter(atlas: &Atlas, uv: Vec2) -> Vec4 {
+    let at = uv * atlas.side() as f32 - 0.5;
+    let (corner, within) = (at.floor(), at - at.floor());
+    let pixel = |right: f32, down: f32| to_fractions(atlas.pixel((corner.x + right) as u32, (corner.y + down) as u32));
+    let [upper, lower] = [0.0, 1.0].map(|down| pixel(0.0, down).lerp(pixel(1.0, down), within.x));
+    upper.lerp(lower, within.y)
 }
 
 fn to_fractions(color: [u8; 4]) -> Vec4 {

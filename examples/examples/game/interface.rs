@@ -1,28 +1,29 @@
-//! The HUD: a health gauge, a name plate, a radial menu and an inventory.
+//! The HUD: a health gauge, a name plate, a radial menu and an inventory; and from a file, the pause menu, the
+//! dialogue and the damage numbers of the example `menu`.
 
+use bunraku_io::HudFile;
 use bunraku_layout::{
-    Anchor, Arrangement, Color, DepthRange, Drag, DrawList, Ease, Edges, EventKind, Fill, Fit, Hud, Input, Object,
-    ObjectId, Paint, Param, Pin, Placement, Rect, Region, Response, State, States, Tween, Viewport,
+    Anchor, Arrangement, Color, DepthRange, Drag, DrawList, Ease, Edges, EventKind, Fill, Hud, Object, ObjectId, Paint,
+    Param, Pin, Placement, Rect, Region, Response, State, States, Text, Tween,
 };
 use bunraku_math::glam::{Mat4, Vec2};
 
 use crate::Result;
+use crate::controls::Controls;
 use crate::crowd::{self, Crowd};
 use crate::hero::Hero;
+use crate::{glue, pause};
 
-const REFERENCE: Vec2 = Vec2::new(960.0, 540.0);
 const DARK: Color = Color::hex(0x1c2130).with_alpha(0.85);
 const SLATE: Color = Color::hex(0x39425a);
 const RED: Color = Color::hex(0xef5b5b);
 const GREEN: Color = Color::hex(0x5fd38d);
 const PANEL: Paint = Paint::Texture(0);
-const HELP: &str =
-    "WASD walk   Shift run   Space jump   F attack   H take a hit   Tab menu   C crowd   drag: items, camera";
+const HELP: &str = "WASD walk   Shift run   Space jump   F attack   H take a hit   Tab menu   C crowd   Esc pause   drag: items, camera";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Action {
     ToggleMenu,
-    CloseMenu,
     Heal,
     Hurt,
     Jump,
@@ -32,34 +33,11 @@ pub(crate) enum Action {
     ToggleCrowd,
 }
 
-/// A HUD, and the texts of its labels. A label's custom key is the index of its text.
-struct Labelled {
-    hud: Hud,
-    texts: Vec<String>,
-}
-
-impl Labelled {
-    /// Returns a label that is centred on the origin.
-    fn label(&mut self, text: &str, height: f32) -> Object {
-        self.texts.push(text.into());
-        let region = Region::rect(-40.0, -height / 2.0, 80.0, height);
-        Object::new(region).with_paint(Paint::Custom(self.texts.len() as u64 - 1)).pass_through()
-    }
-
-    /// Adds a text on a dark strip, and returns the strip and the index of the text.
-    fn add_caption(
-        &mut self,
-        text: &str,
-        characters: usize,
-        placement: impl Into<Placement>,
-    ) -> Result<(ObjectId, usize)> {
-        let width = 7.0 * characters as f32 + 16.0;
-        let strip = Region::rounded_rect(-width / 2.0, -24.0, width, 24.0, 8.0).with_pivot(Vec2::ZERO);
-        let strip = self.hud.add(None, Object::new(strip).with_paint(DARK).with_placement(placement).pass_through())?;
-        let label = self.label(text, 16.0).with_placement(Anchor::CENTER);
-        self.hud.add(strip, label)?;
-        Ok((strip, self.texts.len() - 1))
-    }
+/// Adds words on a dark strip, whose pivot is the middle of its lower edge.
+fn add_caption(hud: &mut Hud, words: &str, placement: impl Into<Placement>) -> Result<ObjectId> {
+    let strip = Region::rounded_rect(0.0, 0.0, 0.0, 24.0, 8.0).with_pivot([0.0, 24.0]);
+    let caption = Object::new(strip).with_paint(DARK).with_text(Text::new(words).with_size(14.0)).pass_through();
+    Ok(hud.add(None, caption.with_padding(Edges::symmetric(8.0, 3.0)).with_placement(placement))?)
 }
 
 struct Gauge {
@@ -96,7 +74,7 @@ struct Menu {
 }
 
 impl Menu {
-    fn add(screen: &mut Labelled, hero: &Hero) -> Result<Self> {
+    fn add(hud: &mut Hud, hero: &Hero) -> Result<Self> {
         let choices = [
             ("Heal", Action::Heal, true),
             ("Wave", Action::Wave, hero.can_wave()),
@@ -109,18 +87,19 @@ impl Menu {
             .with(State::Disabled, Param::from_color(Color::WHITE.with_alpha(0.35)));
         let point = Region::rect(0.0, 0.0, 0.0, 0.0);
         let backdrop = Object::new(point.clone()).with_paint(Color::BLACK.with_alpha(0.15)).modal().hidden();
-        let backdrop = screen.hud.add(None, backdrop.with_placement(Placement::Screen))?;
-        let ring = screen.hud.add(backdrop, Object::group(point).with_placement(Anchor::point(0.22, 0.48)))?;
+        let backdrop = hud.add(None, backdrop.with_placement(Placement::Screen))?;
+        let ring = hud.add(backdrop, Object::group(point).with_placement(Anchor::point(0.22, 0.48)))?;
 
         let (sweep, mut sectors) = (360.0 / choices.len() as f32, Vec::new());
         for (index, (text, action, enabled)) in choices.into_iter().enumerate() {
             let middle = sweep * index as f32 - 90.0;
             let mut sector = Object::new(Region::ring_sector(50.0, 130.0, middle - sweep / 2.0 + 1.0, sweep - 2.0));
             sector.enabled = enabled;
-            let sector = screen.hud.add(ring, sector.with_paint(SLATE).with_states(&states).focusable())?;
+            let sector = hud.add(ring, sector.with_paint(SLATE).with_states(&states).focusable())?;
             let outwards = Param::from_translation(Vec2::from_angle(middle.to_radians()) * 90.0);
-            let label = screen.label(text, 24.0).with_param(outwards);
-            screen.hud.add(sector, label)?;
+            let label =
+                Object::label(Text::new(text).with_size(20.0)).with_placement(Anchor::CENTER).with_param(outwards);
+            hud.add(sector, label)?;
             sectors.push((sector, action));
         }
         Ok(Self { backdrop, ring, sectors })
@@ -177,37 +156,41 @@ pub(crate) fn panel_texture() -> (u16, Vec<u8>) {
 }
 
 pub(crate) struct Interface {
-    screen: Labelled,
+    hud: Hud,
+    file: HudFile,
     gauge: Gauge,
     menu: Menu,
     potions: Vec<ObjectId>,
     name_plate: ObjectId,
-    state_text: usize,
-    timing: (ObjectId, usize),
+    state: ObjectId,
+    timing: ObjectId,
 }
 
 impl Interface {
     pub(crate) fn new(name: &str, hero: &Hero) -> Result<Self> {
-        let mut screen = Labelled { hud: Hud::new(Viewport::new(REFERENCE))?, texts: Vec::new() };
-        let (name_plate, _) = screen.add_caption(name, name.chars().count(), Pin::at(hero.above_head()))?;
-        screen.add_caption(HELP, HELP.len(), Anchor::BOTTOM.with_margin(10.0))?;
-        let timing = screen.add_caption("", 46, Anchor::TOP_RIGHT.with_margin(14.0))?;
-        let (_, state_text) = screen.add_caption("", 12, Anchor::TOP.with_margin(14.0))?;
-        let gauge = Gauge::add(&mut screen.hud)?;
-        let potions = add_inventory(&mut screen.hud)?;
-        let menu = Menu::add(&mut screen, hero)?;
-        Ok(Self { screen, gauge, menu, potions, name_plate, state_text, timing })
+        let mut hud = Hud::new(glue::viewport())?;
+        let name_plate = add_caption(&mut hud, name, Pin::at(hero.above_head()))?;
+        add_caption(&mut hud, HELP, Anchor::BOTTOM.with_margin(10.0))?;
+        let timing = add_caption(&mut hud, "", Anchor::TOP_RIGHT.with_margin(14.0))?;
+        let state = add_caption(&mut hud, "", Anchor::TOP.with_margin(14.0))?;
+        let gauge = Gauge::add(&mut hud)?;
+        let potions = add_inventory(&mut hud)?;
+        let file = pause::load(&mut hud)?;
+        let menu = Menu::add(&mut hud, hero)?;
+        Ok(Self { hud, file, gauge, menu, potions, name_plate, state, timing })
     }
 
     /// Gives the HUD its input, and returns what it used and what the player chose.
-    pub(crate) fn update(&mut self, seconds: f64, size: Vec2, input: &Input) -> Result<(Response, Option<Action>)> {
-        let hud = &mut self.screen.hud;
-        hud.set_viewport(Viewport::new(size).with_reference(REFERENCE, Fit::Expand))?;
-        let response = hud.update(seconds, input);
+    pub(crate) fn update(&mut self, controls: &Controls) -> Result<(Response, Option<Action>)> {
+        let toggles_pause = controls.back && !self.is_menu_open();
+        let hud = &mut self.hud;
+        hud.set_viewport(glue::viewport())?;
+        let response = hud.update(controls.seconds, &controls.hud);
+        pause::react(hud, &response, toggles_pause, &mut self.file)?;
 
         let mut chosen =
             self.menu.sectors.iter().find(|(sector, _)| response.clicked(*sector)).map(|(_, action)| *action);
-        if chosen.is_some() || response.clicked(self.menu.backdrop) {
+        if chosen.is_some() || controls.back || response.clicked(self.menu.backdrop) {
             hud.set_visible(self.menu.backdrop, false)?;
         }
         for event in response.events() {
@@ -217,8 +200,8 @@ impl Interface {
                     hud.remove(event.object);
                     chosen = Some(Action::Heal);
                 }
-                // The focus follows the mouse over the menu; other objects refuse it.
-                EventKind::Enter => _ = hud.set_focus(event.object),
+                // The focus follows the mouse over the radial menu. A sector that is disabled refuses it.
+                EventKind::Enter if hud.parent(event.object) == Some(self.menu.ring) => _ = hud.set_focus(event.object),
                 _ => {}
             }
         }
@@ -227,20 +210,29 @@ impl Interface {
 
     /// Brings the name plate, the state's name and the timing up to date with the world.
     pub(crate) fn follow(&mut self, view_projection: Mat4, hero: &Hero, crowd: Option<&Crowd>) -> Result {
-        let (Labelled { hud, texts }, (strip, text)) = (&mut self.screen, self.timing);
+        let hud = &mut self.hud;
         hud.set_camera(view_projection, DepthRange::MinusOneToOne)?;
         hud.set_placement(self.name_plate, Pin::at(hero.above_head()))?;
-        texts[self.state_text] = hero.animator.states().collect();
-        hud.set_visible(strip, crowd.is_some())?;
+        hud.set_text(self.state, &hero.animator.states().collect::<String>())?;
+        hud.set_visible(self.timing, crowd.is_some())?;
         if let Some(milliseconds) = crowd.and_then(|crowd| crowd.milliseconds) {
             let build = if cfg!(debug_assertions) { " (debug)" } else { "" };
-            texts[text] = format!("{} characters animated in {milliseconds:.2} ms{build}", crowd::COUNT);
+            hud.set_text(self.timing, &format!("{} characters animated in {milliseconds:.2} ms{build}", crowd::COUNT))?;
         }
         Ok(())
     }
 
     pub(crate) fn change_health(&mut self, by: f32) -> Result {
-        self.gauge.change(&mut self.screen.hud, by)
+        self.gauge.change(&mut self.hud, by)
+    }
+
+    pub(crate) fn hurt(&mut self, hero: &Hero, percent: u32) -> Result {
+        pause::show_damage(&mut self.hud, Pin::at(hero.above_head()), percent)?;
+        self.change_health(percent as f32 / -100.0)
+    }
+
+    pub(crate) fn is_paused(&self) -> bool {
+        self.hud.find("pause").and_then(|pause| self.hud.object(pause)).is_some_and(|pause| pause.visible)
     }
 
     pub(crate) fn health(&self) -> f32 {
@@ -248,18 +240,18 @@ impl Interface {
     }
 
     pub(crate) fn is_menu_open(&self) -> bool {
-        self.screen.hud.object(self.menu.backdrop).is_some_and(|backdrop| backdrop.visible)
+        self.hud.object(self.menu.backdrop).is_some_and(|backdrop| backdrop.visible)
     }
 
     pub(crate) fn show_menu(&mut self, open: bool) -> Result {
-        let hud = &mut self.screen.hud;
+        let hud = &mut self.hud;
         hud.set_visible(self.menu.backdrop, open)?;
         hud.set_param(self.menu.ring, Param::IDENTITY.with_scale([0.5, 0.5]).with_rotation_degrees(-40.0))?;
         hud.animate(self.menu.ring, Tween::param(Param::IDENTITY, 0.25).with_ease(Ease::BackOut))?;
         Ok(())
     }
 
-    pub(crate) fn draw_list(&mut self) -> (&DrawList, &[String]) {
-        (self.screen.hud.draw_list(), &self.screen.texts)
+    pub(crate) fn draw_list(&mut self) -> &DrawList {
+        self.hud.draw_list()
     }
 }

@@ -1,5 +1,5 @@
-//! A character that the graph in `hero.json` drives, under a HUD. Save that file while the game runs, and it is taken
-//! up. The crates meet macroquad only in `render.rs` and `controls.rs`.
+//! A character that the graph in `hero.json` drives, under a HUD. Save that file or `../menu/menu.ron` while the game
+//! runs, and it is taken up. The crates meet macroquad only in `render.rs`, `controls.rs` and `../menu/glue.rs`.
 //!
 //! `cargo run --release --example game [FILE]`, where FILE is glTF, BVH, .x or FBX. Without one it is the puppet.
 //!
@@ -9,6 +9,7 @@
 //! | Space | jumps |
 //! | F | attacks; twice, a combo |
 //! | Tab or a right click | opens the radial menu: click, or use the arrows and Enter; Escape closes it |
+//! | Escape | pauses, and opens the pause menu |
 //! | C | adds or removes a crowd of 1,000, and shows the time spent on animating it |
 //! | H | takes a hit; the fourth is fatal, until the hero is healed |
 //! | Dragging an item | moves it to another slot; a double click on a potion drinks it |
@@ -18,9 +19,13 @@ mod casting;
 mod character;
 mod controls;
 mod crowd;
+#[path = "../menu/glue.rs"]
+mod glue;
 mod hero;
 mod interface;
 mod moves;
+#[path = "../menu/pause.rs"]
+mod pause;
 mod render;
 mod shapes;
 
@@ -33,6 +38,7 @@ use bunraku_math::glam::{Mat4, Quat, Vec2, Vec3};
 use crate::character::{Character, GraphFile};
 use crate::controls::Controls;
 use crate::crowd::Crowd;
+use crate::glue::HudRenderer;
 use crate::hero::Hero;
 use crate::interface::{Action, Interface};
 use crate::render::Renderer;
@@ -76,25 +82,28 @@ async fn play(name: String, character: Character) -> Result {
     let mut camera = Camera { yaw_radians: -0.6, pitch_radians: 0.3, distance: 4.2 };
     let mut interface = Interface::new(&name, &hero)?;
     let mut controls = Controls::default();
-    let mut renderer = Renderer::new(&[interface::panel_texture()]);
+    let mut renderer = Renderer::new();
+    let mut hud_renderer = HudRenderer::new(&[interface::panel_texture()]);
     let mut shapes = Shapes::default();
     let mut graph_file = GraphFile::new();
 
     loop {
         // The HUD sees the input first, and the game gets what is left.
         controls.read();
-        let (seconds, screen) = (controls.seconds, render::screen_size());
-        let (response, chosen) = interface.update(seconds, screen, &controls.hud)?;
+        let (response, chosen) = interface.update(&controls)?;
+        let (seconds, screen) = (if interface.is_paused() { 0.0 } else { controls.seconds }, render::screen_size());
+        if interface.is_paused() {
+            controls.actions.clear();
+        }
         if !response.used_any_pointer() {
             camera.steer(controls.drag, controls.wheel);
         }
         for action in chosen.into_iter().chain(controls.actions.drain(..)) {
             match action {
                 Action::ToggleMenu => interface.show_menu(!interface.is_menu_open())?,
-                Action::CloseMenu => interface.show_menu(false)?,
                 Action::Heal => interface.change_health(0.35)?,
                 Action::Hurt => {
-                    interface.change_health(-0.25)?;
+                    interface.hurt(&hero, 25)?;
                     hero.animator.fire("hit")?;
                 }
                 Action::Jump => hero.animator.fire("jump")?,
@@ -113,7 +122,7 @@ async fn play(name: String, character: Character) -> Result {
             }
         }
         hero.animator.set_flag("alive", interface.health() > 0.0)?;
-        let direction = if interface.is_menu_open() { Vec2::ZERO } else { controls.direction };
+        let direction = if interface.is_menu_open() || interface.is_paused() { Vec2::ZERO } else { controls.direction };
         hero.update(seconds, camera.on_ground(direction), controls.run)?;
         if let Some(crowd) = &mut crowd {
             crowd.update(seconds)?;
@@ -127,8 +136,7 @@ async fn play(name: String, character: Character) -> Result {
             crowd.draw(&mut shapes, camera.backwards());
         }
         renderer.draw_world(view_projection, shapes.corners());
-        let (list, texts) = interface.draw_list();
-        renderer.draw_hud(list, texts);
+        hud_renderer.draw(interface.draw_list());
         macroquad::window::next_frame().await;
     }
 }
@@ -146,7 +154,7 @@ fn load() -> Result<(String, Character)> {
 fn main() -> ExitCode {
     let fail = |error| eprintln!("error: {error}");
     let Ok((name, character)) = load().map_err(fail) else { return ExitCode::FAILURE };
-    macroquad::Window::from_config(render::window(), async move {
+    macroquad::Window::from_config(glue::window(), async move {
         if play(name, character).await.map_err(fail).is_err() {
             std::process::exit(1);
         }

@@ -1,5 +1,6 @@
 mod bake;
 mod convert;
+mod hud;
 mod info;
 mod mirror;
 mod play;
@@ -29,6 +30,8 @@ pub(crate) enum Command {
     Retarget(retarget::Retarget),
     /// Write a skeleton and compact clips, for a game to load
     Bake(bake::Bake),
+    /// Draw a HUD file as a PNG, or one of its timelines as a GIF
+    Hud(hud::Hud),
 }
 
 impl Command {
@@ -42,6 +45,7 @@ impl Command {
             Self::Mirror(command) => command.run(out),
             Self::Retarget(command) => command.run(out),
             Self::Bake(command) => command.run(out),
+            Self::Hud(command) => command.run(out),
         }
     }
 }

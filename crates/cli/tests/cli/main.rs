@@ -2,6 +2,7 @@
 
 mod baking;
 mod errors;
+mod hud;
 mod playing;
 mod reading;
 mod writing;

@@ -1,5 +1,7 @@
 //! Files that people write, such as graphs: serde types, in RON or JSON.
 
+#[cfg(feature = "hud")]
+pub(crate) mod hud;
 mod suggest;
 
 use std::path::Path;

@@ -2,29 +2,17 @@ use std::fmt;
 use std::ops::Range;
 
 use super::clips::Clips;
-use super::convex::Corner;
-use super::painter::Scratch;
+use super::mesh::{Mesh, Vertex};
+use super::painter::{Appearance, Content, Painter, Scratch};
 use crate::glam::{Affine2, Vec2};
-use crate::{Color, Rect};
-
-/// A corner of a triangle: 20 bytes, in this order, without padding.
-#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct Vertex {
-    /// In pixels from the top left of the screen.
-    pub position: [f32; 2],
-    /// From (0, 0) at the top left of the texture to (1, 1).
-    pub uv: [f32; 2],
-    /// Red, green, blue and straight alpha, to be multiplied with the texture.
-    pub color: [u8; 4],
-}
+use crate::{Atlas, Color, Object, Rect};
 
 /// One thing for the renderer to do.
 #[derive(Clone, Debug)]
 pub enum Command<'a> {
     /// Draw triangles.
     Triangles(Batch),
-    /// Draw text or other content of your own.
+    /// Draw content of your own.
     Custom(Custom<'a>),
 }
 
@@ -32,7 +20,7 @@ pub enum Command<'a> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Batch {
-    /// The id from [`Paint::Texture`](crate::Paint::Texture), or `None` for plain colour.
+    /// The id from [`Paint::Texture`](crate::Paint::Texture), [`Atlas::TEXTURE`], or `None` for plain colour.
     pub texture: Option<u64>,
     /// A part of [`DrawList::indices`].
     pub indices: Range<usize>,
@@ -43,16 +31,6 @@ pub struct Batch {
 pub struct Custom<'a> {
     content: &'a Content,
     clips: &'a Clips,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Content {
-    pub key: u64,
-    pub transform: Affine2,
-    pub bounds: Rect,
-    pub color: Color,
-    pub scissor: Rect,
-    pub clip: Range<usize>,
 }
 
 impl<'a> Custom<'a> {
@@ -83,8 +61,7 @@ impl<'a> Custom<'a> {
 
     /// Returns the exact clip, as convex clockwise polygons on the screen. There are none if nothing clips.
     pub fn clip(&self) -> impl ExactSizeIterator<Item = &'a [Vec2]> + use<'a> {
-        let clips = self.clips;
-        self.content.clip.clone().map(move |polygon| clips.outline(polygon))
+        self.clips.outlines(self.content.clip)
     }
 }
 
@@ -95,7 +72,7 @@ impl fmt::Debug for Custom<'_> {
 }
 
 #[derive(Clone, Debug)]
-enum Entry {
+pub(super) enum Entry {
     Triangles(Batch),
     Custom(Content),
 }
@@ -116,7 +93,9 @@ enum Entry {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct DrawList {
-    pub(super) output: Output,
+    pub(super) mesh: Mesh,
+    pub(super) entries: Entries,
+    pub(super) atlas: Option<Atlas>,
     pub(super) clips: Clips,
     pub(super) scratch: Scratch,
 }
@@ -129,28 +108,31 @@ impl DrawList {
 
     /// Empties the list and keeps its memory.
     pub fn clear(&mut self) {
-        self.output.vertices.clear();
-        self.output.indices.clear();
-        self.output.entries.clear();
-        self.clips.clear();
+        self.mesh.clear();
+        self.entries.0.clear();
     }
 
     /// Returns what to draw, in order.
     pub fn commands(&self) -> impl ExactSizeIterator<Item = Command<'_>> {
-        self.output.entries.iter().map(|entry| match entry {
+        self.entries.0.iter().map(|entry| match entry {
             Entry::Triangles(batch) => Command::Triangles(batch.clone()),
             Entry::Custom(content) => Command::Custom(Custom { content, clips: &self.clips }),
         })
     }
 
+    /// Returns the texture that [`Atlas::TEXTURE`] stands for, if the HUD has fonts.
+    pub fn atlas(&self) -> Option<&Atlas> {
+        self.atlas.as_ref()
+    }
+
     /// Returns the vertices of all batches.
     pub fn vertices(&self) -> &[Vertex] {
-        &self.output.vertices
+        &self.mesh.vertices
     }
 
     /// Returns three indices into [`vertices`](Self::vertices) for each triangle.
     pub fn indices(&self) -> &[u32] {
-        &self.output.indices
+        &self.mesh.indices
     }
 
     /// Returns the vertices for upload.
@@ -162,42 +144,36 @@ impl DrawList {
     pub fn index_bytes(&self) -> &[u8] {
         bytemuck::cast_slice(self.indices())
     }
-}
 
-/// How the triangles of one object are coloured.
-pub(super) struct Brush {
-    pub texture: Option<u64>,
-    pub color: [u8; 4],
-    pub uv: Rect,
+    /// Adds one object's shape on top, with its parent's space as the screen. One that a `Hud` would refuse adds
+    /// nothing.
+    pub fn push(&mut self, object: &Object) {
+        let (transform, bounds) = (object.transform(), object.region.bounds());
+        let is_drawn = object.visible && !object.param.has_zero_scale() && bounds.transformed(&transform).is_finite();
+        if !is_drawn || object.validate().is_err() {
+            return;
+        }
+        let (figure, paint, tint) = (object.region.figure(bounds), object.paint, object.param.color);
+        let appearance = Appearance { object, figure, paint, transform, tint, clip: None, scissor: Rect::EVERYWHERE };
+        let start = self.mesh.indices.len();
+        let mut painter = Painter { mesh: &mut self.mesh, clips: &self.clips, scratch: &mut self.scratch };
+        let texture = painter.paint_shape(&appearance, None);
+        self.entries.push_batch(texture, start..self.mesh.indices.len());
+        self.entries.0.extend(appearance.content().map(Entry::Custom));
+    }
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Output {
-    vertices: Vec<Vertex>,
-    indices: Vec<u32>,
-    entries: Vec<Entry>,
-}
+pub(super) struct Entries(pub Vec<Entry>);
 
-impl Output {
-    /// Adds a convex polygon as a fan.
-    pub(super) fn push_polygon(&mut self, corners: &[Corner], brush: &Brush) {
-        let (first, start) = (self.vertices.len() as u32, self.indices.len());
-        self.vertices.extend(corners.iter().map(|corner| Vertex {
-            position: corner.position.as_vec2().to_array(),
-            uv: brush.uv.at(corner.uv).to_array(),
-            color: brush.color,
-        }));
-        for last in first + 2..self.vertices.len() as u32 {
-            self.indices.extend_from_slice(&[first, last - 1, last]);
+impl Entries {
+    /// Adds triangles that follow the last ones, to the last batch if that has their texture.
+    #[inline]
+    pub(super) fn push_batch(&mut self, texture: Option<u64>, indices: Range<usize>) {
+        match self.0.last_mut() {
+            _ if indices.is_empty() => {}
+            Some(Entry::Triangles(batch)) if batch.texture == texture => batch.indices.end = indices.end,
+            _ => self.0.push(Entry::Triangles(Batch { texture, indices })),
         }
-        let end = self.indices.len();
-        match self.entries.last_mut() {
-            Some(Entry::Triangles(batch)) if batch.texture == brush.texture => batch.indices.end = end,
-            _ => self.entries.push(Entry::Triangles(Batch { texture: brush.texture, indices: start..end })),
-        }
-    }
-
-    pub(super) fn push_custom(&mut self, content: Content) {
-        self.entries.push(Entry::Custom(content));
     }
 }

@@ -1,11 +1,11 @@
 //! From objects to clipped triangles.
 
 mod clips;
-mod convex;
-mod fill;
 mod list;
+mod mesh;
 mod painter;
+mod retained;
 
-pub(crate) use convex::Corner;
-pub use fill::Fill;
-pub use list::{Batch, Command, Custom, DrawList, Vertex};
+pub use list::{Batch, Command, Custom, DrawList};
+pub use mesh::Vertex;
+pub(crate) use retained::Drawing;

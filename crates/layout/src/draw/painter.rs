@@ -1,150 +1,192 @@
-//! Fills a draw list: each shape is cut into convex pieces, by its fill, and then by its clip.
+//! Turns one object into triangles: its shape is cut into convex pieces, by its fill, and then by its clip.
 
-use slotmap::SecondaryMap;
-
-use super::clips::Clip;
-use super::convex::{Convex, Corner};
-use super::list::{Brush, Content};
-use crate::glam::{Affine2, DAffine2};
+use super::clips::{ClipId, Clips, Cutter, pixels_per_unit};
+use super::mesh::{Brush, Mesh, Vertex};
+use crate::convex::{Convex, Corner, LEAST_AREA};
+use crate::glam::{Affine2, Mat2, Vec2};
 use crate::region::Figure;
-use crate::tree::{Key, Tree};
-use crate::{Color, DrawList, Object, Paint, Rect};
+use crate::typeset::{LabelId, Quad, Typesetter, View};
+use crate::{Atlas, Color, Object, Paint, Rect, Text};
+
+/// Text that is scaled or turned is rasterised at the next of this many sizes to a doubling, so that an animation
+/// does not fill the atlas.
+const SIZES_AN_OCTAVE: f32 = 4.0;
 
 /// Memory that is kept so that a warm frame allocates nothing.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
+    pub cutter: Cutter,
     outline: Vec<Corner>,
     piece: Convex,
-    part: Convex,
-    clip_of: SecondaryMap<Key, Clip>,
+    quads: Vec<Quad>,
+}
+
+/// What the renderer is told of custom content.
+#[derive(Clone, Debug)]
+pub(super) struct Content {
+    pub key: u64,
+    pub transform: Affine2,
+    pub bounds: Rect,
+    pub color: Color,
+    pub scissor: Rect,
+    pub clip: Option<ClipId>,
 }
 
 /// An object as it appears on the screen.
-struct Appearance<'a> {
-    object: &'a Object,
-    figure: Figure<'a>,
-    transform: Affine2,
-    tint: Color,
-    clip: Option<Clip>,
-    screen: Rect,
+#[derive(Clone, Copy)]
+pub(super) struct Appearance<'a> {
+    pub object: &'a Object,
+    pub figure: Figure<'a>,
+    /// The object's, or its state's.
+    pub paint: Paint,
+    pub transform: Affine2,
+    pub tint: Color,
+    pub clip: Option<ClipId>,
+    /// Nothing outside this is seen.
+    pub scissor: Rect,
 }
 
 impl Appearance<'_> {
-    fn scissor(&self) -> Rect {
-        self.clip.as_ref().map_or(self.screen, |clip| clip.bounds.intersection(self.screen))
+    /// Returns whether any of a rectangle of the object's space may be seen.
+    #[inline]
+    pub(super) fn shows(&self, rect: Rect) -> bool {
+        self.tint.alpha > 0.0 && rect.transformed(&self.transform).overlaps(self.scissor)
     }
 
-    fn is_in_sight(&self) -> bool {
-        self.figure.extent().transformed(&self.transform).overlaps(self.scissor())
-    }
-
-    /// Returns the transform, and how many pixels a unit of the object covers.
-    fn projection(&self) -> (DAffine2, f64) {
-        let transform = self.transform.as_daffine2();
-        let (x_axis, y_axis) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
-        (transform, x_axis.length_squared().max(y_axis.length_squared()).sqrt())
+    #[inline]
+    pub(super) fn content(&self) -> Option<Content> {
+        let Self { paint: Paint::Custom(key), transform, figure, tint: color, scissor, clip, .. } = *self else {
+            return None;
+        };
+        self.shows(figure.extent()).then_some(Content { key, transform, bounds: figure.bounds, color, scissor, clip })
     }
 }
 
-impl DrawList {
-    /// Adds one object on top, with its parent's space as the screen. One that a `Hud` would refuse adds nothing.
-    pub fn push(&mut self, object: &Object) {
-        let transform = object.transform();
-        if object.visible && object.validate().is_ok() && transform.is_finite() && !object.param.has_zero_scale() {
-            let figure = object.region.figure(object.region.bounds());
-            let tint = object.param.color;
-            self.paint(&Appearance { object, figure, transform, tint, clip: None, screen: Rect::EVERYWHERE });
+pub(super) struct Painter<'a> {
+    pub mesh: &'a mut Mesh,
+    pub clips: &'a Clips,
+    pub scratch: &'a mut Scratch,
+}
+
+impl Painter<'_> {
+    /// Returns the texture of the triangles, if there are any. Plain colour comes from the atlas if there is one.
+    #[inline(always)]
+    pub(super) fn paint_shape(&mut self, appearance: &Appearance, atlas: Option<&Atlas>) -> Option<u64> {
+        let Appearance { object, figure, tint, .. } = *appearance;
+        let (texture, color, uv) = match (appearance.paint, atlas) {
+            (Paint::None | Paint::Custom(_), _) => return None,
+            (Paint::Texture(id), _) => (Some(id), tint, figure.uv()),
+            (Paint::Solid(color), None) => (None, color * tint, figure.uv()),
+            (Paint::Solid(color), Some(atlas)) => {
+                (Some(Atlas::TEXTURE), color * tint, Rect::from_min_size(atlas.white_uv(), Vec2::ZERO))
+            }
+        };
+        if object.fill_amount <= 0.0 || !appearance.shows(figure.extent()) {
+            return None;
         }
+        let brush = Brush { color: color.to_rgba8(), uv };
+        if figure.is_rect() && object.fill_amount >= 1.0 {
+            self.paint_rect(figure.bounds, &appearance.transform, appearance.clip, brush);
+        } else {
+            self.paint_pieces(appearance, brush);
+        }
+        texture
     }
 
-    /// Draws a tree that is up to date.
-    pub(crate) fn redraw(&mut self, tree: &Tree) {
-        self.clear();
-        for (key, node) in tree.back_to_front().filter(|(_, node)| node.placed.is_drawn()) {
-            let appearance = Appearance {
-                object: &node.object,
-                figure: node.figure(),
-                transform: node.placed.world,
-                tint: node.placed.color,
-                // A clipping ancestor is drawn whenever its descendants are, and before them.
-                clip: node.placed.clip.map(|ancestor| self.scratch.clip_of[ancestor].clone()),
-                screen: tree.canvas.screen,
-            };
-            self.paint(&appearance);
-            if node.object.clipping {
-                let clip = self.clip_to(&appearance);
-                self.scratch.clip_of.insert(key, clip);
+    /// `screen_scale` is the viewport's: text that has no scale of its own is drawn pixel for pixel.
+    pub(super) fn paint_text(
+        &mut self,
+        appearance: &Appearance,
+        (label, text): (LabelId, &Text),
+        (fonts, atlas): (&mut dyn Typesetter, &mut Atlas),
+        screen_scale: f32,
+    ) {
+        let Appearance { object, figure, mut transform, tint, .. } = *appearance;
+        let frame = figure.bounds.inset(object.sizing.padding);
+        transform.translation = transform.transform_point2(frame.min);
+        let is_on_grid =
+            transform.matrix2.abs_diff_eq(Mat2::from_diagonal(Vec2::splat(screen_scale)), screen_scale * 1e-5);
+        let pixels_per_unit = if is_on_grid {
+            transform.translation = transform.translation.round();
+            screen_scale
+        } else {
+            let steps = ((pixels_per_unit(&transform) / screen_scale).log2() * SIZES_AN_OCTAVE - 0.01).ceil();
+            screen_scale * (steps / SIZES_AN_OCTAVE).exp2()
+        };
+
+        let mut quads = std::mem::take(&mut self.scratch.quads);
+        let view = View { size: frame.size(), pixels_per_unit, is_on_grid, characters: object.visible_characters };
+        fonts.draw(label, text, view, atlas, &mut quads);
+        for Quad { rect, uv, color } in quads.drain(..) {
+            let on_screen = rect.transformed(&transform);
+            if on_screen.overlaps(appearance.scissor) && on_screen.is_finite() {
+                self.paint_rect(rect, &transform, appearance.clip, Brush { color: (color * tint).to_rgba8(), uv });
             }
         }
+        self.scratch.quads = quads;
     }
 
-    fn paint(&mut self, appearance: &Appearance) {
-        if appearance.tint.alpha <= 0.0 || !appearance.is_in_sight() {
+    #[inline(always)]
+    fn paint_rect(&mut self, rect: Rect, transform: &Affine2, clip: Option<ClipId>, brush: Brush) {
+        let area = transform.matrix2.determinant() * rect.size().element_product();
+        if f64::from(area.abs()) < LEAST_AREA {
             return;
         }
-        match appearance.object.paint {
-            Paint::None => {}
-            Paint::Solid(color) => self.paint_shape(appearance, None, color * appearance.tint),
-            Paint::Texture(id) => self.paint_shape(appearance, Some(id), appearance.tint),
-            Paint::Custom(key) => self.output.push_custom(Content {
-                key,
-                transform: appearance.transform,
-                bounds: appearance.figure.bounds,
-                color: appearance.tint,
-                scissor: appearance.scissor(),
-                clip: appearance.clip.as_ref().map_or(0..0, |clip| clip.polygons.clone()),
-            }),
+        if let Some(clip) = clip.filter(|&clip| !self.clips.get(clip).clear.holds(rect.transformed(transform))) {
+            return self.paint_clipped_rect(rect, transform, clip, brush);
+        }
+        let (Rect { min, max }, uv) = (rect, brush.uv);
+        let vertex = |x, y, u, v| Vertex {
+            position: transform.transform_point2(Vec2::new(x, y)).to_array(),
+            uv: [u, v],
+            color: brush.color,
+        };
+        let (top_left, top_right) =
+            (vertex(min.x, min.y, uv.min.x, uv.min.y), vertex(max.x, min.y, uv.max.x, uv.min.y));
+        let (low_left, low_right) =
+            (vertex(min.x, max.y, uv.min.x, uv.max.y), vertex(max.x, max.y, uv.max.x, uv.max.y));
+        self.mesh.push_quad(if area < 0.0 {
+            [low_left, low_right, top_right, top_left]
+        } else {
+            [top_left, top_right, low_right, low_left]
+        });
+    }
+
+    fn paint_clipped_rect(&mut self, rect: Rect, transform: &Affine2, clip: ClipId, brush: Brush) {
+        let mut piece = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|uv| {
+            // Selected, not interpolated, so that tiles share their edges exactly.
+            let corner = Vec2::select(uv.cmpeq(Vec2::ZERO), rect.min, rect.max);
+            Corner { position: transform.transform_point2(corner).as_dvec2(), uv }
+        });
+        if transform.matrix2.determinant() < 0.0 {
+            piece.reverse();
+        }
+        for (part, _) in self.clips.cut(clip, &piece, &mut self.scratch.cutter).iter() {
+            self.mesh.push_polygon(part, brush);
         }
     }
 
-    fn paint_shape(&mut self, appearance: &Appearance, texture: Option<u64>, color: Color) {
+    #[inline(never)]
+    fn paint_pieces(&mut self, appearance: &Appearance, brush: Brush) {
         let Appearance { object, figure, .. } = appearance;
-        if object.fill_amount <= 0.0 {
-            return;
-        }
-        let Self { output, clips, scratch: Scratch { outline, piece, part, .. } } = self;
-        let brush = Brush { texture, color: color.to_rgba8(), uv: figure.uv() };
+        let Self { mesh, clips, scratch: Scratch { outline, piece, cutter, .. } } = self;
         let windows = object.fill.windows(object.fill_amount, figure);
-        let (transform, pixels_per_unit) = appearance.projection();
-        figure.for_each_piece(pixels_per_unit, outline, |corners| {
+        let transform = appearance.transform.as_daffine2();
+        figure.for_each_piece(pixels_per_unit(&appearance.transform).into(), outline, |corners| {
             for window in &windows {
                 piece.set(corners);
                 window.iter().for_each(|&plane| piece.cut(plane));
                 if !piece.project(&transform) {
                     continue;
                 }
-                let Some(clip) = &appearance.clip else {
-                    output.push_polygon(piece.corners(), &brush);
+                let Some(clip) = appearance.clip else {
+                    mesh.push_polygon(piece.corners(), brush);
                     continue;
                 };
-                let bounds = piece.bounds();
-                for polygon in clip.polygons.clone() {
-                    if clips.intersect(polygon, piece.corners(), bounds, part) {
-                        output.push_polygon(part.corners(), &brush);
-                    }
+                for (part, _) in clips.cut(clip, piece.corners(), cutter).iter() {
+                    mesh.push_polygon(part, brush);
                 }
             }
         });
-    }
-
-    /// Returns the part of an object's shape that lies within its own clip.
-    fn clip_to(&mut self, appearance: &Appearance) -> Clip {
-        let Self { clips, scratch: Scratch { outline, piece, part, .. }, .. } = self;
-        let start = clips.len();
-        let (transform, pixels_per_unit) = appearance.projection();
-        appearance.figure.for_each_piece(pixels_per_unit, outline, |corners| {
-            piece.set(corners);
-            if !piece.project(&transform) {
-                return;
-            }
-            let Some(outer) = &appearance.clip else { return clips.push(piece) };
-            let bounds = piece.bounds();
-            for polygon in outer.polygons.clone() {
-                if clips.intersect(polygon, piece.corners(), bounds, part) {
-                    clips.push(part);
-                }
-            }
-        });
-        clips.since(start)
     }
 }

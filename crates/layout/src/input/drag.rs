@@ -2,26 +2,15 @@
 
 use super::Interaction;
 use super::pointer::Tracked;
+use crate::compute;
 use crate::glam::Vec2;
+use crate::id::Key;
 use crate::param::undo_vector;
-use crate::tree::{Key, Tree};
-use crate::{EventKind, ObjectId};
+use crate::tree::{Node, Tree};
+use crate::{Drag, EventKind, ObjectId};
 
 /// An object is not moved to make up for less than this many pixels, which is rounding.
 const LEAST_MOVE: f32 = 1e-3;
-
-/// What dragging does to an object, besides sending it events.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Drag {
-    /// Its translation follows the pointer and stays, as for a window. A cancel puts it back.
-    Move,
-    /// It follows the pointer above everything and outside all clips, as for an item of an inventory. Let go, it
-    /// glides to its place, which is a new one if it is reparented on the drop. Its param does not change.
-    Carry,
-    /// Nothing: the game acts on the events, as for a slider.
-    Report,
-}
 
 /// A press that is a drag or may become one.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +28,9 @@ pub(super) struct Grip {
 
 impl Grip {
     pub(super) fn take(tree: &Tree, pressed: Key, position: Vec2) -> Option<Self> {
-        let object = tree.nearest(pressed, |object| object.drag.is_some())?;
+        // A view with nothing to scroll must not turn an unsteady click into a drag.
+        let is_draggable = |node: &Node| node.object.drag.is_some() && (node.scroll.is_none() || node.overflows);
+        let object = tree.upwards(pressed).find(|&key| is_draggable(&tree.nodes[key]))?;
         let node = &tree.nodes[object];
         let point = node.placed.to_local(position)?;
         Some(Self { object, dragging: false, mode: node.object.drag?, point, position, home: Vec2::ZERO })
@@ -79,7 +70,7 @@ impl Grip {
 impl Interaction {
     pub(super) fn follow_drag(&mut self, tree: &mut Tree, tracked: &mut Tracked) {
         let Some(mut grip) = tracked.grip else { return };
-        tree.refresh();
+        compute::refresh(tree);
         if !grip.dragging {
             let taken = self.pointers.iter().any(|other| other.dragged() == Some(grip.object));
             let far_enough = tree.canvas.distance(grip.position, tracked.position) > self.options.drag_distance;
@@ -105,7 +96,7 @@ impl Interaction {
 
     pub(super) fn finish_drag(&mut self, tree: &mut Tree, tracked: &mut Tracked) {
         if let Some(object) = tracked.dragged() {
-            let topmost = tree.hit(tracked.position, Some(object));
+            let topmost = compute::hit(tree, tracked.position, Some(object));
             if let Some(target) = self.drop_target(tree, topmost) {
                 self.emit(tree, tracked.event(object, EventKind::Drop(ObjectId(target))));
             }

@@ -1,16 +1,14 @@
-//! The focus, navigation by direction, and modal objects.
+//! The focus, what is sent to it, and modal objects.
+
+use std::iter::successors;
 
 use super::Interaction;
+use super::repeat::along_axis;
+use crate::compute;
 use crate::glam::Vec2;
-use crate::tree::{Key, Node, Tree};
-use crate::{Error, Event, EventKind, Input, Rect};
-
-/// An object is further in a direction only if both its edges are, by this many pixels.
-const LEAST_STEP: f32 = 0.5;
-/// What a pixel to the side counts for, against one straight ahead, if the two objects are not in line.
-const OFF_LINE_WEIGHT: f32 = 3.0;
-/// The same if they are in line, where it only settles ties.
-const IN_LINE_WEIGHT: f32 = 0.1;
+use crate::id::Key;
+use crate::tree::{Node, Tree};
+use crate::{Error, Event, EventKind, Input};
 
 /// A modal object that is open.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +22,7 @@ impl Interaction {
     pub(crate) fn set_focus(&mut self, tree: &mut Tree, focus: Option<Key>) -> Result<(), Error> {
         if let Some(key) = focus {
             tree.node(key)?;
-            tree.refresh();
+            compute::refresh(tree);
             let allowed = tree.modal().is_none_or(|modal| tree.is_within(key, modal));
             let Node { object, placed, .. } = &tree.nodes[key];
             if !(allowed && object.focusable && placed.shown && placed.enabled) {
@@ -38,10 +36,13 @@ impl Interaction {
 
     /// Notes a modal object that has opened or closed, and takes the focus from an object that may not keep it.
     pub(super) fn follow_modal(&mut self, tree: &mut Tree) {
-        tree.refresh();
+        compute::refresh(tree);
         let modal = tree.modal();
         let changed = modal != self.modal();
-        let mut focus = self.focus;
+        let (mut focus, heir) = (self.focus, self.heir.take());
+        if let Some(lost) = focus.filter(|&key| !changed && !self.can_focus(tree, key)) {
+            focus = if tree.nodes.contains_key(lost) { self.heir_of(tree, lost) } else { heir };
+        }
         if changed {
             let still_open = self.layers.iter().position(|layer| Some(layer.modal) == modal);
             match (modal, still_open) {
@@ -54,7 +55,10 @@ impl Interaction {
         }
         focus = focus.filter(|&key| self.can_focus(tree, key));
         if changed && modal.is_some() {
-            focus = focus.or_else(|| self.candidates(tree).next().map(|(key, _)| key));
+            // It may still be on its way in from beyond the screen.
+            let in_sight = || self.candidates(tree, tree.root).next().map(|(key, _)| self.enter(tree, key));
+            let any = || tree.back_to_front().map(|(key, _)| key).find(|&key| self.can_focus(tree, key));
+            focus = focus.or_else(in_sight).or_else(any);
         }
         self.move_focus(tree, focus);
     }
@@ -64,66 +68,83 @@ impl Interaction {
         let focus = tree.nearest(pressed, |object| object.focusable).filter(|&key| self.accepts(tree, key));
         if focus.is_some() || self.modal().is_none() {
             self.move_focus(tree, focus);
+            // Scrolling would take the object from under the pointer.
+            self.revealed = None;
         }
     }
 
-    pub(super) fn move_focus(&mut self, tree: &mut Tree, focus: Option<Key>) {
+    pub(crate) fn move_focus(&mut self, tree: &mut Tree, focus: Option<Key>) {
         let before = std::mem::replace(&mut self.focus, focus);
         if before != focus {
+            self.revealed = focus;
             before.into_iter().for_each(|key| self.emit(tree, Event::new(key, EventKind::Blur)));
             focus.into_iter().for_each(|key| self.emit(tree, Event::new(key, EventKind::Focus)));
+            if let Some(focus) = focus {
+                for scope in tree.upwards(focus).skip(1).filter(|&key| tree.nodes[key].object.scope.is_some()) {
+                    self.remembered.insert(scope, focus);
+                }
+            }
         }
     }
 
-    /// Returns whether the HUD used the direction or the activation.
-    pub(super) fn navigate(&mut self, tree: &mut Tree, input: &Input) -> bool {
-        let direction = input.direction.try_normalize();
-        if let Some(direction) = direction {
-            tree.refresh();
-            let next = self.neighbour(tree, direction);
-            self.move_focus(tree, next.or(self.focus));
+    /// Finds who is to have the focus, if it is in a subtree that is about to be removed.
+    pub(crate) fn bequeath(&mut self, tree: &mut Tree, top: Key) {
+        if let Some(holder) = self.heir.or(self.focus).filter(|&holder| tree.is_within(holder, top)) {
+            compute::refresh(tree);
+            // A whole menu leaves no heir.
+            let is_menu = holder != top && tree.parent(top) == Some(tree.root);
+            self.heir = if is_menu { None } else { self.next_to(tree, top) };
         }
-        if let Some(focus) = self.focus.filter(|_| input.activate) {
+    }
+
+    /// Returns whether the HUD used the direction, the activation or the going back.
+    pub(super) fn navigate(&mut self, tree: &mut Tree, seconds: f64, input: &Input, is_focus_lost: bool) -> bool {
+        let is_still = input.direction == Vec2::ZERO && input.held_direction == Vec2::ZERO && !self.repeat.is_held();
+        if is_still && !input.activate && !input.back {
+            return false;
+        }
+        let repeated = self.repeat.step(input.held_direction, seconds, &self.options);
+        if let Some(direction) = input.direction.try_normalize().or(repeated) {
+            compute::refresh(tree);
+            let sideways = along_axis(direction).x as i32;
+            match self.focus.filter(|&key| sideways != 0 && tree.nodes[key].object.adjustable) {
+                Some(focus) => self.emit(tree, Event::new(focus, EventKind::Adjust(sideways))),
+                None => self.move_focus(tree, self.neighbour(tree, direction).or(self.focus)),
+            }
+            self.revealed = self.focus;
+        }
+        if let Some(focus) = self.focus.filter(|_| input.activate && !is_focus_lost) {
             self.emit(tree, Event::new(focus, EventKind::Activate));
         }
-        (direction.is_some() || input.activate) && (self.focus.is_some() || self.modal().is_some())
+        if let Some(receiver) = self.modal().or(self.focus).filter(|_| input.back) {
+            self.emit(tree, Event::new(receiver, EventKind::Back));
+        }
+        let is_given =
+            input.direction.try_normalize().is_some() || self.repeat.is_held() || input.activate || input.back;
+        is_given && (self.focus.is_some() || self.modal().is_some())
     }
 
-    fn can_focus(&self, tree: &Tree, key: Key) -> bool {
+    pub(crate) fn can_focus(&self, tree: &Tree, key: Key) -> bool {
         tree.nodes.get(key).is_some_and(|node| node.object.focusable) && self.accepts(tree, key)
     }
 
-    fn candidates<'a>(&'a self, tree: &'a Tree) -> impl Iterator<Item = (Key, &'a Node)> {
-        tree.back_to_front().filter(|&(key, _)| self.can_focus(tree, key))
+    /// Returns who is to have the focus after a node that has been hidden or disabled, itself or with a row.
+    fn heir_of(&self, tree: &Tree, lost: Key) -> Option<Key> {
+        let top = tree.upwards(lost).take_while(|&key| key == lost || !self.accepts(tree, key)).last()?;
+        let is_menu = top != lost && tree.parent(top).is_none_or(|parent| parent == tree.root);
+        if is_menu { None } else { self.next_to(tree, top) }
     }
 
-    /// Returns where a step leads; to the first object if nothing has the focus.
-    fn neighbour(&self, tree: &Tree, direction: Vec2) -> Option<Key> {
-        let mut candidates = self.candidates(tree).filter(|(_, node)| is_within_reach(node));
-        let Some(focus) = self.focus else { return candidates.next().map(|(key, _)| key) };
-        let from = tree.nodes[focus].screen_bounds();
-        candidates
-            .filter_map(|(key, node)| Some((key, cost(from, node.screen_bounds(), direction)?)))
-            .min_by(|(_, a), (_, b)| a.total_cmp(b))
-            .map(|(key, _)| key)
+    /// Returns the first that can have the focus after a subtree among its siblings, or else the last before it; and
+    /// failing those the same for each ancestor short of the top level.
+    fn next_to(&self, tree: &Tree, top: Key) -> Option<Key> {
+        let mut levels = tree.upwards(top).take_while(|&key| key == top || tree.parent(key) != Some(tree.root));
+        levels.find_map(|level| {
+            let links = |key: Key| tree.nodes[key].links;
+            let within = |key| tree.subtree(key).filter(|&key| self.can_focus(tree, key));
+            let mut after = successors(links(level).next, |&key| links(key).next);
+            let mut before = successors(links(level).previous, |&key| links(key).previous);
+            after.find_map(|key| within(key).next()).or_else(|| before.find_map(|key| within(key).last()))
+        })
     }
-}
-
-/// A row that is scrolled out of a list can be reached, so that the game can scroll to it. A menu that has slid off
-/// the screen cannot.
-fn is_within_reach(node: &Node) -> bool {
-    let placed = &node.placed;
-    !placed.collapsed
-        && !placed.window.is_empty()
-        && (placed.clip.is_some() || node.screen_bounds().overlaps(placed.window))
-}
-
-/// Returns how far a step from one rectangle to another is, if it goes in `direction`.
-fn cost(from: Rect, to: Rect, direction: Vec2) -> Option<f32> {
-    let reach = |rect: Rect, axis: Vec2| rect.size().dot(axis.abs()) * 0.5;
-    let step = to.center() - from.center();
-    let (ahead, aside) = (step.dot(direction), step.perp_dot(direction).abs());
-    let in_line = aside + LEAST_STEP < reach(from, direction.perp()).max(reach(to, direction.perp()));
-    let weight = if in_line { IN_LINE_WEIGHT } else { OFF_LINE_WEIGHT };
-    (ahead > (reach(to, direction) - reach(from, direction)).abs() + LEAST_STEP).then_some(ahead + weight * aside)
 }

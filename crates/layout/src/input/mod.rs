@@ -1,20 +1,25 @@
 //! From a snapshot of the devices to events.
 
 mod drag;
-mod event;
 mod focus;
+mod navigation;
 mod options;
 mod pointer;
+mod repeat;
 mod snapshot;
 
-pub use drag::Drag;
-pub use event::{Event, EventKind, Response};
 pub use options::InputOptions;
-pub use snapshot::{Button, Input, Pointer};
+pub use snapshot::{Input, Pointer};
+
+use slotmap::SecondaryMap;
 
 use self::focus::Layer;
 use self::pointer::{Click, Tracked};
-use crate::tree::{Key, Tree};
+use self::repeat::Repeat;
+use crate::event::USUAL_POINTERS;
+use crate::id::Key;
+use crate::tree::Tree;
+use crate::{Event, EventKind, Response};
 
 /// What has to be remembered from one snapshot to the next.
 #[derive(Clone, Debug)]
@@ -23,6 +28,15 @@ pub(crate) struct Interaction {
     /// Events that have not been handed out yet.
     pub events: Vec<Event>,
     pub focus: Option<Key>,
+    /// Has got the focus, and not by a press: the views around it are to scroll to it.
+    pub revealed: Option<Key>,
+    /// Gets the focus at the next update, since the object that had it was removed.
+    heir: Option<Key>,
+    /// Where each direction leads from a node, if that was given outright.
+    pub neighbours: SecondaryMap<Key, [Option<Key>; 4]>,
+    /// Where the focus last was in each scope.
+    pub remembered: SecondaryMap<Key, Key>,
+    repeat: Repeat,
     pointers: Vec<Tracked>,
     /// The modal objects that have opened and not closed, the one that counts last.
     layers: Vec<Layer>,
@@ -37,7 +51,12 @@ impl Interaction {
             options: InputOptions::default(),
             events: Vec::with_capacity(64),
             focus: None,
-            pointers: Vec::with_capacity(snapshot::USUAL_POINTERS),
+            revealed: None,
+            heir: None,
+            neighbours: SecondaryMap::new(),
+            remembered: SecondaryMap::new(),
+            repeat: Repeat::default(),
+            pointers: Vec::with_capacity(USUAL_POINTERS),
             layers: Vec::with_capacity(4),
             last_click: None,
             clock: 0.0,
@@ -45,9 +64,11 @@ impl Interaction {
         }
     }
 
-    pub(crate) fn update(&mut self, tree: &mut Tree, seconds: f64, input: &Input) -> Response {
+    pub(crate) fn update(&mut self, tree: &mut Tree, seconds: f64, input: &Input) {
         self.clock += seconds;
         self.response.clear();
+        // An activation that was meant for an object that has gone must not fall on its neighbour.
+        let is_focus_lost = self.focus.is_some_and(|key| !tree.nodes.contains_key(key));
         self.follow_modal(tree);
 
         let cancelled = input.cancel && self.cancel_all(tree);
@@ -57,11 +78,13 @@ impl Interaction {
                 self.response.report().used_pointers.push(pointer.id);
             }
         }
-        let navigated = self.navigate(tree, input);
+        let navigated = self.navigate(tree, seconds, input, is_focus_lost);
+        self.response.report().used_navigation = navigated || cancelled;
+    }
 
-        let report = self.response.report();
-        report.used_navigation = navigated || cancelled;
-        report.events.append(&mut self.events);
+    /// Hands out the events so far.
+    pub(crate) fn respond(&mut self) -> Response {
+        self.response.report().events.append(&mut self.events);
         self.response.clone()
     }
 
@@ -70,7 +93,7 @@ impl Interaction {
     }
 
     /// Returns whether a node exists and may get input.
-    fn accepts(&self, tree: &Tree, key: Key) -> bool {
+    pub(crate) fn accepts(&self, tree: &Tree, key: Key) -> bool {
         tree.nodes.get(key).is_some_and(|node| node.placed.shown && node.placed.enabled)
             && self.modal().is_none_or(|modal| tree.is_within(key, modal))
     }
@@ -79,17 +102,14 @@ impl Interaction {
     fn emit(&mut self, tree: &mut Tree, event: Event) {
         self.events.push(event);
         let key = event.object.0;
-        let Some(node) = tree.nodes.get_mut(key) else { return };
         match event.kind {
-            EventKind::Enter => node.look.hovers += 1,
-            EventKind::Leave => node.look.hovers -= 1,
-            EventKind::Press(_) => node.look.presses += 1,
-            EventKind::Release(_) | EventKind::Cancel(_) => node.look.presses -= 1,
-            EventKind::Focus | EventKind::Blur => node.look.focused = event.kind == EventKind::Focus,
-            _ => return,
-        }
-        if node.object.states.is_some() {
-            tree.mark(key);
+            EventKind::Enter => tree.change_status(key, |status| status.hovers += 1),
+            EventKind::Leave => tree.change_status(key, |status| status.hovers -= 1),
+            EventKind::Press(_) => tree.change_status(key, |status| status.presses += 1),
+            EventKind::Release(_) | EventKind::Cancel(_) => tree.change_status(key, |status| status.presses -= 1),
+            EventKind::Focus => tree.change_status(key, |status| status.focused = true),
+            EventKind::Blur => tree.change_status(key, |status| status.focused = false),
+            _ => {}
         }
     }
 }

@@ -3,9 +3,15 @@
 use super::Interaction;
 use super::drag::Grip;
 use super::snapshot::BUTTONS;
+use crate::compute;
 use crate::glam::Vec2;
-use crate::tree::{Key, Tree};
+use crate::id::Key;
+use crate::param::undo;
+use crate::tree::Tree;
 use crate::{Button, Event, EventKind, Input, Pointer};
+
+/// Transforms that differ by less than this differ by rounding.
+const LEAST_DISPLACEMENT: f32 = 1e-3;
 
 /// Whose a button is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +30,8 @@ pub(super) struct Tracked {
     pub position: Vec2,
     pub grip: Option<Grip>,
     hover: Option<Key>,
+    /// Where the pointer last really hit the hovered object, in the space that this has at rest.
+    foothold: Option<Vec2>,
     holds: [Hold; BUTTONS.len()],
 }
 
@@ -55,7 +63,14 @@ impl Interaction {
     pub(super) fn follow_pointer(&mut self, tree: &mut Tree, pointer: &Pointer) -> bool {
         let index = self.pointers.iter().position(|tracked| tracked.id == pointer.id).unwrap_or_else(|| {
             let holds = [Hold::Up; BUTTONS.len()];
-            self.pointers.push(Tracked { id: pointer.id, position: Vec2::NEG_ONE, grip: None, hover: None, holds });
+            self.pointers.push(Tracked {
+                id: pointer.id,
+                position: Vec2::NEG_ONE,
+                grip: None,
+                hover: None,
+                foothold: None,
+                holds,
+            });
             self.pointers.len() - 1
         });
         let mut tracked = self.pointers[index];
@@ -67,7 +82,10 @@ impl Interaction {
 
         self.cancel_lost_presses(tree, &mut tracked);
         self.follow_drag(tree, &mut tracked);
-        let topmost = tree.hit(tracked.position, tracked.dragged());
+        let topmost = match tracked.dragged() {
+            Some(dragged) => compute::hit(tree, tracked.position, Some(dragged)),
+            None => self.under(tree, &mut tracked),
+        };
         let hover = match tracked.dragged() {
             Some(_) => self.drop_target(tree, topmost),
             None => topmost.filter(|&key| self.accepts(tree, key)),
@@ -104,6 +122,42 @@ impl Interaction {
             self.pointers[index] = tracked;
         }
         self.events.len() > events_before
+    }
+
+    /// Returns what is hit, or else the object that the pointer is on if only states have moved that away.
+    fn under(&self, tree: &mut Tree, tracked: &mut Tracked) -> Option<Key> {
+        let hit = compute::hit(tree, tracked.position, None);
+        let has_states = |key| tree.nodes.get(key).is_some_and(|node| node.placed.has_states);
+        if hit == tracked.hover && !hit.is_some_and(has_states) && !tracked.holds_hud() {
+            return hit;
+        }
+        let held = tracked.holds.iter().filter_map(|&hold| if let Hold::On(key) = hold { Some(key) } else { None });
+        let mut left = tracked.hover.into_iter().chain(held).take_while(|&key| Some(key) != hit);
+        if let Some(kept) = left.find(|&key| self.stays_on(tree, tracked, key, hit)) {
+            return Some(kept);
+        }
+        let movable = hit.filter(|&key| tree.nodes[key].placed.has_states);
+        tracked.foothold = movable.and_then(|key| undo(&compute::resting_world(tree, key), tracked.position));
+        hit
+    }
+
+    fn stays_on(&self, tree: &Tree, tracked: &Tracked, key: Key, hit: Option<Key>) -> bool {
+        let Some(node) = tree.nodes.get(key).filter(|node| node.placed.has_states && node.object.hittable) else {
+            return false;
+        };
+        let (position, rest) = (tracked.position, compute::resting_world(tree, key));
+        let holds_at_rest = |key| {
+            undo(&compute::resting_world(tree, key), position).is_some_and(|at| tree.nodes[key].figure().contains(at))
+        };
+        let foothold = tracked.foothold.filter(|_| tracked.hover == Some(key)).map(|at| rest.transform_point2(at));
+        let is_still = foothold.is_some_and(|at| tree.canvas.distance(at, position) <= self.options.drag_distance);
+        let is_covered = hit.is_some_and(|hit| match tree.is_within(hit, key) {
+            true => holds_at_rest(hit),
+            false => tree.nodes[hit].rank > node.rank,
+        });
+        let is_moved = !rest.abs_diff_eq(node.placed.world, LEAST_DISPLACEMENT);
+        let is_in_sight = tree.canvas.screen.contains(position) && compute::clips_show(tree, node, position);
+        is_moved && is_in_sight && !is_covered && self.accepts(tree, key) && (is_still || holds_at_rest(key))
     }
 
     fn cancel_lost_presses(&mut self, tree: &mut Tree, tracked: &mut Tracked) {
@@ -153,7 +207,7 @@ impl Interaction {
     }
 
     fn press(&mut self, tree: &mut Tree, tracked: &mut Tracked, button: Button) -> Hold {
-        let topmost = tree.hit(tracked.position, None);
+        let topmost = self.under(tree, tracked);
         let Some(object) = topmost.filter(|&key| self.accepts(tree, key)) else {
             if topmost.is_some() || self.modal().is_some() {
                 return Hold::Swallowed;
@@ -171,7 +225,7 @@ impl Interaction {
 
     fn release(&mut self, tree: &mut Tree, tracked: &mut Tracked, button: Button) {
         let Hold::On(object) = std::mem::replace(&mut tracked.holds[button as usize], Hold::Up) else { return };
-        let clicks = tracked.dragged().is_none() && tree.hit(tracked.position, None) == Some(object);
+        let clicks = tracked.dragged().is_none() && self.under(tree, tracked) == Some(object);
         if button == Button::Primary {
             self.finish_drag(tree, tracked);
         }

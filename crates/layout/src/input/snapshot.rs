@@ -1,21 +1,8 @@
 use smallvec::SmallVec;
 
+use crate::Button;
+use crate::event::USUAL_POINTERS;
 use crate::glam::Vec2;
-
-/// Ten fingers and a mouse fit without allocating.
-pub(super) const USUAL_POINTERS: usize = 11;
-
-/// A button of a pointer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Button {
-    /// The left mouse button, or a touch. Only this one drags.
-    Primary,
-    /// The right mouse button.
-    Secondary,
-    /// The wheel's button.
-    Middle,
-}
 
 pub(super) const BUTTONS: [Button; 3] = [Button::Primary, Button::Secondary, Button::Middle];
 
@@ -55,7 +42,8 @@ impl Pointer {
         self
     }
 
-    /// Says how far the wheel turned since the last frame, in any unit: it is only passed on.
+    /// Says how far the wheel turned since the last frame, with y positive away from the user. Events pass it on
+    /// as it is, and a scroll view moves by [`wheel_distance`](crate::InputOptions::wheel_distance) for each 1.
     pub fn with_wheel(self, wheel: impl Into<Vec2>) -> Self {
         Self { wheel: wheel.into(), ..self }
     }
@@ -74,7 +62,9 @@ impl Pointer {
 pub struct Input {
     pub(super) pointers: SmallVec<[Pointer; USUAL_POINTERS]>,
     pub(super) direction: Vec2,
+    pub(super) held_direction: Vec2,
     pub(super) activate: bool,
+    pub(super) back: bool,
     pub(super) cancel: bool,
 }
 
@@ -95,6 +85,18 @@ impl Input {
     /// the frames in which a key or a stick should count.
     pub fn with_direction(self, direction: impl Into<Vec2>) -> Self {
         Self { direction: direction.into(), ..self }
+    }
+
+    /// Says which way the keys, the d-pad or a stick are held, with y down and a length of up to 1. From half of that
+    /// on, the focus moves one step along the nearest axis, and then repeats as a held key does.
+    #[doc(alias = "key repeat")]
+    pub fn with_held_direction(self, direction: impl Into<Vec2>) -> Self {
+        Self { held_direction: direction.into(), ..self }
+    }
+
+    /// Says whether the key that goes back went down in this frame. See [`Back`](crate::EventKind::Back).
+    pub fn with_back(self, back: bool) -> Self {
+        Self { back, ..self }
     }
 
     /// Says whether the key that activates the focused object went down in this frame.

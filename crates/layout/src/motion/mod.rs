@@ -1,13 +1,9 @@
-//! Tweens, and params that follow an object's state.
+//! Tweens, timelines, and the transitions between states.
 
 mod player;
-mod states;
+mod timeline;
 mod tween;
-mod values;
 
-pub use player::TweenId;
-pub(crate) use player::{Owners, Player};
-pub(crate) use states::Look;
-pub use states::{State, States};
+pub(crate) use player::{Player, Playing};
+pub use timeline::{Keyframe, Timeline};
 pub use tween::Tween;
-pub(crate) use values::Values;

@@ -1,36 +1,9 @@
-use super::values::{Fields, Values};
-use crate::tree::{Key, Tree};
-use crate::{Error, Event, EventKind, Tween};
+use slotmap::SlotMap;
 
-/// Names one run of a tween, to know its [`Finished`](EventKind::Finished) event by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TweenId(u64);
-
-/// Which tween may write each field of an object. Interrupting a tween is taking its fields away.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Owners([u64; Fields::COUNT]);
-
-/// No tween has this number.
-const NOBODY: u64 = 0;
-
-impl Owners {
-    #[inline]
-    pub(crate) fn release(&mut self, fields: Fields) {
-        self.give(fields, NOBODY);
-    }
-
-    #[inline]
-    fn give(&mut self, fields: Fields, tween: u64) {
-        for index in (0..Fields::COUNT).filter(|&index| fields.has(Fields::single(index))) {
-            self.0[index] = tween;
-        }
-    }
-
-    fn fields_of(&self, tween: u64) -> Fields {
-        (0..Fields::COUNT)
-            .fold(Fields::NONE, |fields, index| fields | Fields::single(index).only_if(self.0[index] == tween))
-    }
-}
+use crate::id::{Key, TimelineKey};
+use crate::tree::Tree;
+use crate::values::{Fields, Values};
+use crate::{Error, Event, EventKind, Timeline, TimelineId, Tween, TweenId};
 
 #[derive(Clone, Debug)]
 struct Running {
@@ -41,45 +14,166 @@ struct Running {
     elapsed: f64,
 }
 
-/// The tweens that are running, oldest first.
+/// A timeline and its playhead.
+#[derive(Clone, Debug)]
+pub(crate) struct Playing {
+    timeline: Timeline,
+    owner: u64,
+    pub seconds: f64,
+    /// 1 forwards, -1 in reverse, 0 paused.
+    pub speed: f64,
+}
+
+/// All that moves by itself.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Player {
+    /// Oldest first.
     running: Vec<Running>,
-    started: u64,
+    pub timelines: SlotMap<TimelineKey, Playing>,
+    /// How many tweens and timelines there have been.
+    owners: u64,
 }
 
 impl Player {
     pub(crate) fn start(&mut self, tree: &mut Tree, object: Key, tween: Tween) -> Result<TweenId, Error> {
         tween.validate()?;
         let node = tree.nodes.get_mut(object).ok_or(Error::NoSuchObject)?;
-        self.started += 1;
-        let id = TweenId(self.started);
+        self.owners += 1;
+        let id = TweenId(self.owners);
         node.animated = true;
         node.owners.give(tween.fields(), id.0);
-        self.running.push(Running { id, object, tween, start: Values::of(&node.object), elapsed: 0.0 });
+        let mut start = Values::of(&node.object);
+        if tween.fields().has(Fields::CHARACTERS) {
+            let all = node.object.text.as_ref().map_or(0, |text| text.as_str().chars().count());
+            start.characters = start.characters.clamp(0.0, all as f32);
+        }
+        self.running.push(Running { id, object, tween, start, elapsed: 0.0 });
         Ok(id)
+    }
+
+    pub(crate) fn add_timeline(&mut self, tree: &Tree, timeline: Timeline) -> Result<TimelineId, Error> {
+        timeline.validate()?;
+        timeline.tracks.iter().try_for_each(|track| tree.node(track.object).map(drop))?;
+        self.owners += 1;
+        Ok(TimelineId(self.timelines.insert(Playing { timeline, owner: self.owners, seconds: 0.0, speed: 0.0 })))
+    }
+
+    pub(crate) fn playing(&mut self, id: TimelineId) -> Result<&mut Playing, Error> {
+        self.timelines.get_mut(id.0).ok_or(Error::NoSuchTimeline)
     }
 
     pub(crate) fn advance(&mut self, tree: &mut Tree, seconds: f64, events: &mut Vec<Event>) {
         self.running.retain_mut(|running| {
-            let Some(node) = tree.nodes.get_mut(running.object) else { return false };
+            let Some(node) = tree.nodes.get(running.object) else { return false };
             let fields = node.owners.fields_of(running.id.0);
             if fields.is_empty() {
                 return false;
             }
             running.elapsed += seconds;
             let (sampled, ended) = running.tween.sample(&running.start, running.elapsed);
-            let old = Values::of(&node.object);
-            let new = old.with(fields, &sampled);
-            // Between targets near the limits of f32 the way can overflow.
-            if new != old && new.param.validate().is_ok() && new.fill_amount.is_finite() {
-                new.write_to(&mut node.object);
-                tree.mark(running.object);
-            }
+            write(tree, running.object, fields, &sampled);
             if ended {
                 events.push(Event::new(running.object, EventKind::Finished(running.id)));
             }
             !ended
         });
+        for (key, playing) in self.timelines.iter_mut().filter(|(_, playing)| playing.speed != 0.0) {
+            playing.move_to(tree, playing.seconds + seconds * playing.speed);
+            let has_ended = if playing.speed > 0.0 { playing.is_at_end() } else { playing.seconds <= 0.0 };
+            if has_ended {
+                playing.speed = 0.0;
+                let first = playing.timeline.tracks.first();
+                events.extend(first.map(|track| Event::new(track.object, EventKind::Ended(TimelineId(key)))));
+            }
+        }
+        fade(tree, seconds as f32);
     }
+}
+
+impl Playing {
+    pub(crate) fn length(&self) -> f64 {
+        self.timeline.length.into()
+    }
+
+    pub(crate) fn is_at_end(&self) -> bool {
+        self.timeline.loop_start.is_none() && self.seconds >= self.length()
+    }
+
+    /// Takes the timeline's fields over from whatever has them, and sets them as they are at a time.
+    pub(crate) fn seek(&mut self, tree: &mut Tree, seconds: f64) {
+        for track in &self.timeline.tracks {
+            if let Some(node) = tree.nodes.get_mut(track.object) {
+                node.animated = true;
+                node.owners.give(track.field, self.owner);
+            }
+        }
+        self.move_to(tree, seconds);
+    }
+
+    /// Goes on with other keyframes. A field that loses all of its goes back to its value in `unmoved`.
+    #[cfg(feature = "serde")]
+    pub(crate) fn replace(
+        &mut self,
+        tree: &mut Tree,
+        timeline: Timeline,
+        unmoved: &std::collections::HashMap<Key, Values>,
+    ) {
+        let was_at_end = self.is_at_end() && self.seconds > 0.0;
+        let mut is_in_charge = self.speed != 0.0;
+        for track in &std::mem::replace(&mut self.timeline, timeline).tracks {
+            if let Some((node, values)) = tree.nodes.get(track.object).zip(unmoved.get(&track.object))
+                && node.owners.fields_of(self.owner).has(track.field)
+            {
+                is_in_charge = true;
+                write(tree, track.object, track.field, values);
+            }
+        }
+        self.seconds = if was_at_end { self.length() } else { self.seconds };
+        // New tracks are taken up, but no field is taken back from whatever has it now.
+        for track in self.timeline.tracks.iter().filter(|_| is_in_charge) {
+            if let Some(node) = tree.nodes.get_mut(track.object).filter(|node| node.owners.is_free(track.field))
+                && unmoved
+                    .get(&track.object)
+                    .is_some_and(|values| !values.differences(&Values::of(&node.object)).has(track.field))
+            {
+                node.animated = true;
+                node.owners.give(track.field, self.owner);
+            }
+        }
+        self.move_to(tree, self.seconds);
+    }
+
+    fn move_to(&mut self, tree: &mut Tree, seconds: f64) {
+        let length = self.length();
+        self.seconds = match self.timeline.loop_start.map(f64::from) {
+            Some(start) if seconds >= length => start + (seconds - start) % (length - start),
+            _ => seconds.clamp(0.0, length),
+        };
+        for track in &self.timeline.tracks {
+            if tree.nodes.get(track.object).is_some_and(|node| node.owners.fields_of(self.owner).has(track.field)) {
+                write(tree, track.object, track.field, &track.sample(self.seconds as f32));
+            }
+        }
+    }
+}
+
+fn write(tree: &mut Tree, key: Key, fields: Fields, sampled: &Values) {
+    let object = &mut tree.nodes[key].object;
+    let old = Values::of(object);
+    let new = old.with(fields, sampled);
+    // Between targets near the limits of f32 the way can overflow.
+    if new != old && new.param.validate().is_ok() && new.fill_amount.is_finite() && !new.characters.is_nan() {
+        new.write_to(object);
+        tree.mark(key);
+    }
+}
+
+/// Advances the transitions between states.
+fn fade(tree: &mut Tree, seconds: f32) {
+    let mut fading = std::mem::take(&mut tree.fading);
+    fading.retain(|&key| {
+        tree.mark(key);
+        tree.nodes.get_mut(key).is_some_and(|node| node.look.advance(seconds, node.object.states.as_ref()))
+    });
+    tree.fading = fading;
 }

@@ -1,8 +1,8 @@
 use smallvec::{SmallVec, smallvec};
 
-use super::values::{Fields, Values};
-use crate::error::{finite, not_negative};
+use crate::error::not_negative;
 use crate::glam::Vec2;
+use crate::values::{Fields, Values};
 use crate::{Color, Ease, Error, Param};
 
 /// Lengths are f32 and the clock is f64, so ten steps of 0.01 s fall this fraction short of a length of 0.1 s.
@@ -71,6 +71,12 @@ impl Tween {
     /// Fills or empties a gauge to an amount.
     pub fn fill(to: f32, seconds: f32) -> Self {
         Self::new(Fields::FILL, Values { fill_amount: to, ..Values::default() }, seconds)
+    }
+
+    /// Shows or hides a text's characters one by one, until this many are visible.
+    #[doc(alias = "typewriter")]
+    pub fn characters(to: usize, seconds: f32) -> Self {
+        Self::new(Fields::CHARACTERS, Values { characters: to as f32, ..Values::default() }, seconds)
     }
 
     /// Eases every step so far. The default is linear.
@@ -162,8 +168,7 @@ impl Tween {
         self.steps.iter().try_for_each(|step| {
             not_negative("the tween's length", &[step.seconds])?;
             not_negative("the tween's delay", &[step.delay])?;
-            finite("the fill amount", &[step.to.fill_amount])?;
-            step.to.param.validate()
+            step.to.validate()
         })
     }
 }

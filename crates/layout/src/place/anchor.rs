@@ -1,5 +1,5 @@
 use crate::error::{finite, not_negative};
-use crate::glam::Vec2;
+use crate::glam::{BVec2, Vec2};
 use crate::{Edges, Error, Rect};
 
 /// Ties an object to its parent's bounds, so that it follows when they change.
@@ -60,11 +60,20 @@ impl Anchor {
         let stretched = parent.part(self.fractions).inset(self.margin);
         let with_margin = size + self.margin.top_left() + self.margin.bottom_right();
         let corner = parent.at(self.fractions.min) - with_margin * self.fractions.min + self.margin.top_left();
-        let stretches = self.fractions.min.cmplt(self.fractions.max);
+        let stretches = self.stretches();
         Rect {
             min: Vec2::select(stretches, stretched.min, corner),
             max: Vec2::select(stretches, stretched.max, corner + size),
         }
+    }
+
+    pub(super) fn stretches(&self) -> BVec2 {
+        self.fractions.min.cmplt(self.fractions.max)
+    }
+
+    /// Returns how wide an object can be and stay in `parent`.
+    pub(crate) fn room(&self, parent: Rect) -> f32 {
+        parent.size().x - self.margin.sum().x
     }
 
     pub(super) fn validate(&self) -> Result<(), Error> {

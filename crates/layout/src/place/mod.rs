@@ -2,18 +2,21 @@
 
 mod anchor;
 mod arrangement;
+mod flex;
 mod pin;
 mod viewport;
 
 pub use anchor::Anchor;
 pub use arrangement::Arrangement;
 pub(crate) use arrangement::Table;
+pub use flex::{Align, Flex, Sizing};
 pub(crate) use pin::Camera;
 pub use pin::{DepthRange, Pin};
 pub(crate) use viewport::Canvas;
 pub use viewport::{Fit, Viewport};
 
-use crate::error::not_negative;
+use crate::error::{not_negative, within_reach};
+use crate::glam::BVec2;
 use crate::{Error, Rect};
 
 /// Where an object lies in its parent. Its [`Param`](crate::Param) applies on top.
@@ -29,7 +32,7 @@ pub enum Placement {
     Anchor(Anchor),
     /// Over a point of the 3D world.
     Pin(Pin),
-    /// Moved and resized to this rectangle of the parent's space, which may come from a flexbox library.
+    /// Moved and resized to this rectangle of the parent's space.
     Rect(Rect),
     /// Over the whole screen, whatever the safe area and the fit: for a backdrop.
     Screen,
@@ -40,12 +43,24 @@ impl Placement {
         matches!(self, Self::Pin(_))
     }
 
+    /// Returns the axes along which the placement sets the object's size.
+    pub(crate) fn stretches(&self) -> BVec2 {
+        match self {
+            Self::Auto | Self::Pin(_) => BVec2::FALSE,
+            Self::Anchor(anchor) => anchor.stretches(),
+            Self::Rect(_) | Self::Screen => BVec2::TRUE,
+        }
+    }
+
     pub(crate) fn validate(&self) -> Result<(), Error> {
         match self {
             Self::Auto | Self::Screen => Ok(()),
             Self::Anchor(anchor) => anchor.validate(),
             Self::Pin(pin) => pin.validate(),
-            Self::Rect(rect) => not_negative("the placement's size", &rect.size().to_array()),
+            Self::Rect(rect) => {
+                not_negative("the placement's size", &rect.size().to_array())?;
+                within_reach("the placement's size", *rect)
+            }
         }
     }
 }

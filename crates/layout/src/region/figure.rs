@@ -38,6 +38,23 @@ impl Figure<'_> {
         }
     }
 
+    /// Returns whether the shape is all of its bounds, with the picture stretched over them.
+    #[inline]
+    pub(crate) fn is_rect(&self) -> bool {
+        self.region.shape == Shape::Rect
+    }
+
+    /// Returns a large rectangle that lies wholly in the shape, if the shape is a box.
+    pub(crate) fn core(&self) -> Option<Rect> {
+        // A quarter circle comes 1 - 1/√2 of its radius in from the corner; the rest allows for chords.
+        const CORNER_DEPTH: f32 = 0.35;
+        match self.region.shape {
+            Shape::Rect | Shape::NineSlice { .. } => Some(self.bounds),
+            Shape::Rounded { radius } => Some(self.bounds.inset((self.fitted(radius) * CORNER_DEPTH).into())),
+            _ => None,
+        }
+    }
+
     /// Returns the pivot, which keeps its fraction of the bounds when they are resized.
     #[inline]
     pub(crate) fn pivot(&self) -> Vec2 {

@@ -1,16 +1,18 @@
 //! Shapes: how they are described, hit and cut into convex pieces.
 
 mod figure;
+mod fill;
 mod mesh;
 mod polygon;
 mod sector;
 mod tessellate;
 
 pub(crate) use figure::Figure;
+pub use fill::Fill;
 use mesh::Mesh;
 use sector::Sector;
 
-use crate::error::{finite, not_negative};
+use crate::error::{finite, not_negative, within_reach};
 use crate::glam::Vec2;
 use crate::{Edges, Error, Rect};
 
@@ -18,7 +20,8 @@ use crate::{Edges, Error, Rect};
 ///
 /// The pivot starts at the centre of the bounds, and the texture is stretched over the bounds. Where a placement
 /// resizes a region, the top left of its bounds stays, corner radii and nine-slice borders keep their size, and all
-/// else stretches. Curves are drawn to within a tenth of a pixel at any scale.
+/// else stretches. A side of zero is left to the content, in an object with text or a [`Flex`](crate::Flex) and in
+/// the child of one. Curves are drawn to within a tenth of a pixel at any scale.
 ///
 /// ```
 /// use bunraku_layout::Region;
@@ -123,6 +126,13 @@ impl Region {
         Self { uv, ..self }
     }
 
+    /// Gives the bounds another size, as a placement does.
+    #[must_use]
+    pub fn with_size(self, size: impl Into<Vec2>) -> Self {
+        let bounds = Rect::from_min_size(self.bounds.min, size.into());
+        Self { pivot: self.figure(bounds).pivot(), bounds, ..self }
+    }
+
     /// Returns the rectangle that placements and the texture go by.
     pub fn bounds(&self) -> Rect {
         self.bounds
@@ -154,6 +164,7 @@ impl Region {
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
         not_negative("the region's size", &self.bounds.size().to_array())?;
+        within_reach("the region's size", self.bounds)?;
         finite("the pivot", &self.pivot.to_array())?;
         finite("the UV rectangle", &self.uv.size().to_array())?;
         match &self.shape {

@@ -34,8 +34,12 @@ impl Sector {
         (self.hole * self.hole..=1.0).contains(&point.length_squared()) && self.spans(point.to_angle())
     }
 
+    pub(super) fn is_whole(&self) -> bool {
+        self.sweep_radians >= TAU
+    }
+
     fn spans(&self, radians: f32) -> bool {
-        self.sweep_radians >= TAU || (radians - self.start_radians).rem_euclid(TAU) < self.sweep_radians
+        self.is_whole() || (radians - self.start_radians).rem_euclid(TAU) < self.sweep_radians
     }
 
     pub(super) fn validate(&self) -> Result<(), Error> {

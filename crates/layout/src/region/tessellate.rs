@@ -1,10 +1,10 @@
 //! Cuts a figure into convex pieces, finely enough for the size at which it is seen.
 
-use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
 
 use super::{Figure, Sector, Shape};
 use crate::Edges;
-use crate::draw::Corner;
+use crate::convex::Corner;
 use crate::glam::{DVec2, Vec2};
 
 /// How far a chord may lie from its arc, in pixels.
@@ -23,19 +23,18 @@ impl Figure<'_> {
         if self.bounds.is_empty() {
             return;
         }
-        let outer_pixels = self.size().max_element() * 0.5 * pixels_per_unit;
         piece.clear();
         match &self.region.shape {
-            Shape::Rect => visit(&[DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|at| self.corner(at))),
+            Shape::Rect => visit(&self.corners()),
             Shape::Rounded { radius } => {
                 self.outline_rounded(self.fitted(*radius).into(), pixels_per_unit, piece);
                 visit(piece);
             }
             Shape::Ellipse => {
-                piece.extend(arc(0.0, TAU, outer_pixels).skip(1).map(|at| self.on_ellipse(at)));
+                piece.extend(arc(0.0, TAU, self.outer_pixels(pixels_per_unit)).skip(1).map(|at| self.on_ellipse(at)));
                 visit(piece);
             }
-            Shape::Sector(sector) => self.cut_sector(sector, outer_pixels, visit),
+            Shape::Sector(sector) => self.cut_sector(sector, pixels_per_unit, visit),
             Shape::NineSlice { border, uv_border } => self.cut_nine_slice(*border, *uv_border, visit),
             Shape::Mesh(mesh) => {
                 for triangle in mesh.triangles() {
@@ -44,6 +43,60 @@ impl Figure<'_> {
                 }
             }
         }
+    }
+
+    /// As [`for_each_piece`](Self::for_each_piece), but in few pieces, which cover the [`hole`](Self::hole) too.
+    pub(crate) fn for_each_cover(
+        &self,
+        pixels_per_unit: f64,
+        piece: &mut Vec<Corner>,
+        mut visit: impl FnMut(&[Corner]),
+    ) {
+        match &self.region.shape {
+            Shape::NineSlice { .. } => visit(&self.corners()),
+            Shape::Sector(sector) => {
+                piece.clear();
+                piece.extend(self.rim(sector, pixels_per_unit).map(|at| self.on_ellipse(at)));
+                if sector.is_whole() {
+                    return visit(&piece[1..]);
+                }
+                // A slice of over half a turn is not convex. Each step is under an eighth, so three parts are.
+                let steps = piece.len() - 1;
+                let parts = if f64::from(sector.sweep_radians) > PI { 3 } else { 1 };
+                for part in 0..parts {
+                    piece.extend_from_within(steps * part / parts..=steps * (part + 1) / parts);
+                    piece.push(self.on_ellipse(DVec2::ZERO));
+                    visit(&piece[steps + 1..]);
+                    piece.truncate(steps + 1);
+                }
+            }
+            _ => self.for_each_piece(pixels_per_unit, piece, visit),
+        }
+    }
+
+    /// Gives the convex outline of a ring's hole; no corners for any other shape.
+    pub(crate) fn hole(&self, pixels_per_unit: f64, outline: &mut Vec<Corner>) {
+        outline.clear();
+        let Shape::Sector(sector) = &self.region.shape else { return };
+        let inner = |at: DVec2| self.on_ellipse(at * f64::from(sector.hole));
+        outline.extend(self.rim(sector, pixels_per_unit).map(inner));
+        if !sector.is_whole() {
+            let (start, sweep) = (f64::from(sector.start_radians), f64::from(sector.sweep_radians));
+            outline.extend(arc(start + sweep, TAU - sweep, 0.0).skip(1).map(inner));
+        }
+        outline.pop();
+    }
+
+    fn rim(&self, sector: &Sector, pixels_per_unit: f64) -> impl Iterator<Item = DVec2> + use<> {
+        arc(sector.start_radians.into(), sector.sweep_radians.into(), self.outer_pixels(pixels_per_unit))
+    }
+
+    fn outer_pixels(&self, pixels_per_unit: f64) -> f64 {
+        self.size().max_element() * 0.5 * pixels_per_unit
+    }
+
+    fn corners(&self) -> [Corner; 4] {
+        [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|at| self.corner(at))
     }
 
     fn size(&self) -> DVec2 {
@@ -67,9 +120,9 @@ impl Figure<'_> {
         }
     }
 
-    fn cut_sector(&self, sector: &Sector, outer_pixels: f64, mut visit: impl FnMut(&[Corner])) {
+    fn cut_sector(&self, sector: &Sector, pixels_per_unit: f64, mut visit: impl FnMut(&[Corner])) {
         let hole = f64::from(sector.hole);
-        let mut directions = arc(sector.start_radians.into(), sector.sweep_radians.into(), outer_pixels);
+        let mut directions = self.rim(sector, pixels_per_unit);
         let Some(mut from) = directions.next() else { return };
         for to in directions {
             let quad = [from, to, to * hole, from * hole].map(|at| self.on_ellipse(at));

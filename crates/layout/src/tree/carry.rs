@@ -1,12 +1,13 @@
-use super::{Key, Tree};
+use super::Tree;
 use crate::glam::{Affine2, Vec2};
+use crate::id::Key;
 
 /// Lifts a node above all others and out of their clips, and holds one of its points on the screen.
 ///
 /// It leaves the param alone, so that the node glides home from where it was let go even if it has been given
 /// another parent since.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Carry {
+pub(crate) struct Carry {
     /// In the node's space.
     grip: Vec2,
     /// On the screen.
@@ -18,7 +19,7 @@ pub(super) struct Carry {
 
 impl Carry {
     /// Returns how far to move a node whose home is `world`.
-    pub(super) fn shift(&self, world: &Affine2) -> Vec2 {
+    pub(crate) fn shift(&self, world: &Affine2) -> Vec2 {
         (self.position - world.transform_point2(self.grip)) * self.remaining * self.remaining
     }
 }
@@ -27,7 +28,7 @@ impl Tree {
     pub(crate) fn carry(&mut self, key: Key, grip: Vec2, position: Vec2) {
         let carry = Carry { grip, position, remaining: 1.0, held: true };
         let before = self.nodes[key].carry.replace(carry);
-        self.order.stale |= before.is_none();
+        self.order.is_stale |= before.is_none();
         if before != Some(carry) {
             self.mark(key);
         }
@@ -53,7 +54,7 @@ impl Tree {
             let on_its_way = carry.remaining > 0.0;
             if !on_its_way {
                 node.carry = None;
-                self.order.stale = true;
+                self.order.is_stale = true;
             }
             on_its_way
         });

@@ -4,16 +4,16 @@
 //! most into the next cell, under its top left corner. So a move costs one relinking whatever the object's size,
 //! and a point is looked up in four cells of each grid that is in use.
 
-use super::Key;
 use crate::Rect;
 use crate::glam::{Vec2, Vec4};
+use crate::id::Key;
 
 const LEVELS: usize = 8;
 const FINEST_SIDE: usize = 1 << (LEVELS - 1);
 
 /// The place of a node's entry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Slot(u32);
+pub(crate) struct Slot(u32);
 
 /// Ends every list. Its entry holds no point and leads to itself, so it can be read like any other.
 const END: Slot = Slot(0);
@@ -35,7 +35,7 @@ impl Entry {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Grid {
+pub(crate) struct Grid {
     /// The first entry of each cell.
     cells: Vec<Slot>,
     entries: Vec<Entry>,
@@ -55,7 +55,7 @@ fn cell_index(level: usize, x: usize, y: usize) -> usize {
 }
 
 impl Grid {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             cells: vec![END; cell_index(0, 0, FINEST_SIDE)],
             entries: vec![Entry::unlisted(Key::default())],
@@ -67,12 +67,12 @@ impl Grid {
     }
 
     /// Every entry has to be listed again after this.
-    pub(super) fn set_screen(&mut self, size: Vec2) {
+    pub(crate) fn set_screen(&mut self, size: Vec2) {
         self.cells_per_pixel = FINEST_SIDE as f32 / size.max_element().max(1.0);
     }
 
     /// Gives a node an entry, not listed yet.
-    pub(super) fn add(&mut self, key: Key) -> Slot {
+    pub(crate) fn add(&mut self, key: Key) -> Slot {
         let slot = self.free.pop().unwrap_or_else(|| {
             self.entries.push(Entry::unlisted(key));
             self.previous.push(END);
@@ -82,14 +82,14 @@ impl Grid {
         slot
     }
 
-    pub(super) fn remove(&mut self, slot: Slot) {
+    pub(crate) fn remove(&mut self, slot: Slot) {
         self.unlist(slot);
         self.free.push(slot);
     }
 
     /// Lists an entry under bounds that are not empty.
     #[inline]
-    pub(super) fn list(&mut self, slot: Slot, bounds: Rect) {
+    pub(crate) fn list(&mut self, slot: Slot, bounds: Rect) {
         let ([left, top], [right, bottom]) = (self.finest_cell(bounds.min), self.finest_cell(bounds.max));
         let level = (right - left).max(bottom - top).next_power_of_two().trailing_zeros() as usize;
         let cell = cell_index(level, left >> level, top >> level);
@@ -104,7 +104,7 @@ impl Grid {
     }
 
     #[inline]
-    pub(super) fn unlist(&mut self, slot: Slot) {
+    pub(crate) fn unlist(&mut self, slot: Slot) {
         let (Entry { key, next, cell, level, .. }, previous) = (*self.entry(slot), self.previous[slot.0 as usize]);
         *self.entry(slot) = Entry::unlisted(key);
         let Some(first) = self.cells.get_mut(usize::from(cell)) else { return };
@@ -115,7 +115,7 @@ impl Grid {
 
     /// Calls `visit` with each node whose bounds hold `point`, in no particular order.
     #[inline]
-    pub(super) fn for_each_at(&self, point: Vec2, mut visit: impl FnMut(Key)) {
+    pub(crate) fn for_each_at(&self, point: Vec2, mut visit: impl FnMut(Key)) {
         let (finest, probe) = (self.finest_cell(point), Vec4::from((point, -point)));
         // Every key is written here, and kept only if it is counted: there is no branch to mispredict.
         let (mut found, mut count) = ([Key::default(); 16], 0);

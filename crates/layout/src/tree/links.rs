@@ -2,19 +2,20 @@ use std::iter::successors;
 
 use slotmap::SlotMap;
 
-use super::{Key, Node, Tree};
+use super::{Node, Tree};
 use crate::Object;
+use crate::id::Key;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Links {
+pub(crate) struct Links {
     pub parent: Option<Key>,
     pub first_child: Option<Key>,
     last_child: Option<Key>,
-    previous: Option<Key>,
+    pub previous: Option<Key>,
     pub next: Option<Key>,
 }
 
-pub(super) fn children(nodes: &SlotMap<Key, Node>, parent: Key) -> impl Iterator<Item = Key> {
+pub(crate) fn children(nodes: &SlotMap<Key, Node>, parent: Key) -> impl Iterator<Item = Key> {
     successors(nodes.get(parent).and_then(|node| node.links.first_child), |&child| nodes[child].links.next)
 }
 
@@ -37,16 +38,26 @@ impl Tree {
         self.upwards(key).find(|&ancestor| test(&self.nodes[ancestor].object))
     }
 
-    fn upwards(&self, key: Key) -> impl Iterator<Item = Key> {
+    /// Returns a node and then its ancestors.
+    pub(crate) fn upwards(&self, key: Key) -> impl Iterator<Item = Key> {
         successors(Some(key), |&key| self.parent(key))
     }
 
-    /// Returns the node after `key` in a walk of the subtree of `top`, parents first.
+    /// Returns `top` and its descendants, parents first.
+    pub(crate) fn subtree(&self, top: Key) -> impl Iterator<Item = Key> {
+        successors(self.nodes.contains_key(top).then_some(top), move |&key| self.next_within(key, top))
+    }
+
+    /// Returns the node after `key` in a walk of the subtree of `top`.
     #[inline]
-    pub(super) fn next_within(&self, key: Key, top: Key) -> Option<Key> {
-        self.nodes[key].links.first_child.or_else(|| {
-            self.upwards(key).take_while(|&ancestor| ancestor != top).find_map(|key| self.nodes[key].links.next)
-        })
+    pub(crate) fn next_within(&self, key: Key, top: Key) -> Option<Key> {
+        self.nodes[key].links.first_child.or_else(|| self.next_past(key, top))
+    }
+
+    /// As [`next_within`](Self::next_within), but passes over the descendants of `key`.
+    #[inline]
+    pub(crate) fn next_past(&self, key: Key, top: Key) -> Option<Key> {
+        self.upwards(key).take_while(|&ancestor| ancestor != top).find_map(|key| self.nodes[key].links.next)
     }
 
     pub(super) fn link(&mut self, key: Key, parent: Key, next: Option<Key>) {

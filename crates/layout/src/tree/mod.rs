@@ -1,76 +1,55 @@
-//! The objects of a HUD, and what is worked out from them.
+//! Stores the objects of a HUD, and what [`compute`](crate::compute) works out from them.
 //!
-//! Edits only mark nodes. [`Tree::refresh`] then visits the marked subtrees and nothing else. Nodes are linked to
-//! their siblings, so that nothing recurses and moving one allocates nothing.
+//! Edits only mark nodes, so that a refresh can visit the marked subtrees and nothing else. Nodes are linked to their
+//! siblings, so that walks need no recursion and moving a node allocates nothing.
 
 mod carry;
 mod grid;
-mod hit;
 mod links;
-mod order;
-mod refresh;
+mod node;
 
-use slotmap::SlotMap;
+use slotmap::{Key as _, SecondaryMap, SlotMap};
 
-use self::carry::Carry;
-use self::grid::{Grid, Slot};
-use self::links::Links;
-use self::order::Order;
-use self::refresh::Placed;
-use crate::glam::Vec2;
-use crate::motion::{Look, Owners, Values};
+use self::grid::Grid;
+pub(crate) use self::links::children;
+pub(crate) use self::node::{Mark, Node, Placed};
+use crate::id::Key;
 use crate::place::{Camera, Canvas, Table};
-use crate::region::Figure;
+use crate::states::Status;
+use crate::typeset::{Fonts, LabelId};
+use crate::values::Values;
 use crate::{Error, Object, Region};
 
-slotmap::new_key_type! {
-    pub(crate) struct Key;
+/// The drawing order, and the lists that are gathered with it. Removing a node leaves its key in them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Order {
+    pub is_stale: bool,
+    pub back_to_front: Vec<Key>,
+    pub pins: Vec<Key>,
+    pub modals: Vec<Key>,
+    /// Nodes still to visit, the next one last, each after its z and its place among its siblings.
+    pub stack: Vec<(i32, u32, Key)>,
+    /// The tops of subtrees that are drawn one over the other: the root, then whatever is lifted.
+    pub layers: Vec<Key>,
 }
 
-/// What a move reads and writes comes first, so that it spans few cache lines.
-#[derive(Clone, Debug)]
-#[repr(C)]
-pub(crate) struct Node {
-    /// Valid after a refresh.
-    pub placed: Placed,
-    /// The place in the drawing order.
-    rank: u32,
-    depth: u32,
-    slot: Slot,
-    marked: bool,
-    /// Whether a tween was ever started here. If not, `owners` need not be touched.
-    pub animated: bool,
-    carry: Option<Carry>,
-    links: Links,
-    pub object: Object,
-    /// The top left corner that a container gave.
-    cell: Vec2,
-    pub owners: Owners,
-    pub look: Look,
+/// What has changed since the draw list was last brought up to date.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Damage {
+    /// Nodes that have been drawn and have become stale, each after its rank.
+    pub stale: Vec<(u32, Key)>,
+    /// Nodes that have been drawn and are gone.
+    pub removed: Vec<Key>,
+    /// If so, any node may be new or have another rank.
+    pub is_reordered: bool,
 }
 
-impl Node {
-    fn new(object: Object) -> Self {
-        Self {
-            object,
-            placed: Placed::default(),
-            look: Look::default(),
-            owners: Owners::default(),
-            links: Links::default(),
-            rank: 0,
-            depth: 0,
-            slot: Slot::default(),
-            cell: Vec2::ZERO,
-            carry: None,
-            marked: false,
-            animated: false,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn figure(&self) -> Figure<'_> {
-        self.object.region.figure(self.placed.bounds)
-    }
+/// What the flex layout keeps of a node.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Measures {
+    pub cache: taffy::Cache,
+    /// The children that are in the flow.
+    pub items: Vec<Key>,
 }
 
 #[derive(Clone, Debug)]
@@ -80,17 +59,22 @@ pub(crate) struct Tree {
     pub root: Key,
     pub canvas: Canvas,
     pub camera: Option<Camera>,
-    /// Whether anything has changed since this was last cleared.
-    pub changed: bool,
-    /// Nodes to refresh with their subtrees, each after room for its depth.
-    marked: Vec<(u32, Key)>,
-    /// Nodes between the params of two states.
-    fading: Vec<Key>,
+    pub fonts: Fonts,
+    /// Nodes to refresh, each after its depth as of the last reordering.
+    pub marked: Vec<(u32, Key)>,
+    /// Nodes between the styles of two states.
+    pub fading: Vec<Key>,
     /// Nodes on their way back from being carried.
     landing: Vec<Key>,
-    order: Order,
-    grid: Grid,
-    table: Table,
+    pub order: Order,
+    pub damage: Damage,
+    pub grid: Grid,
+    pub table: Table,
+    pub measures: SecondaryMap<Key, Measures>,
+}
+
+pub(crate) fn label_id(key: Key) -> LabelId {
+    key.data().as_ffi()
 }
 
 impl Tree {
@@ -102,13 +86,15 @@ impl Tree {
             root,
             canvas,
             camera: None,
-            changed: true,
+            fonts: Fonts::default(),
             marked: Vec::new(),
             fading: Vec::with_capacity(16),
             landing: Vec::with_capacity(16),
             order: Order::default(),
+            damage: Damage::default(),
             grid: Grid::new(),
             table: Table::default(),
+            measures: SecondaryMap::new(),
         };
         tree.set_canvas(canvas);
         tree
@@ -130,17 +116,33 @@ impl Tree {
         }
     }
 
+    pub(crate) fn set_fonts(&mut self, fonts: Fonts) {
+        self.fonts = fonts;
+        self.measures.clear();
+        self.mark(self.root);
+    }
+
+    #[inline]
     pub(crate) fn node(&self, key: Key) -> Result<&Node, Error> {
-        self.nodes.get(key).ok_or(Error::NoSuchObject)
+        match self.nodes.get(key) {
+            Some(node) => Ok(node),
+            None => Err(Error::NoSuchObject),
+        }
+    }
+
+    pub(crate) fn back_to_front(&self) -> impl Iterator<Item = (Key, &Node)> {
+        self.order.back_to_front.iter().filter_map(|&key| Some((key, self.nodes.get(key)?)))
+    }
+
+    /// Returns the topmost modal node that is shown.
+    pub(crate) fn modal(&self) -> Option<Key> {
+        self.order.modals.iter().copied().rfind(|&key| self.nodes.get(key).is_some_and(|node| node.placed.shown))
     }
 
     /// Has a node, if it still exists, refreshed with its subtree.
     #[inline]
     pub(crate) fn mark(&mut self, key: Key) {
-        if let Some(node) = self.nodes.get_mut(key).filter(|node| !node.marked) {
-            node.marked = true;
-            self.marked.push((0, key));
-        }
+        self.raise_mark(key, Mark::Changed);
     }
 
     pub(crate) fn add(&mut self, parent: Key, object: Object) -> Key {
@@ -163,7 +165,6 @@ impl Tree {
     /// Removes a subtree, leaves first, and returns the object at its top.
     pub(crate) fn remove(&mut self, top: Key) -> Option<Object> {
         self.nodes.get(top)?;
-        self.changed = true;
         let mut key = top;
         loop {
             while let Some(child) = self.nodes[key].links.first_child {
@@ -173,6 +174,11 @@ impl Tree {
             self.detach(key);
             let node = self.nodes.remove(key)?;
             self.grid.remove(node.slot);
+            self.measures.remove(key);
+            self.damage.removed.extend(node.was_drawn.then_some(key));
+            if node.object.text.is_some() {
+                self.forget_label(key);
+            }
             if key == top {
                 return Some(node.object);
             }
@@ -187,22 +193,30 @@ impl Tree {
         if *old == new {
             return;
         }
-        let listed = |object: &Object| (object.z, object.modal, object.placement.is_pin());
-        let footprint = |object: &Object| object.is_in_flow().then(|| object.region.bounds().size());
-        self.order.stale |= listed(old) != listed(&new);
-        let moves_siblings = footprint(old) != footprint(&new);
+        let listed = |object: &Object| (object.z, object.modal, object.overlay, object.placement.is_pin());
+        let sized = |object: &Object| (object.region.bounds().size(), object.flex, object.sizing, object.clipping);
+        self.order.is_stale |= listed(old) != listed(&new);
+        let is_resized = sized(old) != sized(&new) || old.text != new.text;
+        let changes_flow = old.is_in_flow() != new.is_in_flow() || (is_resized && new.is_in_flow());
+        let loses_text = old.text.is_some() && new.text.is_none();
         node.owners.release(Values::of(old).differences(&Values::of(&new)));
         node.object = new;
         self.mark(key);
-        if moves_siblings {
-            self.mark_container_of(key);
+        if is_resized {
+            self.forget_measures(key);
+        }
+        if changes_flow {
+            self.relayout_around(key);
+        }
+        if loses_text {
+            self.forget_label(key);
         }
     }
 
-    /// Sets a node's param and fill. Tweens let go of the fields that change.
+    /// Sets what tweens can move. They let go of the fields that change.
     #[inline]
     pub(crate) fn overwrite(&mut self, key: Key, change: impl FnOnce(&mut Values)) -> Result<(), Error> {
-        let node = self.nodes.get_mut(key).ok_or(Error::NoSuchObject)?;
+        let Some(node) = self.nodes.get_mut(key) else { return Err(Error::NoSuchObject) };
         let old = Values::of(&node.object);
         let mut new = old;
         change(&mut new);
@@ -217,31 +231,67 @@ impl Tree {
         Ok(())
     }
 
-    /// Advances the transitions between states.
-    pub(crate) fn fade(&mut self, seconds: f32) {
-        let mut fading = std::mem::take(&mut self.fading);
-        fading.retain(|&key| {
+    /// Changes what is happening to a node, if it still exists.
+    pub(crate) fn change_status(&mut self, key: Key, change: impl FnOnce(&mut Status)) {
+        let Some(node) = self.nodes.get_mut(key) else { return };
+        change(&mut node.status);
+        if node.object.states.is_some() || node.is_followed {
             self.mark(key);
-            self.nodes.get_mut(key).is_some_and(|node| node.look.advance(seconds, node.object.states.as_ref()))
-        });
-        self.fading = fading;
+        }
+    }
+
+    #[inline]
+    fn raise_mark(&mut self, key: Key, mark: Mark) {
+        let Some(node) = self.nodes.get_mut(key) else { return };
+        if node.mark == Mark::Clean {
+            self.marked.push((node.depth, key));
+            node.prefetch();
+        }
+        node.mark = node.mark.max(mark);
     }
 
     fn attach(&mut self, key: Key, parent: Key, next: Option<Key>) {
         self.link(key, parent, next);
-        self.order.stale = true;
+        self.order.is_stale = true;
         self.mark(key);
-        self.mark_container_of(key);
+        self.forget_measures(key);
+        self.relayout_around(key);
     }
 
     fn detach(&mut self, key: Key) {
-        self.mark_container_of(key);
+        self.relayout_around(key);
         self.unlink(key);
     }
 
-    fn mark_container_of(&mut self, key: Key) {
-        if let Some(parent) = self.parent(key).filter(|&parent| self.nodes[parent].object.arrangement.is_some()) {
-            self.mark(parent);
+    /// Has the containers laid out again in which a node's size or presence counts.
+    fn relayout_around(&mut self, mut key: Key) {
+        while let Some(parent) = self.parent(key) {
+            let container = &self.nodes[parent].object;
+            let is_in_flow = container.is_in_flow();
+            if container.flex.is_none() {
+                if container.arrangement.is_some() {
+                    self.mark(parent);
+                }
+                return;
+            }
+            self.forget_measures(parent);
+            self.raise_mark(parent, Mark::Layout);
+            if !is_in_flow {
+                return;
+            }
+            key = parent;
+        }
+    }
+
+    fn forget_measures(&mut self, key: Key) {
+        if let Some(measures) = self.measures.get_mut(key) {
+            measures.cache.clear();
+        }
+    }
+
+    fn forget_label(&mut self, key: Key) {
+        if let Some(fonts) = self.fonts.get() {
+            fonts.remove(label_id(key));
         }
     }
 }

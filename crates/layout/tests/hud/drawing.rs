@@ -148,3 +148,11 @@ fn mirrored_triangles_are_still_clockwise() {
         [100.0; 2]
     );
 }
+
+#[test]
+fn a_size_that_overflows_is_refused_or_not_drawn() {
+    let mut hud = hud();
+    assert!(hud.add(None, Object::new(Region::rect(0.0, 0.0, f32::MAX, 9.0))).is_err());
+    hud.add(None, square(0.0, 0.0, 1e20).with_param(Param::IDENTITY.with_scale([1e20, 1.0]))).unwrap();
+    assert_eq!(hud.draw_list().vertices(), []);
+}

@@ -1,6 +1,6 @@
 use bunraku_layout::EventKind::{Activate, Blur, Focus};
 use bunraku_layout::glam::Vec2;
-use bunraku_layout::{Anchor, Error, Hud, Input, Object, ObjectId, Region};
+use bunraku_layout::{Anchor, Ease, Error, Hud, Input, Object, ObjectId, Param, Region, State, States};
 
 use crate::{FRAME, hud, square, step, tap};
 
@@ -70,7 +70,7 @@ fn activation_goes_to_the_focus_and_is_left_to_the_game_without_one() {
     let response = hud.update(FRAME, &activate);
     assert!(response.used_navigation() && response.clicked(buttons[2]));
     hud.remove(buttons[2]);
-    assert_eq!(step(&mut hud, activate), [(buttons[2], Blur)]);
+    assert_eq!(step(&mut hud, activate), [(buttons[2], Blur), (buttons[3], Focus)]);
 }
 
 #[test]
@@ -114,4 +114,25 @@ fn closing_a_modal_object_gives_the_focus_back() {
     assert_eq!(step(&mut hud, Input::new()), [(yes, Blur), (no, Focus)]);
     hud.set_visible(first, false).unwrap();
     assert_eq!(step(&mut hud, Input::new()), [(no, Blur), (buttons[4], Focus)]);
+}
+
+#[test]
+fn the_focus_enters_a_list_where_it_shows_and_walks_it_to_its_end() {
+    let mut hud = hud();
+    let slot = |y: f32, height: f32| Object::new(Region::rect(100.0, y, 200.0, height));
+    let before = hud.add(None, slot(100.0, 40.0).focusable()).unwrap();
+    let list = hud.add(None, slot(200.0, 120.0).clipping()).unwrap();
+    let rows: Vec<_> = (0..10).map(|row| hud.add(list, slot(40.0 * row as f32, 40.0).focusable()).unwrap()).collect();
+    let after = hud.add(None, slot(340.0, 40.0).focusable()).unwrap();
+    hud.set_focus(before).unwrap();
+    let path = walk(&mut hud, [UP, DOWN, DOWN, DOWN, DOWN, DOWN, DOWN, UP]);
+    assert_eq!(path, [before, rows[5], rows[6], rows[7], rows[8], rows[9], after, rows[7]]);
+}
+
+#[test]
+fn a_state_that_slides_sideways_does_not_steer_the_focus() {
+    let mut hud = hud();
+    let slide = States::new(0.0, Ease::Linear).with(State::Focused, Param::from_translation([20.0, 0.0]));
+    let [top, bottom] = [0.0, 110.0].map(|y| hud.add(None, square(0.0, y).with_states(&slide).focusable()).unwrap());
+    assert_eq!(walk(&mut hud, [DOWN, DOWN, LEFT]), [top, bottom, bottom]);
 }

@@ -4,6 +4,7 @@ mod dragging;
 mod focus;
 mod pairing;
 mod pointers;
+mod states;
 
 use bunraku_layout::{Button, EventKind, Hud, Input, Object, ObjectId, Pointer, Region, Viewport};
 

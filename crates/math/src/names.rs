@@ -7,7 +7,6 @@ const MAX_BYTES: usize = 256;
 const MAX_LISTED: usize = 12;
 
 /// Says that there is no such thing, and names the nearest that there is, or else the first few.
-#[doc(hidden)]
 pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().filter(|other| !other.is_empty()).collect();
     let likeness = |other: &str| {

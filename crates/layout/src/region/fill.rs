@@ -2,12 +2,13 @@ use std::f64::consts::PI;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::convex::HalfPlane;
+use super::Figure;
+use crate::convex::HalfPlane;
 use crate::glam::DVec2;
-use crate::region::Figure;
 
 /// The way in which a gauge fills. The texture is uncovered, not squeezed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Fill {
     /// From the left to the right.
@@ -30,7 +31,7 @@ type Window = SmallVec<[HalfPlane; 2]>;
 
 impl Fill {
     /// Returns the filled part of a figure's space, as windows that do not overlap.
-    pub(super) fn windows(self, amount: f32, figure: &Figure) -> SmallVec<[Window; 2]> {
+    pub(crate) fn windows(self, amount: f32, figure: &Figure) -> SmallVec<[Window; 2]> {
         if amount >= 1.0 {
             return smallvec![Window::new()];
         }

@@ -1,22 +1,28 @@
+#[cfg(feature = "serde")]
+mod loading;
+mod timelines;
+mod widgets;
+
 use std::fmt;
 
+use crate::controls::Controls;
+use crate::draw::Drawing;
 use crate::error::finite;
 use crate::glam::{Mat4, Vec2};
+use crate::id::Key;
 use crate::input::Interaction;
-use crate::motion::{Owners, Player};
+use crate::motion::Player;
 use crate::place::Camera;
-use crate::tree::{Key, Node, Tree};
+use crate::tree::{Node, Tree};
+use crate::typeset::{Fonts, Typesetter};
+use crate::values::Owners;
 use crate::{
-    DepthRange, DrawList, Error, Input, InputOptions, Object, Param, Placement, Rect, Response, Tween, TweenId,
-    Viewport,
+    Atlas, DepthRange, Direction, DrawList, Error, Input, InputOptions, Object, ObjectId, Param, Placement, Rect,
+    Response, Text, Tween, TweenId, Viewport, compute,
 };
 
 /// A longer step is cut to this, some thirty years, so that clocks stay finite.
 const LONGEST_STEP: f64 = 1e9;
-
-/// Names an object of one [`Hud`] until it is removed, and no other object afterwards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ObjectId(pub(crate) Key);
 
 /// A tree of [`Object`]s that takes input, moves and is drawn.
 ///
@@ -42,7 +48,10 @@ pub struct Hud {
     viewport: Viewport,
     tweens: Player,
     interaction: Interaction,
-    list: DrawList,
+    controls: Controls,
+    drawing: Drawing,
+    #[cfg(feature = "serde")]
+    loaded: loading::Loaded,
 }
 
 /// The frame.
@@ -53,7 +62,16 @@ impl Hud {
     /// If the viewport has a value that is not finite, is negative, or is a zero scale or reference size.
     pub fn new(viewport: Viewport) -> Result<Self, Error> {
         let tree = Tree::new(viewport.to_canvas()?);
-        Ok(Self { tree, viewport, tweens: Player::default(), interaction: Interaction::new(), list: DrawList::new() })
+        Ok(Self {
+            tree,
+            viewport,
+            tweens: Player::default(),
+            interaction: Interaction::new(),
+            controls: Controls::default(),
+            drawing: Drawing::default(),
+            #[cfg(feature = "serde")]
+            loaded: loading::Loaded::default(),
+        })
     }
 
     /// Advances all motion by `seconds`, and then applies the input to the objects where they now are.
@@ -62,21 +80,34 @@ impl Hud {
     pub fn update(&mut self, seconds: f64, input: &Input) -> Response {
         let seconds = if seconds.is_finite() { seconds.clamp(0.0, LONGEST_STEP) } else { 0.0 };
         // A state that an edit has changed begins its transition before this step, not after it.
-        self.tree.refresh();
+        compute::refresh(&mut self.tree);
         self.tweens.advance(&mut self.tree, seconds, &mut self.interaction.events);
-        self.tree.fade(seconds as f32);
         let glide = self.interaction.options.glide_seconds;
         self.tree.land(if glide > 0.0 { seconds as f32 / glide } else { 1.0 });
-        self.interaction.update(&mut self.tree, seconds, input)
+        #[cfg(feature = "serde")]
+        self.sweep_spawned();
+        self.controls.advance(&mut self.tree, &mut self.interaction, seconds);
+        self.interaction.update(&mut self.tree, seconds, input);
+        self.controls.react(&mut self.tree, &mut self.interaction, seconds);
+        self.interaction.respond()
     }
 
-    /// Returns what to draw. The list is built on demand, and only if something has changed.
+    /// Returns what to draw. The list is kept, and only objects that have changed are drawn into it again.
     pub fn draw_list(&mut self) -> &DrawList {
-        self.tree.refresh();
-        if std::mem::take(&mut self.tree.changed) {
-            self.list.redraw(&self.tree);
+        compute::refresh(&mut self.tree);
+        self.drawing.update(&mut self.tree);
+        if self.tree.fonts.get().is_some_and(|fonts| fonts.start_over()) {
+            self.tree.mark(self.tree.root);
+            compute::refresh(&mut self.tree);
+            self.drawing.update(&mut self.tree);
         }
-        &self.list
+        &self.drawing.list
+    }
+
+    /// Gives the HUD the `Fonts` of `bunraku-text`. Without them, text takes no room and is not drawn.
+    pub fn set_fonts(&mut self, mut fonts: impl Typesetter) {
+        self.drawing.set_atlas(Atlas::new(fonts.reset()));
+        self.tree.set_fonts(Fonts::new(fonts));
     }
 
     /// Returns the viewport.
@@ -107,7 +138,7 @@ impl Hud {
         Ok(())
     }
 
-    /// Replaces the thresholds for drags and double clicks.
+    /// Replaces the distances and times of gestures.
     ///
     /// # Errors
     /// If one is negative or not finite.
@@ -130,8 +161,12 @@ impl Hud {
         Ok(ObjectId(self.tree.add(parent, object)))
     }
 
-    /// Removes an object with its descendants, and returns it. The next update cancels presses on them.
+    /// Removes an object with its descendants, and returns it. The next update cancels presses on them, and
+    /// passes the focus to a neighbour.
     pub fn remove(&mut self, id: ObjectId) -> Option<Object> {
+        self.tree.node(id.0).ok()?;
+        self.interaction.bequeath(&mut self.tree, id.0);
+        self.controls.forget(&self.tree, id.0);
         self.tree.remove(id.0)
     }
 
@@ -162,6 +197,16 @@ impl Hud {
     /// Returns the children of `parent` in their order, whatever their z.
     pub fn children(&self, parent: impl Into<Option<ObjectId>>) -> impl Iterator<Item = ObjectId> {
         self.tree.children(parent.into().map_or(self.tree.root, |parent| parent.0)).map(ObjectId)
+    }
+
+    /// Returns the first object with a name.
+    pub fn find(&self, name: &str) -> Option<ObjectId> {
+        self.find_in(ObjectId(self.tree.root), name)
+    }
+
+    /// As [`find`](Self::find), among an object and its descendants.
+    pub fn find_in(&self, top: ObjectId, name: &str) -> Option<ObjectId> {
+        self.tree.subtree(top.0).find(|&key| self.tree.nodes[key].object.name.as_deref() == Some(name)).map(ObjectId)
     }
 
     /// Returns the number of objects.
@@ -217,6 +262,24 @@ impl Hud {
         self.edit(id, |object| object.placement = placement.into())
     }
 
+    /// Replaces the words of an object's text, or else of its first descendant's, and keeps the style. They are never
+    /// read as markup. Setting the same words again costs nothing.
+    ///
+    /// # Errors
+    /// If the object has been removed, there is no text, or the words are over 64 KiB.
+    pub fn set_text(&mut self, id: ObjectId, words: &str) -> Result<(), Error> {
+        self.tree.node(id.0)?;
+        let mut texts =
+            self.tree.subtree(id.0).filter_map(|key| Some((key, self.tree.nodes[key].object.text.as_ref()?)));
+        let (key, old) = texts.next().ok_or(Error::WrongKind("one with text"))?;
+        drop(texts);
+        if old.as_str() == words {
+            return Ok(());
+        }
+        let text = Text::new(words).with_style(old.style().clone());
+        self.edit(ObjectId(key), |object| object.text = Some(text))
+    }
+
     /// Shows or hides an object with its descendants.
     ///
     /// # Errors
@@ -256,6 +319,25 @@ impl Hud {
     pub fn set_focus(&mut self, id: impl Into<Option<ObjectId>>) -> Result<(), Error> {
         self.interaction.set_focus(&mut self.tree, id.into().map(|id| id.0))
     }
+
+    /// Says where a step from an object leads, or with `None` leaves that to their places again. A neighbour that
+    /// cannot have the focus passes it to a descendant, or is ignored. The object itself stops the step.
+    ///
+    /// # Errors
+    /// If either has been removed.
+    pub fn set_neighbour(
+        &mut self,
+        id: ObjectId,
+        direction: Direction,
+        neighbour: impl Into<Option<ObjectId>>,
+    ) -> Result<(), Error> {
+        let neighbour = neighbour.into().map(|neighbour| neighbour.0);
+        neighbour.into_iter().chain([id.0]).try_for_each(|key| self.tree.node(key).map(drop))?;
+        let mut neighbours = self.interaction.neighbours.get(id.0).copied().unwrap_or_default();
+        neighbours[direction as usize] = neighbour;
+        self.interaction.neighbours.insert(id.0, neighbours);
+        Ok(())
+    }
 }
 
 /// Geometry. Each answer is `None` for an object that has been removed.
@@ -265,7 +347,7 @@ impl Hud {
     /// Paint, alpha, fill, being disabled and modal objects make no difference. Nothing is hit off the screen.
     #[inline]
     pub fn hit_test(&mut self, point: impl Into<Vec2>) -> Option<ObjectId> {
-        self.tree.hit(point.into(), None).map(ObjectId)
+        compute::hit(&mut self.tree, point.into(), None).map(ObjectId)
     }
 
     /// Converts a point of an object's space to the screen; for `None`, a point of the top level.
@@ -295,7 +377,7 @@ impl Hud {
     }
 
     fn fresh(&mut self, id: Option<ObjectId>) -> Option<&Node> {
-        self.tree.refresh();
+        compute::refresh(&mut self.tree);
         self.tree.nodes.get(id.map_or(self.tree.root, |id| id.0))
     }
 }

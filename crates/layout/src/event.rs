@@ -1,9 +1,23 @@
 use std::sync::Arc;
 
-use super::snapshot::USUAL_POINTERS;
 use crate::glam::Vec2;
-use crate::tree::Key;
-use crate::{Button, ObjectId, TweenId};
+use crate::id::Key;
+use crate::{ObjectId, TimelineId, TweenId};
+
+/// Ten fingers and a mouse fit without allocating.
+pub(crate) const USUAL_POINTERS: usize = 11;
+
+/// A button of a pointer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Button {
+    /// The left mouse button, or a touch. Only this one drags.
+    Primary,
+    /// The right mouse button.
+    Secondary,
+    /// The wheel's button.
+    Middle,
+}
 
 /// Something that happened to an object.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,16 +70,36 @@ pub enum EventKind {
     Activate,
     /// A tween reached its end. One that was stopped, or lost all its fields to others, never does.
     Finished(TweenId),
+    /// A timeline reached its end, or in reverse its start; for the object of its first track.
+    Ended(TimelineId),
+    /// The key that goes back went down; for the modal object if one is open, or else the one with the focus.
+    Back,
+    /// Left (-1) or right (1) was given while an [`adjustable`](crate::Object::adjustable) object had the focus.
+    Adjust(i32),
+    /// The player turned a toggle on or off.
+    Toggled(bool),
+    /// The player moved a slider to this value.
+    Changed(f32),
+    /// The player chose the tab with this index; for the object that has the tabs.
+    TabChosen(usize),
+    /// A list now uses the object for the row with this index. Fill it in before drawing: it still has the content
+    /// of the row that it last stood for.
+    ShowRow(usize),
 }
 
 impl Event {
+    /// Returns whether this is a click with the primary button, or an activation.
+    pub fn is_click(&self) -> bool {
+        matches!(self.kind, EventKind::Click(Button::Primary) | EventKind::Activate)
+    }
+
     pub(crate) fn new(object: Key, kind: EventKind) -> Self {
         Self { object: ObjectId(object), kind, pointer: None, position: None }
     }
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Report {
+pub(crate) struct Report {
     pub events: Vec<Event>,
     pub used_pointers: Vec<u64>,
     pub used_navigation: bool,
@@ -86,8 +120,7 @@ impl Response {
 
     /// Returns whether an object was clicked with the primary button, or activated.
     pub fn clicked(&self, object: ObjectId) -> bool {
-        let chooses = |kind| matches!(kind, EventKind::Click(Button::Primary) | EventKind::Activate);
-        self.events().iter().any(|event| event.object == object && chooses(event.kind))
+        self.events().iter().any(|event| event.object == object && event.is_click())
     }
 
     /// Returns whether the game should ignore the pointer with this id, so that a click does not also fire a weapon.
@@ -103,21 +136,21 @@ impl Response {
         !self.0.used_pointers.is_empty()
     }
 
-    /// Returns whether the game should ignore this frame's direction, activation or cancel.
+    /// Returns whether the game should ignore this frame's direction, activation, back or cancel.
     pub fn used_navigation(&self) -> bool {
         self.0.used_navigation
     }
 
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let (events, used_pointers) = (Vec::with_capacity(64), Vec::with_capacity(USUAL_POINTERS));
         Self(Arc::new(Report { events, used_pointers, used_navigation: false }))
     }
 
-    pub(super) fn report(&mut self) -> &mut Report {
+    pub(crate) fn report(&mut self) -> &mut Report {
         Arc::make_mut(&mut self.0)
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         let report = self.report();
         report.events.clear();
         report.used_pointers.clear();

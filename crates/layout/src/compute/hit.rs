@@ -1,0 +1,32 @@
+use std::iter::successors;
+
+use super::refresh;
+use crate::glam::Vec2;
+use crate::id::Key;
+use crate::tree::{Node, Tree};
+
+/// Returns the topmost node at a point of the screen, leaving out the subtree of `ignored`.
+#[inline]
+pub(crate) fn hit(tree: &mut Tree, point: Vec2, ignored: Option<Key>) -> Option<Key> {
+    refresh(tree);
+    let (mut topmost, mut rank) = (None, 0);
+    tree.grid.for_each_at(point, |key| {
+        let node = &tree.nodes[key];
+        let is_hit = node.rank > rank && holds(node, point) && clips_show(tree, node, point);
+        if is_hit && !ignored.is_some_and(|top| tree.is_within(key, top)) {
+            (topmost, rank) = (Some(key), node.rank);
+        }
+    });
+    topmost
+}
+
+/// Returns whether a point lies in the shapes of all of a node's clipping ancestors.
+#[inline]
+pub(crate) fn clips_show(tree: &Tree, node: &Node, point: Vec2) -> bool {
+    successors(node.placed.clip, |&clip| tree.nodes[clip].placed.clip).all(|clip| holds(&tree.nodes[clip], point))
+}
+
+#[inline]
+fn holds(node: &Node, point: Vec2) -> bool {
+    node.placed.to_local(point).is_some_and(|local| node.figure().contains(local))
+}
