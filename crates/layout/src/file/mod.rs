@@ -1,5 +1,6 @@
 //! HUD files: what they say, and how that becomes widgets and timelines.
 
+mod assemble;
 mod compile;
 mod layers;
 mod literals;

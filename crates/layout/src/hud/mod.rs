@@ -1,5 +1,7 @@
 #[cfg(feature = "serde")]
 mod loading;
+#[cfg(feature = "serde")]
+mod matching;
 mod timelines;
 mod widgets;
 
