@@ -1,17 +1,21 @@
 //! What every fuzz target does with its file.
 
+mod glb;
 mod host;
 mod model;
+mod streams;
 
-use bunraku_io::anim::{BakeOptions, Clip, Model, Motion, Pose, SpringBones, Transform, Vertices};
-use bunraku_io::{Document, Format, ReadOptions};
+use bunraku_io::anim::{BakeOptions, Clip, MeshBounds, Model, Motion, Pose, SpringBones, Transform, Vertices};
+use bunraku_io::{Document, Format, ReadOptions, WriteOptions};
 pub use host::Host;
 pub use model::model;
+pub use streams::{PACKED, Streams};
 
-/// Reads a file under small limits, then bakes, samples and skins what it holds. Errors are fine; panics are not.
+/// Reads a file under small limits, then bakes, samples, skins and saves what it holds. Errors are fine; panics are not.
 pub fn read_and_play(bytes: &[u8], format: Format) {
     let mut options = ReadOptions::default();
     options.format = Some(format);
+    options.max_file_bytes = 1 << 20;
     options.max_bones = 64;
     options.max_keys = 4096;
     options.max_mesh_bytes = 1 << 20;
@@ -23,6 +27,7 @@ pub fn read_and_play(bytes: &[u8], format: Format) {
             skin(model, &Pose::new(model.skeleton()));
             swing(&document);
             model.motions().take(4).for_each(|(_, motion)| play(model, motion));
+            save(document);
         }
         Err(error) => assert_printable(&error.to_string()),
     }
@@ -64,5 +69,21 @@ fn skin(model: &Model, pose: &Pose) {
     let (matrices, mut vertices) = (pose.to_model_matrices(), Vertices::default());
     for mesh in model.meshes() {
         mesh.deform(&matrices, pose.channels(), &mut vertices).expect("a model's meshes fit its skeleton");
+        MeshBounds::new(mesh).in_pose(&matrices, pose.channels()).expect("and so do their bounds");
+        mesh.to_tangents();
+    }
+}
+
+/// Saves without the first mesh and motion, so that what refers to the others is renumbered.
+fn save(mut document: Document) {
+    if document.model().sparse_meshes().len() > 1 {
+        document.model_mut().remove_mesh(0).expect("the mesh is there");
+    }
+    let first = document.model().motions().next().map(|(id, _)| id);
+    if let Some(first) = first {
+        document.model_mut().remove_motion(first).expect("the motion is there");
+    }
+    if let Err(error) = document.to_bytes(Format::Glb, &WriteOptions::default()) {
+        assert_printable(&error.to_string());
     }
 }

@@ -1,11 +1,12 @@
 //! The model that every seed is written from.
 
 use std::error::Error;
+use std::sync::Arc;
 
-use bunraku_io::anim::glam::{Mat4, Quat, Vec2, Vec3};
+use bunraku_io::anim::glam::{Affine2, Mat4, Quat, Vec2, Vec3, Vec4};
 use bunraku_io::anim::{
-    Bone, Channel, EulerChain, EulerOrder, Event, Influence, Interpolation, Key, KeyChain, KeyValue, Mesh, Model,
-    Morph, Motion, RotationChain, Skeleton, Skin, Transform,
+    AlphaMode, Bone, Channel, EulerChain, EulerOrder, Event, Image, Influence, Interpolation, Key, KeyChain, KeyValue,
+    Mesh, Model, Morph, Motion, RotationChain, Skeleton, Skin, Texture, Transform,
 };
 
 /// Returns a small model that has one of everything.
@@ -21,7 +22,16 @@ pub fn model(interpolation: Interpolation) -> Result<Model, Box<dyn Error>> {
     mesh.uvs = [Vec2::ZERO, Vec2::X, Vec2::Y].into();
     mesh.skin = Some(Skin::new([(1, Mat4::IDENTITY), (2, Mat4::IDENTITY)])?);
     mesh.influences = [0, 1, 1].map(|joint| Influence { joint, weight: 1.0 }).into();
-    mesh.morphs.push(Morph::new(0, Vec3::AXES));
+    mesh.second_uvs = mesh.uvs.clone();
+    mesh.tangents = [Vec4::ONE; 3].into();
+    mesh.vertex_colors = mesh.tangents.clone();
+    let mut texture = Texture::new(Image::deferred("Skin", Some("skin.png"), || Ok(b"\x89PNG".to_vec())));
+    texture.transform = Affine2::from_angle(1.0);
+    let material = Arc::make_mut(&mut mesh.material);
+    (material.base_color_texture, material.alpha_mode) = (Some(texture), AlphaMode::Mask(0.5));
+    mesh.morphs = vec![Morph::new(0, Vec3::AXES)];
+    model.add_mesh(mesh.clone())?;
+    (mesh.morphs, mesh.hidden) = (vec![Morph::sparse(0, [(1, Vec3::X)])], interpolation == Interpolation::Step);
     model.add_mesh(mesh)?;
 
     let mut motion = Motion::empty("Wave", model.skeleton(), 1.0)?;

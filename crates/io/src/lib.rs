@@ -15,7 +15,8 @@
 //! ```
 //!
 //! Each format is a feature: `gltf`, `bvh`, `x` and `graph` (state machines, in JSON or RON) are on by default, and
-//! `fbx`, which needs a C compiler, is not.
+//! `fbx`, which needs a C compiler, is not. Nor are `meshopt` and `draco`, which decode compressed glTF, and `images`,
+//! which converts the textures that glTF cannot hold as they are.
 
 // The formats share helpers, and none of them uses all.
 #![cfg_attr(not(all(feature = "gltf", feature = "bvh", feature = "x", feature = "fbx")), allow(unused))]

@@ -30,6 +30,8 @@ pub(crate) fn decode<'a>(bytes: &'a [u8], warnings: &mut Warnings) -> Cow<'a, st
 
 /// Many Western words, such as "Tête", are valid Shift-JIS too. Their accented letters are all bytes from 0xC0,
 /// whereas kana and the common kanji start with a lower one.
+///
+/// A statistical detector has too little to go on in a few names: chardetng misreads both "頭" and "Tête".
 fn looks_western(bytes: &[u8]) -> bool {
     !bytes.iter().any(|byte| (0x80..0xc0).contains(byte))
 }
@@ -89,6 +91,9 @@ mod tests {
         }
         assert_eq!(decode(b"ROOT caf\xe9\n", &mut Warnings::default()), "ROOT café\n");
         assert_eq!(decode(b"\xc9paule T\xeate", &mut Warnings::default()), "Épaule Tête");
+        for name in ["頭", "腰", "首", "髪"] {
+            assert_eq!(decode(&SHIFT_JIS.encode(name).0, &mut Warnings::default()), name);
+        }
     }
 
     #[test]

@@ -60,6 +60,7 @@ fn settings<'a>(file_bytes: usize, options: &ReadOptions) -> LoadOpts<'a> {
         file_format: ufbx::FileFormat::Fbx,
         load_external_files: false,
         skip_skin_vertices: true,
+        use_blender_pbr_material: true,
         progress_interval_hint: 256,
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
         target_unit_meters: 1.0,

@@ -9,7 +9,7 @@ use ufbx::{MaterialMap, ShaderType};
 
 use super::place;
 use crate::exchange::surface::Look;
-use crate::images::SideImages;
+use crate::images::{Packing, SideImages};
 use crate::warning::Warnings;
 
 pub(super) struct Materials<'a, 'b> {
@@ -38,6 +38,9 @@ impl<'a, 'b> Materials<'a, 'b> {
     fn read(&mut self, source: &ufbx::Material, second_set: Option<&str>, warnings: &mut Warnings) -> Look {
         let (pbr, fbx) = (&source.pbr, &source.fbx);
         let mut texture = |map| file(map).map(|file| self.texture(file, second_set, warnings));
+        let opacity_map =
+            [&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor].into_iter().find_map(&mut texture);
+        let [metal_map, roughness_map, gloss_map] = [&pbr.metalness, &pbr.roughness, &pbr.glossiness].map(&mut texture);
         let mut material = Material::default();
         material.name = source.element.name.to_string();
         material.base_color_texture = texture(&pbr.base_color).or_else(|| texture(&fbx.diffuse_color));
@@ -56,19 +59,78 @@ impl<'a, 'b> Materials<'a, 'b> {
         let emissive = emissive.unwrap_or_default() * number(&pbr.emission_factor).unwrap_or(1.0);
         material.emissive = emissive.clamp(Vec3::ZERO, Vec3::MAX).into();
 
-        let alpha_file = [&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor].into_iter().find_map(file);
-        let alpha = if alpha_file.is_some() { 1.0 } else { unit(opacity(source)) };
-        let is_base =
-            |alpha: &ufbx::Texture| file(&pbr.base_color).is_some_and(|base| *base.filename == *alpha.filename);
-        if alpha < 1.0 || alpha_file.is_some_and(is_base) {
+        let alpha = if opacity_map.is_some() { 1.0 } else { unit(opacity(source)) };
+        if alpha < 1.0 {
             material.alpha_mode = AlphaMode::Blend;
         }
-        let others = [&pbr.metalness, &pbr.roughness, &pbr.glossiness, &pbr.specular_color, &fbx.bump].map(file);
-        if others.iter().any(Option::is_some) || alpha_file.is_some_and(|alpha| !is_base(alpha)) {
-            let cause = "separate textures of metal, roughness, specular colour, bumps or opacity were left out";
-            warnings.add_at(place("material", &source.element), cause);
+        // What ufbx gives as a Phong material's map of roughness is one of shininess.
+        let is_phong = matches!(source.shader_type, ShaderType::Unknown | ShaderType::FbxPhong);
+        let is_glossiness = is_phong || roughness_map.is_none();
+        let mut warn = |cause: &str| warnings.add_at(place("material", &source.element), cause);
+        if self.add_opacity(&mut material, opacity_map).is_none() {
+            warn("the texture of opacity could not be put into the base colour's, and was left out");
+        }
+        if self.add_metal_and_roughness(&mut material, metal_map, roughness_map.or(gloss_map), is_glossiness).is_none()
+        {
+            warn("the textures of metal and roughness could not be made into one, and were left out");
+        }
+        if [&pbr.specular_color, &fbx.bump].into_iter().any(|map| file(map).is_some()) {
+            warn("textures of specular colour or bumps were left out");
         }
         ([unit(base.x), unit(base.y), unit(base.z), alpha], Arc::new(material))
+    }
+
+    fn add_opacity(&self, material: &mut Material, opacity: Option<Texture>) -> Option<()> {
+        let Some(opacity) = opacity else { return Some(()) };
+        let color = material.base_color_texture.as_ref();
+        if !color.is_some_and(|color| is_same_file(&color.image, &opacity.image)) {
+            let packing =
+                Packing::Alpha { color: color.map(|color| color.image.clone()), opacity: opacity.image.clone() };
+            material.base_color_texture = Some(self.packed([color, Some(&opacity)], packing)?);
+        }
+        material.alpha_mode = AlphaMode::Blend;
+        Some(())
+    }
+
+    fn add_metal_and_roughness(
+        &self,
+        material: &mut Material,
+        metal: Option<Texture>,
+        roughness: Option<Texture>,
+        is_glossiness: bool,
+    ) -> Option<()> {
+        let maps = [metal.as_ref(), roughness.as_ref()];
+        material.metallic_roughness_texture = Some(match maps {
+            [None, None] => return Some(()),
+            [Some(metal), Some(roughness)] if !is_glossiness && is_same_file(&metal.image, &roughness.image) => {
+                metal.clone()
+            }
+            _ => {
+                let [metal, roughness] = maps.map(|map| map.map(|map| map.image.clone()));
+                let is_glossiness = is_glossiness && roughness.is_some();
+                self.packed(maps, Packing::MetalAndRoughness { metal, roughness, is_glossiness })?
+            }
+        });
+        for (map, factor) in [(metal, &mut material.metallic), (roughness, &mut material.roughness)] {
+            if map.is_some() {
+                *factor = 1.0;
+            }
+        }
+        Some(())
+    }
+
+    /// Returns one texture for two, if their images are there and lie alike on the mesh.
+    fn packed(&self, parts: [Option<&Texture>; 2], packing: Packing) -> Option<Texture> {
+        let mut texture = parts[0].or(parts[1])?.clone();
+        let fits = |part: &Texture| {
+            (part.uv_set, part.transform) == (texture.uv_set, texture.transform)
+                && !self.side_images.is_missing(&part.image)
+        };
+        if !parts.into_iter().flatten().all(fits) {
+            return None;
+        }
+        texture.image = packing.into_image(texture.image.name())?;
+        Some(texture)
     }
 
     fn texture(&mut self, source: &ufbx::Texture, second_set: Option<&str>, warnings: &mut Warnings) -> Texture {
@@ -96,6 +158,14 @@ impl<'a, 'b> Materials<'a, 'b> {
     }
 }
 
+/// Comparing the images themselves would load them.
+fn is_same_file(one: &Image, other: &Image) -> bool {
+    match one.path().or(other.path()) {
+        Some(_) => one.path() == other.path(),
+        None => one == other,
+    }
+}
+
 /// Returns the first file among a map's layers.
 fn file(map: &MaterialMap) -> Option<&ufbx::Texture> {
     map.texture.as_ref()?.file_textures.first().map(|file| &**file)
@@ -115,7 +185,10 @@ fn unit(number: f32) -> f32 {
 }
 
 fn opacity(material: &ufbx::Material) -> f32 {
-    if !matches!(material.shader_type, ShaderType::Unknown | ShaderType::FbxLambert | ShaderType::FbxPhong) {
+    if !matches!(
+        material.shader_type,
+        ShaderType::Unknown | ShaderType::FbxLambert | ShaderType::FbxPhong | ShaderType::BlenderPhong
+    ) {
         return number(&material.pbr.opacity).unwrap_or(1.0);
     }
     // The template's value would hide the material's own transparency.

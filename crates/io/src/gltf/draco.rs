@@ -15,6 +15,7 @@ pub(super) fn decode(extension: &Value, bytes: &[u8], max_bytes: usize) -> Resul
     let damaged = || Error::invalid("it is damaged");
     let decode = || {
         let limits = DecodeLimits::default()
+            .with_max_points((max_bytes / size_of::<[f32; 3]>()) as u64)
             .with_max_faces((max_bytes / BYTES_PER_FACE) as u64)
             .with_max_decoded_bytes(max_bytes as u64);
         let mut mesh = Mesh::new();

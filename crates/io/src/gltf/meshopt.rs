@@ -6,9 +6,15 @@ use serde_json::Value;
 use super::json::Fields;
 use crate::Error;
 
+/// No mode does better: a block of 256 elements takes at least a byte for each four of their bytes.
+const MAX_RATIO: usize = 1024;
+
 /// Returns the view that an extension's bytes stand for. The caller has held its size against a limit.
 pub(super) fn decode(extension: &Value, bytes: &[u8]) -> Result<Vec<u8>, Error> {
     let (count, stride) = (extension.required_whole("count")?, extension.required_whole("byteStride")?);
+    if count.saturating_mul(stride) / MAX_RATIO > bytes.len() {
+        return Err(Error::invalid(format_args!("{} bytes cannot hold {count} elements", bytes.len())));
+    }
     let decompress = match extension.text("mode") {
         "ATTRIBUTES" => codec::decode_vertex_buffer,
         "TRIANGLES" => codec::decode_index_buffer,

@@ -36,6 +36,8 @@ pub(crate) struct Source {
     options: ReadOptions,
     rig: Rig,
     meshes: Vec<Mesh>,
+    /// Which primitive of its node's mesh each of those is.
+    primitives: Vec<usize>,
     /// The motion that each animation became.
     motions: Vec<MotionId>,
 }
@@ -68,7 +70,7 @@ pub(crate) fn read(
     warnings: &mut Warnings,
 ) -> Result<(Model, Source), Error> {
     let asset = Asset::load(bytes, format, options, resolve, warnings)?;
-    let (model, rig) = read::model(&asset, options, images, warnings)?;
+    let (model, rig, primitives) = read::model(&asset, options, images, warnings)?;
     let (meshes, motions) = (model.sparse_meshes().to_vec(), model.motions().map(|(id, _)| id).collect());
-    Ok((model, Source { asset, format, options: options.clone(), rig, meshes, motions }))
+    Ok((model, Source { asset, format, options: options.clone(), rig, meshes, primitives, motions }))
 }

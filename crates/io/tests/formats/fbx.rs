@@ -180,3 +180,31 @@ fn limits_are_kept() {
 fn no_damage_panics() {
     survives_damage(ARM.as_bytes(), Format::Fbx);
 }
+
+#[test]
+fn curves_go_on_past_their_keys_as_they_say() {
+    // A take of four seconds, with a quarter turn and a weight of 0.9 in the second of them.
+    let longer = ARM
+        .replace("\"\",46186158000", "\"\",0")
+        .replace("\"\",92372316000", "\"\",184744632000")
+        .replace("0,360", "0,90");
+    let ways = [
+        ('R', -1, [22.5, 22.5, 22.5]),
+        ('M', -1, [67.5, 67.5, 22.5]),
+        ('A', -1, [-67.5, 112.5, 202.5]),
+        ('K', -1, [-67.5, 112.5, 202.5]),
+        ('A', 1, [-67.5, 112.5, 180.0]),
+        ('C', -1, [0.0, 90.0, 90.0]),
+    ];
+    for (kind, count, expected) in ways {
+        let way = format!("Extrapolation: {{\nType: {kind}\nRepetition: {count}\n}}\n");
+        let document = read(longer.replace("KeyAttrFlags", &format!("Pre-{way}Post-{way}KeyAttrFlags")));
+        for (time, degrees) in [0.25, 2.25, 3.25].into_iter().zip::<[f32; 3]>(expected) {
+            let (sine, cosine) = degrees.to_radians().sin_cos();
+            let mut pose = Pose::new(document.model().skeleton());
+            first_motion(document.model()).sample(time, &mut pose).unwrap();
+            assert!((pose.channels()[0] - degrees / 100.0).abs() < 1e-4, "{kind} at {time}: {:?}", pose.channels());
+            assert_near(place(&document, "左手", time), [cosine, 1.0, -sine]);
+        }
+    }
+}

@@ -10,8 +10,12 @@ mod bvh_write;
 mod compare;
 #[cfg(feature = "fbx")]
 mod fbx;
+#[cfg(feature = "fbx")]
+mod fbx_looks;
 mod models;
 mod support;
+#[cfg(feature = "x")]
+mod x_encodings;
 #[cfg(feature = "x")]
 mod x_read;
 #[cfg(feature = "x")]

@@ -1,8 +1,10 @@
-use bunraku_io::anim::glam::{Vec2, Vec3};
+use bunraku_io::anim::LoopMode;
+use bunraku_io::anim::glam::{Vec2, Vec3, Vec4};
 use bunraku_io::{Document, ErrorKind, Format};
 
 use crate::compare::{corners, matrices};
 use crate::support::*;
+use crate::x_encodings::other_encodings;
 
 /// A quad of two materials that faces Direct3D's viewer, on an arm that turns a quarter about y.
 const ARM: &str = r#"xof 0303txt 0032
@@ -195,4 +197,99 @@ fn limits_are_kept_and_can_be_raised() {
 #[test]
 fn no_damage_panics() {
     survives_damage(ARM.as_bytes(), Format::X);
+    other_encodings(ARM)[1..3].iter().for_each(|file| survives_damage(file, Format::X));
+}
+
+#[test]
+fn binary_and_compressed_files_read_as_their_text_does() {
+    for file in other_encodings(ARM) {
+        assert_same(&read(&file), &read(ARM));
+        assert_same(&read([file, vec![0; 5]].concat()), &read(ARM));
+    }
+}
+
+#[test]
+fn a_compressed_file_that_would_pass_the_limit_is_refused_before_it_is_inflated() {
+    let file = [&b"xof 0303tzip0032\0\0\0\0"[..], &b"\xff\xff\x03\0CK?".repeat(20_000)].concat();
+    assert_refused(file, "bytes once decompressed");
+}
+
+#[test]
+fn a_frame_that_is_referred_to_is_a_child_and_is_copied_for_each_further_parent() {
+    let at = |x: u8| format!("FrameTransformMatrix {{ 1,0,0,0, 0,1,0,0, 0,0,1,0, {x},0,0,1;; }}");
+    let document = read(format!(
+        "xof 0303txt 0032 AnimTicksPerSecond {{ 1; }}
+         Frame Wheel {{ <0123> Frame Spoke {{ Mesh {{ 3; 0;0;0;, 0;1;0;, 1;0;0;; 1; 3;0,1,2;; }} }} }}
+         Frame Front {{ {} {{ <0123> }} }} Frame Back {{ {} {{ wheel }} }}
+         AnimationSet {{ Animation {{ {{ Spoke }} AnimationKey {{ 2; 1; 0;3;0,2,0;;; }} }} }}",
+        at(1),
+        at(5),
+    ));
+    let model = document.model();
+    assert_eq!(
+        (names(model), document.warnings()),
+        (vec!["Wheel", "Spoke", "Front", "Back", "Wheel", "Spoke"], &[][..])
+    );
+    let matrices = matrices(first_motion(model), 0.0);
+    let places: Vec<Vec3> = model.meshes().iter().map(|mesh| matrices[mesh.bone].w_axis.truncate()).collect();
+    assert_eq!(places, [Vec3::new(1.0, 2.0, 0.0), Vec3::new(5.0, 2.0, 0.0)]);
+}
+
+#[test]
+fn references_make_no_cycle_and_no_more_bones_than_the_limit() {
+    assert_warns(read("xof 0303txt 0032 Frame a { Frame b { {a} } }").warnings(), "its own ancestor");
+    let doubling: String =
+        (0..60).map(|level| format!("Frame f{} {{ {{f{level}}} {{f{level}}} }}", level + 1)).collect();
+    let result = read_with(format!("xof 0303txt 0032 Frame f0 {{}} {doubling}"), |options| options.max_bones = 1000);
+    assert_eq!(result.unwrap_err().kind(), ErrorKind::TooLarge);
+}
+
+#[test]
+fn under_a_frame_that_mirrors_faces_turn_round_and_are_written_back_so() {
+    let model = read(ARM.replacen("{ 1.0,0.0,0.0", "{ -1.0,0.0,0.0", 1)).into_model();
+    for model in [&write(&model, Format::X).model, &model] {
+        let quad = &model.meshes()[0];
+        let [first, second, third] = quad.triangles[0].map(|vertex| quad.positions[vertex as usize]);
+        assert_eq!((second - first).cross(third - first), Vec3::NEG_Z);
+    }
+}
+
+#[test]
+fn decl_data_gives_normals_coordinates_and_colours() {
+    let [zero, half, one] = [0.0, 0.5, 1.0].map(f32::to_bits);
+    let words = vec![format!("{zero},{zero},{one},{half},{one},{}", 0xff00_ff00_u32); 3].join(",");
+    let model = read(format!(
+        "xof 0303txt 0032 Mesh {{ 3; 0;0;0;, 0;1;0;, 1;0;0;; 1; 3;0,1,2;;
+         DeclData {{ 3; 2;0;3;0;, 1;0;5;0;, 4;0;10;0;; 18; {words}; }} }}"
+    ))
+    .into_model();
+    let mesh = &model.meshes()[0];
+    assert_eq!(
+        (mesh.normals[2], mesh.uvs[2], mesh.vertex_colors[2]),
+        (Vec3::NEG_Z, Vec2::new(0.5, 1.0), Vec4::Y + Vec4::W)
+    );
+}
+
+#[test]
+fn an_open_animation_plays_once() {
+    for (first, mode) in [(1, LoopMode::Once), (0, LoopMode::Loop)] {
+        let document = animated(&format!("AnimationOptions{{{first};1;}} AnimationKey{{2;1;1;3;0,0,0;;;}}"));
+        assert_eq!(first_motion(document.model()).loop_mode(), mode);
+    }
+}
+
+#[test]
+fn a_texture_is_found_by_the_end_of_its_authors_path_in_any_letter_case() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("arm.x");
+    let name = r#"0.0;; TextureFilename { "C:\\Art {1}\\Maps\\SKIN.png"; } }"#;
+    std::fs::write(&path, ARM.replacen("0.0;; }\nFrame", &format!("{name}\nFrame"), 1)).unwrap();
+    assert_warns(bunraku_io::open(&path).unwrap().warnings(), "SKIN.png");
+
+    std::fs::create_dir(folder.path().join("maps")).unwrap();
+    std::fs::write(folder.path().join("maps/skin.png"), "pixels").unwrap();
+    let document = bunraku_io::open(&path).unwrap();
+    let [quad, tip] = document.model().meshes() else { panic!() };
+    assert_eq!(quad.material.base_color_texture.as_ref().unwrap().image.bytes().unwrap(), b"pixels");
+    assert_eq!((tip.material.textures().count(), document.warnings()), (0, &[][..]));
 }

@@ -1,7 +1,7 @@
 //! What a save keeps of a file that another program wrote.
 
 use bunraku_io::anim::glam::Vec3;
-use bunraku_io::anim::{Channel, Interpolation, Mesh};
+use bunraku_io::anim::{Bone, Channel, Interpolation, Mesh, Transform};
 use bunraku_io::{Document, Format, WriteOptions};
 use serde_json::json;
 
@@ -112,4 +112,52 @@ fn a_replaced_model_is_saved_with_a_warning() {
     *document.model_mut() = windmill();
     assert_warns(&document.to_bytes(Format::Glb, &WriteOptions::default()).unwrap().1, "replaced");
     assert_same_motions(reread(&document).model(), &windmill());
+}
+
+#[test]
+fn adding_a_bone_and_removing_meshes_keep_the_rest_of_the_file() {
+    let mut file = File::sliding();
+    let other = json!({ "attributes": { "POSITION": file.floats("VEC3", &[2.0; 9]) } });
+    file.json["meshes"][0]["primitives"] = json!([{ "mode": 0 }, file.primitive(), other]);
+    file.add("nodes", json!({ "mesh": 0 }));
+    file.add("nodes", json!({ "mesh": 0 }));
+    file.json["extensions"] = json!({ "ACME_licence": { "owner": "ACME" } });
+    let mut document = file.read().unwrap();
+    for mesh in [5, 4, 0] {
+        document.model_mut().remove_mesh(mesh).unwrap();
+    }
+    let socket = Bone::new("Socket", Some(1), Transform::from_translation(Vec3::X));
+    document.model_mut().add_bone(socket.clone()).unwrap();
+
+    assert_eq!(File::saved(&document).json["extensions"], file.json["extensions"]);
+    let saved = reread(&document).into_model();
+    assert_eq!((saved.meshes(), saved.meshes().len()), (document.model().meshes(), 3));
+    let bone = &saved.skeleton().bones()[3];
+    assert_eq!((&bone.name, bone.parent, bone.rest), (&socket.name, socket.parent, socket.rest));
+}
+
+#[test]
+fn removing_the_last_mesh_of_morph_weights_keeps_their_keys() {
+    let mut document = reread(&windmill().into());
+    document.model_mut().remove_mesh(0).unwrap();
+    let saved = reread(&document);
+    assert_eq!(saved.model().meshes(), []);
+    assert_same_motions(saved.model(), document.model());
+}
+
+#[test]
+fn extensions_follow_an_animation_to_its_new_index() {
+    let mut file = File::sliding();
+    file.add("animations", file.json["animations"][0].clone());
+    file.json["extensions"] = json!({
+        "ACME_states": { "states": [{ "animation": 0 }, { "animation": 1, "node": 1 }], "link": "/animations/1/name" },
+        "ACME_autoplay": { "animation": 0 },
+    });
+    let (document, mut options) = (file.read().unwrap(), WriteOptions::default());
+    options.motion = document.model().motions().last().map(|(id, _)| id);
+    let (bytes, warnings) = document.to_bytes(Format::Gltf, &options).unwrap();
+    let expected =
+        json!({ "ACME_states": { "states": [{ "animation": 0, "node": 1 }], "link": "/animations/0/name" } });
+    assert_eq!(serde_json::from_slice::<serde_json::Value>(&bytes).unwrap()["extensions"], expected);
+    assert_warns(&warnings, "ACME_autoplay");
 }

@@ -68,3 +68,10 @@ fn channels_with_nothing_to_move_are_ignored_with_a_warning() {
     let document = file.read().unwrap();
     assert_eq!((x_at(&document, 1.0), document.warnings().len()), (2.0, 3));
 }
+
+#[test]
+fn a_channel_that_is_not_played_still_counts_for_the_length() {
+    let mut file = File::sliding();
+    file.animate(pointer("/materials/0/alphaCutoff"), "LINEAR", &[0.0, 5.0], "SCALAR", &[0.0, 1.0]);
+    assert_eq!(first_motion(&file.read().unwrap()).length(), 5.0);
+}

@@ -124,3 +124,30 @@ fn a_save_replaces_the_file_behind_a_link_in_one_step_and_keeps_its_permissions(
     assert_eq!(fs::read(old).unwrap(), b"old", "the old bytes must never be written over");
     assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_dangling_link_stays_a_link_and_its_file_is_made() {
+    let root = TempDir::new().unwrap();
+    let link = root.path().join("link.glb");
+    std::os::unix::fs::symlink("hero.glb", &link).unwrap();
+    Document::from(windmill()).save(&link).unwrap();
+    assert!(link.is_symlink() && open(root.path().join("hero.glb")).is_ok());
+    assert_eq!(fs::read_dir(&root).unwrap().count(), 2);
+}
+
+#[test]
+fn vrm_and_vrma_are_saved_as_glb_with_a_warning_if_that_is_all_that_they_are() {
+    let root = TempDir::new().unwrap();
+    for (name, extension) in [("old.VRM", "VRM"), ("new.vrm", "VRMC_vrm"), ("wave.vrma", "VRMC_vrm_animation")] {
+        let (mut file, path) = (File::sliding(), root.path().join(name));
+        assert_warns(&file.read().unwrap().save(&path).unwrap(), "plain binary glTF");
+        file.json["extensions"] = json!({ extension: { "specVersion": "1.0" } });
+        assert_eq!(file.read().unwrap().save(&path).unwrap(), []);
+        let saved = open(&path).unwrap();
+        assert_eq!(
+            (saved.format(), &File::saved(&saved).json["extensions"]),
+            (Some(Format::Glb), &file.json["extensions"])
+        );
+    }
+}

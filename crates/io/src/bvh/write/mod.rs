@@ -23,7 +23,7 @@ pub(crate) fn write(model: &Model, options: &WriteOptions, warnings: &mut Warnin
     if skeleton.bones().is_empty() {
         return Err(Error::invalid("BVH cannot hold a model without bones"));
     }
-    if !model.meshes().is_empty() {
+    if !model.sparse_meshes().is_empty() {
         warnings.add("BVH cannot hold meshes");
     }
     let rest = Motion::empty("", skeleton, 0.0)?;

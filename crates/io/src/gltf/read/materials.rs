@@ -87,16 +87,15 @@ impl<'a, 'b> MaterialReader<'a, 'b> {
     }
 
     fn texture(&mut self, info: &Value, warnings: &mut Warnings) -> Result<Texture, Error> {
-        let json = self.asset.json.item(Place("textures", info.required_whole("index")?))?;
-        // WebP, KTX2 and the like are each named by an extension.
-        let others = extensions::names(json).map(|name| &json["extensions"][name]);
-        let owner = [json].into_iter().chain(others).find(|owner| owner.field("source").is_some());
-        let index = owner.ok_or_else(|| missing("source"))?.required_whole("source")?;
-        if !self.images.contains_key(&index) {
-            let image = self.image(self.asset.json.item(Place("images", index))?, warnings)?;
-            self.images.insert(index, image);
-        }
-        let mut texture = Texture::new(self.images[&index].clone());
+        let place = Place("textures", info.required_whole("index")?);
+        let json = self.asset.json.item(place)?;
+        // Quantised coordinates need the texture's transform, with or without its image.
+        let image = self.image_of(json, warnings).unwrap_or_else(|error| {
+            warnings.add_at(place, format_args!("the image cannot be read: {error}"));
+            let reason = error.to_string();
+            Image::deferred(place.to_string(), None, || Err(reason))
+        });
+        let mut texture = Texture::new(image);
         if let Some(index) = json.whole("sampler")? {
             texture.sampler = sampler::read(self.asset.json.item(Place("samplers", index))?);
         }
@@ -108,6 +107,18 @@ impl<'a, 'b> MaterialReader<'a, 'b> {
             transform.floats("offset")?.map_or(Vec2::ZERO, Vec2::from),
         );
         Ok(texture)
+    }
+
+    fn image_of(&mut self, texture: &Value, warnings: &mut Warnings) -> Result<Image, Error> {
+        // WebP, KTX2 and the like are each named by an extension.
+        let others = extensions::names(texture).map(|name| &texture["extensions"][name]);
+        let owner = [texture].into_iter().chain(others).find(|owner| owner.field("source").is_some());
+        let index = owner.ok_or_else(|| missing("source"))?.required_whole("source")?;
+        if !self.images.contains_key(&index) {
+            let image = self.image(self.asset.json.item(Place("images", index))?, warnings)?;
+            self.images.insert(index, image);
+        }
+        Ok(self.images[&index].clone())
     }
 
     fn image(&mut self, json: &Value, warnings: &mut Warnings) -> Result<Image, Error> {

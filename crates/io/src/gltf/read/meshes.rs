@@ -21,6 +21,7 @@ use crate::{Error, ErrorKind, ReadOptions};
 /// this many times the limit on their size.
 const REUSE_FACTOR: usize = 4;
 
+/// Returns which primitive of its node's mesh each of the model's meshes is.
 pub(super) fn read(
     asset: &Asset,
     rig: &Rig,
@@ -29,7 +30,7 @@ pub(super) fn read(
     options: &ReadOptions,
     model: &mut Model,
     warnings: &mut Warnings,
-) -> Result<(), Error> {
+) -> Result<Vec<usize>, Error> {
     let budget = Budget::new("bytes of meshes", options.max_mesh_bytes);
     let mut reader = MeshReader {
         asset,
@@ -44,22 +45,24 @@ pub(super) fn read(
         hidden[bone] = asset.json["nodes"][bone]["extensions"][VISIBILITY]["visible"] == false
             || rig.skeleton.bones()[bone].parent.is_some_and(|parent| hidden[parent]);
     }
+    let mut numbers = Vec::new();
     for (bone, node) in asset.json.list("nodes")?.iter().enumerate() {
         let place = Place("nodes", bone);
         if node["extensions"].field(INSTANCING).is_some() {
             warnings.add_at(place, format_args!("the mesh is read once, without the copies of {INSTANCING}"));
         }
-        for mut mesh in reader.of_node(node, warnings).map_err(|error| error.at(place))? {
+        for (number, mut mesh) in reader.of_node(node, warnings).map_err(|error| error.at(place))? {
             if let Err(error) = uses.spend(list_bytes(&mesh), 1) {
                 warnings.add_at(place, format_args!("meshes are left out from here on: {error}"));
-                return Ok(());
+                return Ok(numbers);
             }
             (mesh.bone, mesh.hidden) = (bone, hidden[bone]);
             mesh.morphs.iter_mut().for_each(|morph| morph.channel = rig.weights[bone][morph.channel]);
             model.add_mesh(mesh).map_err(|error| Error::from(error).at(place))?;
+            numbers.push(number);
         }
     }
-    Ok(())
+    Ok(numbers)
 }
 
 fn list_bytes(mesh: &Mesh) -> usize {
@@ -76,18 +79,21 @@ fn list_bytes(mesh: &Mesh) -> usize {
     morphs.chain(lists).fold(0, usize::saturating_add)
 }
 
+/// The number of a primitive, and what was read from it.
+type Part = (usize, Mesh);
+
 struct MeshReader<'a, 'b, 'c> {
     materials: MaterialReader<'b, 'c>,
     asset: &'a Asset,
     primitives: PrimitiveReader<'a>,
-    meshes: HashMap<usize, Vec<Mesh>>,
+    meshes: HashMap<usize, Vec<Part>>,
     /// `None` for a skin that is compressed.
     skins: HashMap<usize, Option<Skin>>,
 }
 
 impl MeshReader<'_, '_, '_> {
     /// A morph's channel is still the index of its target.
-    fn of_node(&mut self, node: &Value, warnings: &mut Warnings) -> Result<Vec<Mesh>, Error> {
+    fn of_node(&mut self, node: &Value, warnings: &mut Warnings) -> Result<Vec<Part>, Error> {
         let Some(index) = node.whole("mesh")? else { return Ok(Vec::new()) };
         let skin = match node.whole("skin")?.map(|skin| self.skin(skin, warnings)).transpose()? {
             Some(None) => return Ok(Vec::new()),
@@ -101,7 +107,7 @@ impl MeshReader<'_, '_, '_> {
             }
         };
         let name = mesh.text("name");
-        let instance = |part: &Mesh| {
+        let instance = |(number, part): &Part| {
             let own_bytes = size_of::<Mesh>() + name.len() + part.morphs.len() * size_of::<Morph>();
             // It is held here and in the model, whose list grows by doubling.
             self.primitives.budget.spend(own_bytes, 3)?;
@@ -111,7 +117,7 @@ impl MeshReader<'_, '_, '_> {
             if mesh.skin.is_none() {
                 mesh.influences = Default::default();
             }
-            Ok(mesh)
+            Ok((*number, mesh))
         };
         parts.iter().map(instance).collect()
     }
@@ -156,7 +162,7 @@ fn read_parts(
     mesh: &Value,
     index: usize,
     warnings: &mut Warnings,
-) -> Result<Vec<Mesh>, Error> {
+) -> Result<Vec<Part>, Error> {
     let mut parts = Vec::new();
     for (number, primitive) in mesh.list("primitives")?.iter().enumerate() {
         let place = format!("meshes[{index}].primitives[{number}]");
@@ -167,7 +173,7 @@ fn read_parts(
                     Ok(None) => {}
                     Err(error) => warnings.add_at(place, format_args!("the material is ignored: {error}")),
                 }
-                parts.push(part);
+                parts.push((number, part));
             }
             Err(error) if error.kind() == ErrorKind::Unsupported => {
                 warnings.add(format_args!("some meshes are left out: {}", error.reason()));

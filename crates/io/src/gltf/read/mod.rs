@@ -19,22 +19,23 @@ use crate::images::SideImages;
 use crate::warning::Warnings;
 use crate::{Error, ReadOptions};
 
+/// With the model come its rig, and which primitive of its node's mesh each of its meshes is.
 pub(super) fn model(
     asset: &Asset,
     options: &ReadOptions,
     images: &mut SideImages,
     warnings: &mut Warnings,
-) -> Result<(Model, Rig), Error> {
+) -> Result<(Model, Rig, Vec<usize>), Error> {
     let unknown_extensions = extensions::check_required(&asset.json)?;
     let rig = Rig::read(&asset.json, options, warnings)?;
     let mut model = Model::new(rig.skeleton.clone());
     let materials = materials::MaterialReader::new(asset, images, options);
-    meshes::read(asset, &rig, unknown_extensions, materials, options, &mut model, warnings)?;
+    let primitives = meshes::read(asset, &rig, unknown_extensions, materials, options, &mut model, warnings)?;
     let mut motions = MotionReader::new(asset, &rig, options);
     for index in 0..asset.json.list("animations")?.len() {
         model.add_motion(motions.read(index, warnings)?)?;
     }
-    Ok((model, rig))
+    Ok((model, rig, primitives))
 }
 
 /// A running total that must stay within a limit, however often the file uses the same data.

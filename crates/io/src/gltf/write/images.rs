@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use bunraku_anim::Image;
 use serde_json::json;
 
 use super::Target;
@@ -11,17 +12,6 @@ use super::output::Output;
 use crate::gltf::json::{Fields, Place, remove, visit_fields};
 use crate::gltf::{Source, uri};
 use crate::warning::Warnings;
-
-const SIGNATURES: [(usize, &[u8], &str); 8] = [
-    (0, b"\x89PNG", "image/png"),
-    (0, b"\xff\xd8\xff", "image/jpeg"),
-    (8, b"WEBP", "image/webp"),
-    (0, b"\xabKTX 20", "image/ktx2"),
-    (4, b"ftypavi", "image/avif"),
-    (0, b"DDS ", "image/vnd-ms.dds"),
-    (0, b"GIF8", "image/gif"),
-    (0, b"BM", "image/bmp"),
-];
 
 pub(super) fn embed(output: &mut Output, source: &Source, target: &Target, warnings: &mut Warnings) {
     let is_beside = target.source_folder.zip(target.path).is_some_and(|(folder, path)| folder.holds(path));
@@ -39,9 +29,11 @@ pub(super) fn embed(output: &mut Output, source: &Source, target: &Target, warni
                 return Ok(());
             }
             if !embedded.contains_key(&path) {
-                let bytes = crate::files::read(&path, source.options.max_file_bytes)?;
-                let media_type = media_type(&bytes, &path).ok_or_else(|| io::Error::other("it is not an image"))?;
-                embedded.insert(path.clone(), (output.add_view(&bytes, json!({})), media_type));
+                let image = Image::new(link, crate::files::read(&path, source.options.max_file_bytes)?);
+                let bytes = image.bytes().map_err(io::Error::other)?;
+                let media_type = image.media_type().map(String::from).or_else(|| type_by_extension(bytes, &path));
+                let media_type = media_type.ok_or_else(|| io::Error::other("it is not an image"))?;
+                embedded.insert(path.clone(), (output.add_view(bytes, json!({})), media_type));
             }
             let (image, (view, media_type)) = (&mut output.json["images"][index], embedded[&path].clone());
             remove(image, "uri");
@@ -68,11 +60,7 @@ fn is_link(link: &str) -> bool {
     !link.is_empty() && !uri::is_data(link)
 }
 
-fn media_type(bytes: &[u8], path: &Path) -> Option<String> {
-    let has = |start: usize, signature| bytes.get(start..).is_some_and(|rest| rest.starts_with(signature));
-    if let Some((.., name)) = SIGNATURES.into_iter().find(|&(start, signature, _)| has(start, signature)) {
-        return Some(name.to_owned());
-    }
+fn type_by_extension(bytes: &[u8], path: &Path) -> Option<String> {
     let extension = path.extension().filter(|_| !bytes.is_empty())?.to_str()?.to_ascii_lowercase();
     match &*extension {
         "jpg" => Some("image/jpeg".to_owned()),

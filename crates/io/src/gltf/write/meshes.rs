@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use bunraku_anim::glam::{Vec3, Vec4};
-use bunraku_anim::{Mesh, Skeleton, Skin};
+use bunraku_anim::{Mesh, Morph, Skeleton, Skin};
 use serde_json::{Value, json};
 
 use super::materials::MaterialWriter;
@@ -66,6 +66,10 @@ pub(super) fn add(
 
 fn skin(mesh: &Mesh) -> Option<&Skin> {
     mesh.skin.as_ref().filter(|_| !mesh.influences.is_empty())
+}
+
+fn flatten(vectors: &[Vec3]) -> Vec<f32> {
+    vectors.iter().flat_map(|vector| vector.to_array()).collect()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -152,26 +156,50 @@ impl MeshWriter<'_> {
 
     /// Every primitive has every target of its mesh, with zeros where it does not move.
     fn target(&mut self, mesh: &Mesh, channel: usize) -> Value {
-        let morphs = || mesh.morphs.iter().filter(|morph| morph.channel == channel);
         let mut target = json!({});
-        let positions = self.summed_offsets(morphs().map(|morph| &*morph.positions));
+        let positions = self.summed_offsets(mesh, channel, |morph| &morph.positions);
         target["POSITION"] = positions.unwrap_or_else(|| self.zeros(mesh.positions.len())).into();
         if !mesh.normals.is_empty()
-            && let Some(normals) = self.summed_offsets(morphs().map(|morph| &*morph.normals))
+            && let Some(normals) = self.summed_offsets(mesh, channel, |morph| &morph.normals)
         {
             target["NORMAL"] = normals.into();
         }
         target
     }
 
-    fn summed_offsets<'a>(&mut self, lists: impl Iterator<Item = &'a [Vec3]>) -> Option<usize> {
-        let lists: Vec<&[Vec3]> = lists.filter(|list| !list.is_empty()).collect();
-        if lists.len() <= 1 {
-            return lists.first().map(|list| self.offsets(list));
+    fn summed_offsets(&mut self, mesh: &Mesh, channel: usize, list: fn(&Morph) -> &[Vec3]) -> Option<usize> {
+        let count = mesh.positions.len();
+        let morphs: Vec<&Morph> =
+            mesh.morphs.iter().filter(|morph| morph.channel == channel && !list(morph).is_empty()).collect();
+        match (&morphs[..], &morphs.first()?.vertices) {
+            ([morph], None) => Some(self.offsets(list(morph))),
+            // With its index, a sparse offset takes a third more room.
+            ([morph], Some(vertices)) if 4 * vertices.len() < 3 * count => {
+                Some(self.sparse(count, vertices, list(morph)))
+            }
+            _ => {
+                let mut sums = vec![Vec3::ZERO; count];
+                for morph in morphs {
+                    sums.iter_mut().zip(list(&morph.to_full(count))).for_each(|(sum, offset)| *sum += *offset);
+                }
+                let floats = flatten(&sums);
+                Some(self.output.add_accessor(bounded_accessor(&floats, 3), &float_bytes(&floats), vertex_view()))
+            }
         }
-        let sum = |vertex: usize| lists.iter().map(|list| list[vertex]).sum::<Vec3>().to_array();
-        let floats: Vec<f32> = (0..lists[0].len()).flat_map(sum).collect();
-        Some(self.output.add_accessor(bounded_accessor(&floats, 3), &float_bytes(&floats), vertex_view()))
+    }
+
+    fn sparse(&mut self, count: usize, vertices: &[u32], offsets: &[Vec3]) -> usize {
+        let floats = flatten(offsets);
+        let indices: Vec<u8> = vertices.iter().flat_map(|vertex| vertex.to_le_bytes()).collect();
+        // The bounds count the zeros too.
+        let mut accessor = bounded_accessor(&[&floats[..], &[0.0; 3]].concat(), 3);
+        accessor["count"] = count.into();
+        accessor["sparse"] = json!({
+            "count": vertices.len(),
+            "indices": { "bufferView": self.output.add_view(&indices, json!({})), "componentType": Component::U32 as usize },
+            "values": { "bufferView": self.output.add_view(&float_bytes(&floats), json!({})) },
+        });
+        push(&mut self.output.json, "accessors", accessor)
     }
 
     /// An accessor without a view holds zeros.
@@ -182,7 +210,7 @@ impl MeshWriter<'_> {
     }
 
     fn offsets(&mut self, list: &[Vec3]) -> usize {
-        self.floats(Role::Offsets, list, 3, || list.iter().flat_map(|offset| offset.to_array()).collect())
+        self.floats(Role::Offsets, list, 3, || flatten(list))
     }
 
     fn floats<T>(&mut self, role: Role, list: &[T], width: usize, floats: impl FnOnce() -> Vec<f32>) -> usize {

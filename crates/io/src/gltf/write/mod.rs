@@ -11,6 +11,7 @@ mod pack;
 mod playable;
 mod prune;
 mod references;
+mod removal;
 mod skins;
 
 use std::collections::HashMap;
@@ -20,9 +21,10 @@ use bunraku_anim::{Bone, Model, Motion, MotionId};
 use serde_json::Value;
 
 use self::output::Output;
+use self::removal::Removal;
 use super::extras::Extras;
 use super::json::{Fields, set_list};
-use super::{Source, container, uri};
+use super::{Source, container, extensions, uri};
 use crate::files::Folder;
 use crate::warning::Warnings;
 use crate::{Error, Format, WriteOptions};
@@ -42,9 +44,12 @@ pub(crate) fn write(
     options: &WriteOptions,
     warnings: &mut Warnings,
 ) -> Result<Vec<u8>, Error> {
-    if source.take_if(|source| !source.describes(model)).is_some() {
+    let removal = source.filter(|source| source.has_skeleton_of(model));
+    let removal = removal.and_then(|source| Removal::find(source, model.sparse_meshes()));
+    if source.take_if(|_| removal.is_none()).is_some() {
         warnings.add("the skeleton or meshes were replaced, so the file's extensions and extras are not kept");
     }
+    let removal = removal.unwrap_or_default();
     let chosen = |(id, _): &(MotionId, &Motion)| options.motion.is_none_or(|only| only == *id);
     let planned = motions::plan(model.motions().filter(chosen), model.skeleton(), source, warnings)?;
     let animations = planned.iter().map(|plan| plan.animation.clone()).collect();
@@ -58,6 +63,7 @@ pub(crate) fn write(
             if new_indices.iter().zip(0..).any(|(new, old)| *new != Some(old)) {
                 references::renumber_animations(&mut output.json, &new_indices, warnings);
             }
+            removal.apply(&mut output.json);
             nodes::append_bones(&mut output, model.skeleton());
             images::embed(&mut output, source, target, warnings);
         }
@@ -66,9 +72,7 @@ pub(crate) fn write(
             set_list(&mut output.json, "animations", animations);
         }
     }
-    let kept = source.map_or(0, |source| source.meshes.len());
-    // Asking for the meshes in full is dear, so it is done only if some are to be written.
-    let new_meshes = if kept == model.sparse_meshes().len() { &[] } else { &model.meshes()[kept..] };
+    let new_meshes = &model.sparse_meshes()[removal.kept..];
     meshes::add(&mut output, model.skeleton(), new_meshes, source.is_none(), warnings)?;
     motions::add(&mut output, &planned, warnings)?;
 
@@ -81,19 +85,32 @@ pub(crate) fn write(
     {
         exact::list_channels(&mut output, model.skeleton(), warnings);
     }
+    warn_if_not_vrm(&output.json, target, warnings);
     let binary = pack::pack(&mut output, source, warnings)?;
     serialize(output.json, &binary, source, target.format, warnings)
 }
 
 impl Source {
-    /// Whether the model is still that of the file. Motions may differ, and bones, channels and meshes may have been added.
-    fn describes(&self, model: &Model) -> bool {
+    /// Bones and channels may have been added.
+    fn has_skeleton_of(&self, model: &Model) -> bool {
         let (old, new) = (&self.rig.skeleton, model.skeleton());
         let same = |(old, new): (&Bone, &Bone)| (&old.name, old.parent, old.rest) == (&new.name, new.parent, new.rest);
         old.bones().len() <= new.bones().len()
             && old.bones().iter().zip(new.bones()).all(same)
             && new.channels().starts_with(old.channels())
-            && model.sparse_meshes().starts_with(&self.meshes)
+    }
+}
+
+/// A name does not make a file VRM, and its humanoid map and licence are not ours to invent.
+fn warn_if_not_vrm(json: &Value, target: &Target, warnings: &mut Warnings) {
+    let extension = target.path.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase();
+    let (kind, names): (_, &[&str]) = match extension.to_str() {
+        Some("vrm") => ("VRM", &["VRM", "VRMC_vrm"]),
+        Some("vrma") => ("VRMA", &["VRMC_vrm_animation"]),
+        _ => return,
+    };
+    if !extensions::names(json).any(|name| names.contains(&name)) {
+        warnings.add(format_args!("the model has no {kind} data, so the file is plain binary glTF"));
     }
 }
 

@@ -159,13 +159,14 @@ impl Animations<'_> {
         mut self,
         model: &mut Model,
         frames: &ByName,
+        copies: &[(usize, usize)],
         options: &ReadOptions,
         warnings: &mut Warnings,
     ) -> Result<(), Error> {
         self.resolve_sets(warnings);
         // A set can refer to an animation that others use, so the keys are counted again.
         let used = self.sets.iter().flat_map(|set| &set.animations).map(|&index| &self.animations[index]);
-        let keys = used.map(|animation| animation.tracks.len()).fold(0, usize::saturating_add);
+        let mut keys = used.map(|animation| animation.tracks.len()).fold(0, usize::saturating_add);
         Error::check_limit("keys", keys, options.max_keys)?;
 
         let bones: Vec<Option<usize>> =
@@ -177,7 +178,19 @@ impl Animations<'_> {
                 DEFAULT_TICKS_PER_SECOND
             });
             let motion = self.motion(set, rate, &bones, model.skeleton(), warnings);
-            model.add_motion(motion.map_err(|error| error.at(set.line))?)?;
+            let mut motion = motion.map_err(|error| error.at(set.line))?;
+            for &(copy, original) in copies {
+                let chains = motion.bone(original).cloned();
+                // Looking counts too, so that many sets and many copies cannot take long.
+                keys += 1 + chains.as_ref().map_or(0, |chains| {
+                    chains.translation.len() + rotation_keys(&chains.rotation) + chains.scale.len()
+                });
+                Error::check_limit("keys", keys, options.max_keys)?;
+                if let Some(chains) = chains {
+                    *motion.bone_mut(copy)? = chains;
+                }
+            }
+            model.add_motion(motion)?;
         }
         Ok(())
     }
@@ -233,6 +246,13 @@ impl Animations<'_> {
             }
         }
         Ok(motion)
+    }
+}
+
+fn rotation_keys(chain: &RotationChain) -> usize {
+    match chain {
+        RotationChain::Quaternion(chain) => chain.len(),
+        RotationChain::Euler(chain) => chain.degrees.len(),
     }
 }
 

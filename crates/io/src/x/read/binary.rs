@@ -34,24 +34,32 @@ impl<'a> Bytes<'a> {
         let count = self.whole(4)?;
         self.take(count.saturating_mul(size))
     }
+}
 
-    fn is_padding(&self) -> bool {
-        self.0.iter().all(|&byte| byte == 0)
-    }
+/// Returns how many zeros end a file. They may be padding, or belong to its last token or block.
+fn final_zeros(body: &[u8]) -> usize {
+    body.iter().rev().take_while(|&&byte| byte == 0).count()
 }
 
 /// Undoes MSZIP: a total size, then blocks of deflate that may each refer back into those before.
 pub(super) fn inflate(body: &[u8], max_bytes: usize) -> Result<Vec<u8>, Error> {
-    let (mut bytes, mut whole) = (Bytes(body), Vec::new());
+    let damaged = || Error::invalid("the compressed data is damaged");
+    let (mut bytes, padding) = (Bytes(body), final_zeros(body));
     bytes.take(4)?;
-    while !bytes.is_padding() {
-        let (size, packed_size, start) = (bytes.whole(2)?, bytes.whole(2)?, whole.len());
-        let damaged = || Error::invalid("the compressed data is damaged");
-        let block = bytes.take(packed_size)?.strip_prefix(b"CK").ok_or_else(damaged)?;
-        Error::check_limit("bytes once decompressed", start + size, max_bytes)?;
+    let (mut blocks, mut total) = (Vec::new(), 0_usize);
+    while bytes.0.len() > padding {
+        let (size, packed_size) = (bytes.whole(2)?, bytes.whole(2)?);
+        blocks.push((size, bytes.take(packed_size)?.strip_prefix(b"CK").ok_or_else(damaged)?));
+        total = total.saturating_add(size);
+        Error::check_limit("bytes once decompressed", total, max_bytes)?;
+    }
+    let (mut whole, mut decompressor) = (Vec::new(), DecompressorOxide::new());
+    for (size, block) in blocks {
+        let start = whole.len();
         whole.resize(start + size, 0);
+        decompressor.init();
         let flags = TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
-        let (status, _, written) = decompress(&mut DecompressorOxide::new(), block, &mut whole, start, flags);
+        let (status, _, written) = decompress(&mut decompressor, block, &mut whole, start, flags);
         if (status, written) != (TINFLStatus::Done, size) {
             return Err(damaged());
         }
@@ -60,12 +68,13 @@ pub(super) fn inflate(body: &[u8], max_bytes: usize) -> Result<Vec<u8>, Error> {
 }
 
 /// Returns the tokens as text, in the file's own encoding, with a line end after each opening brace.
-pub(super) fn to_text(body: &[u8], has_doubles: bool) -> Result<Vec<u8>, Error> {
-    let (mut bytes, mut text) = (Bytes(body), Vec::new());
-    while !bytes.is_padding() {
+pub(super) fn to_text(body: &[u8], has_doubles: bool, max_bytes: usize) -> Result<Vec<u8>, Error> {
+    let (mut bytes, padding, mut text) = (Bytes(body), final_zeros(body), Vec::new());
+    while bytes.0.len() > padding {
         let place = body.len() - bytes.0.len();
         spell(&mut bytes, has_doubles, &mut text)
             .map_err(|error| error.at(format_args!("byte {place} of the data")))?;
+        Error::check_limit("bytes once spelt out as text", text.len(), max_bytes)?;
     }
     Ok(text)
 }

@@ -19,7 +19,7 @@ use crate::warning::Warnings;
 use crate::x::space::Mirrors;
 use crate::{Error, ReadOptions, text};
 use parser::{File, Parser};
-use references::ByName;
+use references::{ByName, Resolved};
 use tokens::{DecimalMark, Tokens};
 
 pub(crate) fn read(
@@ -43,7 +43,8 @@ pub(crate) fn read(
     };
 
     let frames = ByName::new(file.frames.iter().copied());
-    let placed = references::resolve(&mut file, &frames, warnings);
+    let mut budget = MeshBudget::new(options);
+    let Resolved { placed, copies } = references::resolve(&mut file, &frames, options, &mut budget, warnings)?;
     if file.bones.is_empty() {
         return Err(Error::invalid("the file holds no frames and no meshes"));
     }
@@ -53,7 +54,6 @@ pub(crate) fn read(
     let materials = ByName::new(file.materials.iter().map(|material| material.label));
     let looks: Vec<_> = file.materials.iter().map(|material| material.to_look(images, warnings)).collect();
     let mirrors = Mirrors::of(model.skeleton());
-    let mut budget = MeshBudget::new(options);
     for (mesh, bone) in placed {
         let mesh = &file.meshes[mesh];
         budget.spend::<u8>(mesh.size()).map_err(|error| error.at(mesh.line))?;
@@ -64,7 +64,7 @@ pub(crate) fn read(
         let add = |meshes: Vec<_>| meshes.into_iter().try_for_each(|mesh| Ok(model.add_mesh(mesh)?));
         surface.into_meshes(&mut budget).and_then(add).map_err(|error| error.at(mesh.line))?;
     }
-    file.animations.add_to(&mut model, &frames, options, warnings)?;
+    file.animations.add_to(&mut model, &frames, &copies, options, warnings)?;
     Ok(model)
 }
 
@@ -79,10 +79,10 @@ fn unpack<'a>(bytes: &'a [u8], options: &ReadOptions) -> Result<(Encoding, Cow<'
     const HEADER_BYTES: usize = 16;
     let Some((header, body)) = bytes.split_at_checked(HEADER_BYTES) else { return Ok((Encoding::Text, bytes.into())) };
     let inflated = || binary::inflate(body, options.max_file_bytes);
-    let has_doubles = header.ends_with(b"64");
+    let to_text = |tokens: &[u8]| binary::to_text(tokens, header.ends_with(b"64"), options.max_file_bytes);
     Ok(match &header[8..12].to_ascii_lowercase()[..] {
-        b"bin " => (Encoding::Binary, binary::to_text(body, has_doubles)?.into()),
-        b"bzip" => (Encoding::Binary, binary::to_text(&inflated()?, has_doubles)?.into()),
+        b"bin " => (Encoding::Binary, to_text(body)?.into()),
+        b"bzip" => (Encoding::Binary, to_text(&inflated()?)?.into()),
         b"tzip" => (Encoding::CompressedText, inflated()?.into()),
         _ => (Encoding::Text, bytes.into()),
     })
