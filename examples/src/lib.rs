@@ -22,6 +22,7 @@ test_pages! {
     io: "docs/io.md",
     layout: "docs/layout.md",
     math: "docs/math.md",
+    meshes: "docs/meshes.md",
     playback: "docs/playback.md",
     retargeting: "docs/retargeting.md",
     scene: "docs/scene.md",

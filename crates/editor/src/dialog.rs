@@ -49,7 +49,10 @@ impl Dialog {
                     None,
                 );
             }
-            Purpose::Save(_) => Format::from_path(&near).filter(|_| holds_everything(&near)).unwrap_or(Format::Glb),
+            Purpose::Save(_) if holds_everything(&near) => {
+                return Self::asking(purpose, near.display().to_string(), None);
+            }
+            Purpose::Save(_) => Format::Glb,
             Purpose::Export(format) => format,
         };
         Self::asking(purpose, near.with_extension(extension.extension()).display().to_string(), None)
@@ -153,9 +156,10 @@ impl Editor {
     fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
         let (written, then) = match &purpose {
             Purpose::Open => return self.leave(Leaving::Open(path)),
-            Purpose::Save(_) if !holds_everything(&path) => {
-                (Err("The name must end in .glb or .gltf. For other formats, use File > Export.".into()), None)
-            }
+            Purpose::Save(_) if !holds_everything(&path) => (
+                Err("The name must end in .glb, .gltf, .vrm or .vrma. For other formats, use File > Export.".into()),
+                None,
+            ),
             Purpose::Save(then) => (self.session.save(&path).map_err(|error| error.to_string()), then.clone()),
             Purpose::Export(_) => (self.session.export(&path).map_err(|error| error.to_string()), None),
         };
@@ -182,8 +186,8 @@ impl PathDialog {
     /// Gives the path once there is one, or `None` for Cancel.
     fn show(&mut self, ui: &mut Ui) -> Poll<Option<PathBuf>> {
         let (title, verb, extensions) = match self.purpose {
-            Purpose::Open => ("Open a model", "Open", vec!["glb", "gltf", "bvh", "x", "fbx"]),
-            Purpose::Save(_) => ("Save as glTF", "Save", vec!["glb", "gltf"]),
+            Purpose::Open => ("Open a model", "Open", vec!["glb", "gltf", "vrm", "vrma", "bvh", "x", "fbx"]),
+            Purpose::Save(_) => ("Save as glTF", "Save", vec!["glb", "gltf", "vrm", "vrma"]),
             Purpose::Export(format) => ("Export a copy", "Export", vec![format.extension()]),
         };
         let writing = !matches!(self.purpose, Purpose::Open);

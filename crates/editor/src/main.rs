@@ -13,7 +13,7 @@ Key, copy and mirror motions.
 
 Usage: bunraku-editor [FILE] [--screenshot OUT.png]
 
-  FILE                  A .glb, .gltf, .bvh, .x or .fbx file; without one, the built-in puppet
+  FILE                  A .glb, .gltf, .vrm, .vrma, .bvh, .x or .fbx file; without one, the built-in puppet
   --screenshot OUT.png  Draw the window once, and exit
   -h, --help            Print this help
   -V, --version         Print the version";

@@ -20,6 +20,7 @@ mod error;
 mod film;
 mod gif;
 mod hud;
+mod paint;
 mod palette;
 mod picture;
 mod puppet;
@@ -28,6 +29,8 @@ mod stage;
 pub use camera::Camera;
 pub use error::Error;
 pub use film::{Film, FilmOptions, Shot};
+#[doc(hidden)]
+pub use paint::{Paint, Patch, Textures};
 pub use picture::Picture;
 pub use puppet::puppet;
 pub use stage::Stage;

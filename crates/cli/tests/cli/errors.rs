@@ -75,3 +75,18 @@ fn control_characters_in_names_are_escaped() {
     }
     assert_eq!(folder.json("info odd.gltf")["bones"][0]["name"], "\u{1b}[2J\u{9b}\u{202e}\u{7f}");
 }
+
+#[test]
+fn no_command_replaces_a_read_only_file() {
+    let folder = Folder::new();
+    for (command, name) in
+        [("preview arm.bvh -o", "kept.png"), ("convert arm.bvh", "kept.glb"), ("bake arm.bvh -o", "kept.bunraku")]
+    {
+        folder.write(name, "old");
+        let mut permissions = folder.path(name).metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        std::fs::set_permissions(folder.path(name), permissions).unwrap();
+        assert!(folder.expect(1, &format!("{command} {name}")).1.contains("read-only"));
+        assert_eq!(folder.read(name), b"old");
+    }
+}

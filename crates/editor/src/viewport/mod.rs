@@ -7,6 +7,7 @@ use std::fmt;
 
 use bunraku_anim::glam::{Mat4, Vec3};
 use bunraku_anim::{Mesh, Skeleton, Vertices};
+use bunraku_preview::Textures;
 use camera::{Camera, Lens};
 use eframe::egui::{Align2, Color32, FontId, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke};
 use eframe::egui::{TextureHandle, TextureOptions, Ui, pos2, vec2};
@@ -29,6 +30,7 @@ pub(crate) struct Viewport {
     /// `None` until it is aimed at the figure.
     camera: Option<Camera>,
     joints: Vec<Option<Pos2>>,
+    textures: Textures,
     surface: Option<Surface>,
     texture: Option<TextureHandle>,
     /// What the surface was last drawn from.
@@ -50,6 +52,7 @@ impl Default for Viewport {
             bones_visible: true,
             camera: None,
             joints: Vec::new(),
+            textures: Textures::default(),
             surface: None,
             texture: None,
             drawn: None,
@@ -75,8 +78,13 @@ impl Viewport {
             let mut vertices = Vertices::default();
             Mesh::deform(mesh, &matrices, pose.channels(), &mut vertices).ok().map(|()| (mesh, vertices))
         };
-        let meshes: Vec<_> =
-            session.model().meshes().iter().filter(|mesh| !mesh.triangles.is_empty()).filter_map(deform).collect();
+        let meshes: Vec<_> = session
+            .model()
+            .sparse_meshes()
+            .iter()
+            .filter(|mesh| !(mesh.hidden || mesh.triangles.is_empty()))
+            .filter_map(deform)
+            .collect();
         let has_meshes = !meshes.is_empty();
         // Bones above a mesh often stay at the origin while the figure walks away.
         let joints = matrices.iter().map(|matrix| matrix.w_axis.truncate());
@@ -148,15 +156,17 @@ impl Viewport {
     fn paint_meshes(&mut self, painter: &Painter, meshes: &[(&Mesh, Vertices)], drawn: Drawn) {
         if self.drawn.as_ref() != Some(&drawn) {
             self.surface =
-                Surface::draw(meshes, &drawn.lens, drawn.bone, painter.pixels_per_point()).map(|(surface, image)| {
-                    match &mut self.texture {
-                        Some(texture) => texture.set(image, TextureOptions::LINEAR),
-                        None => {
-                            self.texture = Some(painter.ctx().load_texture("meshes", image, TextureOptions::LINEAR))
+                Surface::draw(meshes, &mut self.textures, &drawn.lens, drawn.bone, painter.pixels_per_point()).map(
+                    |(surface, image)| {
+                        match &mut self.texture {
+                            Some(texture) => texture.set(image, TextureOptions::LINEAR),
+                            None => {
+                                self.texture = Some(painter.ctx().load_texture("meshes", image, TextureOptions::LINEAR))
+                            }
                         }
-                    }
-                    surface
-                });
+                        surface
+                    },
+                );
             self.drawn = Some(drawn);
         }
         if let (Some(surface), Some(texture)) = (&self.surface, &self.texture) {

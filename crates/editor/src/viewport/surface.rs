@@ -5,13 +5,12 @@
 
 use bunraku_anim::glam::{Vec2, Vec3};
 use bunraku_anim::{Mesh, Vertices};
-use eframe::egui::{Color32, ColorImage, Pos2, Rect, Rgba, pos2};
+use bunraku_preview::{Paint, Textures};
+use eframe::egui::{Color32, ColorImage, Pos2, Rect, pos2};
 
 use super::camera::Lens;
 use crate::ACCENT;
 
-/// For white meshes, as those coloured by a texture are.
-const CLAY: Rgba = Rgba::from_rgb(0.72, 0.6, 0.48);
 const LAMP: Vec3 = Vec3::new(-0.36, 0.48, 0.8);
 /// A larger figure is drawn more coarsely, so that it takes no longer.
 const MAX_PIXELS: f32 = 400_000.0;
@@ -23,8 +22,8 @@ struct Corner {
     position: Vec2,
     /// One over the depth, which is linear across the screen.
     nearness: f32,
-    /// In sRGB, from 0 to 255.
-    color: Vec3,
+    /// How much the selected bone moves it, from 0 to 1.
+    tint: f32,
     /// `None` for flat shading.
     light: Option<f32>,
     bone: u32,
@@ -42,6 +41,7 @@ impl Surface {
     /// Returns `None` if nothing is in view. What `selected` moves is tinted.
     pub(super) fn draw(
         meshes: &[(&Mesh, Vertices)],
+        textures: &mut Textures,
         lens: &Lens,
         selected: Option<usize>,
         pixels_a_point: f32,
@@ -61,23 +61,32 @@ impl Surface {
         let mut surface = Self { rect, size, bones: vec![NO_BONE; size[0] * size[1]] };
         let mut pixels = vec![Color32::TRANSPARENT; surface.bones.len()];
         let mut nearness = vec![0.0; surface.bones.len()];
+        let accent = Vec3::from([ACCENT.r(), ACCENT.g(), ACCENT.b()].map(f32::from));
         for ((mesh, vertices), corners) in meshes.iter().zip(&corners) {
-            for triangle in mesh.triangles.iter().map(|indices| indices.map(|index| index as usize)) {
-                let [Some(a), Some(b), Some(c)] = triangle.map(|index| corners[index]) else { continue };
-                let [p, q, r] = triangle.map(|index| vertices.positions()[index]);
+            let paint = Paint::new(mesh, textures);
+            for &triangle in mesh.triangles.iter() {
+                let [Some(a), Some(b), Some(c)] = triangle.map(|index| corners[index as usize]) else { continue };
+                let [p, q, r] = triangle.map(|index| vertices.positions()[index as usize]);
                 let flat = || brightness(lens.turn((q - p).normalize_or_zero().cross((r - p).normalize_or_zero())));
-                let colors = [a, b, c].map(|corner| corner.color * corner.light.unwrap_or_else(flat));
-                let nearnesses = Vec3::new(a.nearness, b.nearness, c.nearness);
-                fill([a, b, c].map(|corner| (corner.position - origin) * scale), size, |pixel, weights| {
-                    if weights.dot(nearnesses) > nearness[pixel] {
-                        let color = colors[0] * weights.x + colors[1] * weights.y + colors[2] * weights.z;
-                        nearness[pixel] = weights.dot(nearnesses);
+                let lights = Vec3::from([a, b, c].map(|corner| corner.light.unwrap_or_else(flat)));
+                let (nearnesses, tints) =
+                    (Vec3::new(a.nearness, b.nearness, c.nearness), Vec3::new(a.tint, b.tint, c.tint));
+                let places = [a, b, c].map(|corner| (corner.position - origin) * scale);
+                let patch = paint.patch(triangle, places);
+                fill(places, size, |[x, y], weights| {
+                    let (pixel, here) = (y * size[0] + x, weights.dot(nearnesses));
+                    if here > nearness[pixel]
+                        && let Some(color) = patch.color(weights * nearnesses / here, [x, y])
+                    {
+                        let color = (color * 255.0).lerp(accent, 0.6 * weights.dot(tints)) * weights.dot(lights);
+                        nearness[pixel] = here;
                         pixels[pixel] = Color32::from_rgb(color.x as u8, color.y as u8, color.z as u8);
                         surface.bones[pixel] = [a.bone, b.bone, c.bone][weights.max_position()];
                     }
                 });
             }
         }
+        textures.forget_unused();
         Some((surface, ColorImage::new(size, pixels)))
     }
 
@@ -90,10 +99,6 @@ impl Surface {
 }
 
 fn corners(mesh: &Mesh, vertices: &Vertices, lens: &Lens, selected: Option<usize>) -> Vec<Option<Corner>> {
-    let [red, green, blue, _] = mesh.color;
-    let base = if [red, green, blue] == [1.0; 3] { CLAY } else { Rgba::from_rgb(red, green, blue) };
-    let [base, accent] =
-        [base.into(), ACCENT].map(|color| Vec3::from([color.r(), color.g(), color.b()].map(f32::from)));
     let joints = mesh.skin.as_ref().map_or(&[][..], |skin| skin.joints());
     let corner = |(index, &point): (usize, &Vec3)| {
         let (position, depth) = lens.project(point)?;
@@ -106,7 +111,7 @@ fn corners(mesh: &Mesh, vertices: &Vertices, lens: &Lens, selected: Option<usize
         Some(Corner {
             position: Vec2::new(position.x, position.y),
             nearness: depth.recip(),
-            color: base.lerp(accent, 0.6 * tint),
+            tint,
             light: vertices.normals().get(index).map(|&normal| brightness(lens.turn(normal))),
             bone: bone as u32,
         })
@@ -121,7 +126,7 @@ fn brightness(normal: Vec3) -> f32 {
 }
 
 /// Visits each pixel whose centre lies in the triangle, with the weights of the corners there.
-fn fill([a, b, c]: [Vec2; 3], [width, height]: [usize; 2], mut visit: impl FnMut(usize, Vec3)) {
+fn fill([a, b, c]: [Vec2; 3], [width, height]: [usize; 2], mut visit: impl FnMut([usize; 2], Vec3)) {
     let area = (b - a).perp_dot(c - a);
     if !area.is_normal() {
         return;
@@ -135,7 +140,7 @@ fn fill([a, b, c]: [Vec2; 3], [width, height]: [usize; 2], mut visit: impl FnMut
         for x in low.x as usize..(high.x as usize).min(width) {
             let weights = first + across * (x as f32 - low.x);
             if weights.min_element() >= -1e-5 {
-                visit(y * width + x, weights);
+                visit([x, y], weights);
             }
         }
     }

@@ -112,3 +112,17 @@ fn a_dropped_file_opens_even_without_a_font_for_its_names() {
     assert!(user.sees("センター") && !user.editor().model().can_undo());
     assert_eq!(user.editor().motion().key_times(Track::Rotation(0), ..).len(), 2);
 }
+
+#[test]
+fn a_vrm_is_saved_as_one() {
+    let (mut user, folder) = (User::new(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("avatar.vrm");
+    std::fs::write(&path, r#"{"asset": {"version": "2.0"}, "nodes": [{}], "extensions": {"VRMC_vrm": {}}}"#).unwrap();
+    user.0.state_mut().open(&path).unwrap();
+    user.wait();
+    user.press(CONTROL | Modifiers::SHIFT, Key::S);
+    assert!(user.0.query_all_by_value(path.to_str().unwrap()).next().is_some());
+    user.enter_path(&folder.path().join("copy.vrm"));
+    let saved = std::fs::read(folder.path().join("copy.vrm")).unwrap();
+    assert!(saved.starts_with(b"glTF") && String::from_utf8_lossy(&saved).contains("VRMC_vrm"));
+}

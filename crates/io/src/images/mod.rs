@@ -18,10 +18,13 @@ pub(crate) enum Packing {
 
 impl Packing {
     /// Returns the image, which is made when its bytes are asked for; or `None` without the `images` feature.
+    #[cfg(feature = "images")]
     pub(crate) fn into_image(self, name: &str) -> Option<Image> {
-        #[cfg(feature = "images")]
-        return Some(Image::deferred(name, None, move || pixels::pack(&self)));
-        #[cfg(not(feature = "images"))]
+        Some(Image::deferred(name, None, move || pixels::pack(&self)))
+    }
+
+    #[cfg(not(feature = "images"))]
+    pub(crate) fn into_image(self, _name: &str) -> Option<Image> {
         None
     }
 }

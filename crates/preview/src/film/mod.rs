@@ -12,8 +12,8 @@ pub use shot::Shot;
 use subject::{Action, Subject};
 
 use crate::gif::check_rate;
-use crate::stage::{check_size, has_triangles};
-use crate::{Error, Gif, Picture, Stage};
+use crate::stage::{check_size, drawn_meshes, has_triangles};
+use crate::{Error, Gif, Picture, Stage, Textures};
 
 const SHEET_COLUMNS: u32 = 4;
 const SHEET_ROWS: u32 = 3;
@@ -49,6 +49,7 @@ pub struct Film<'a> {
     options: FilmOptions,
     framing: Framing,
     pace: Pace,
+    textures: Textures,
 }
 
 impl<'a> Film<'a> {
@@ -97,16 +98,23 @@ impl<'a> Film<'a> {
         // More samples than a sheet has cells, however short the motion.
         let steps = if let Action::Rest = action { 1 } else { pace.frame_count.max(48).min(max_frames) };
         let fractions = (0..=steps).map(|step| step as f32 / steps as f32);
+        let mut textures = Textures::default();
         if draws_bones {
             subject.links = Some(subject.body_links(fractions.clone())?);
         } else {
             check_size(model)?;
+            drawn_meshes(model).for_each(|mesh| textures.prepare(mesh));
         }
         let yaw = Quat::from_rotation_y(options.yaw_degrees.to_radians());
         let bounds =
             fractions.map(|fraction| subject.bounds(fraction, yaw.conjugate())).collect::<Result<Vec<_>, _>>()?;
         let framing = Framing::new(&bounds, action.length(), yaw);
-        Ok(Self { subject, options: options.clone(), framing, pace })
+        Ok(Self { subject, options: options.clone(), framing, pace, textures })
+    }
+
+    /// Says which textures are not drawn, because their images cannot be decoded.
+    pub fn warnings(&self) -> Vec<String> {
+        self.textures.warnings().collect()
     }
 
     /// Returns the number of frames in the GIF, at most 300.
@@ -160,7 +168,7 @@ impl<'a> Film<'a> {
 
     fn draw(&self, fraction: f32) -> Result<Picture, Error> {
         let (pose, matrices) = self.subject.pose(fraction, Quat::IDENTITY)?;
-        let mut stage = Stage::new();
+        let mut stage = Stage::with_textures(self.textures.clone());
         stage.set_floor(self.framing.floor);
         stage.set_grid_spacing(self.framing.grid_spacing);
         match &self.subject.links {

@@ -5,7 +5,7 @@ use bunraku_math::glam::{Mat4, Quat};
 use super::framing::Bounds;
 use super::shot::{self, Shot};
 use crate::Error;
-use crate::stage::Link;
+use crate::stage::{Link, drawn_meshes};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Action<'a> {
@@ -76,7 +76,7 @@ impl Subject<'_> {
             return Ok(Bounds::of(links.iter().flat_map(|link| link.ends(&matrices))));
         }
         let (mut vertices, mut corners) = (Vertices::default(), Vec::new());
-        for mesh in self.model.meshes().iter().filter(|mesh| !mesh.triangles.is_empty()) {
+        for mesh in drawn_meshes(self.model) {
             mesh.deform(&matrices, pose.channels(), &mut vertices)?;
             corners.extend(Bounds::of(vertices.positions().iter().copied()).iter().flat_map(|all| [all.low, all.high]));
         }

@@ -4,14 +4,11 @@ mod render;
 mod shadow;
 mod shapes;
 
-use bunraku_anim::{Model, Skeleton, Vertices};
+use bunraku_anim::{Mesh, Model, Skeleton, Vertices};
 use bunraku_math::glam::{Mat4, Vec2, Vec3};
 
 pub(crate) use self::link::Link;
-use crate::{Camera, Error, Picture};
-
-/// For meshes that are white, as those coloured by a texture are.
-const CLAY: Vec3 = Vec3::new(0.93, 0.8, 0.66);
+use crate::{Camera, Error, Paint, Picture, Textures};
 
 const JOINT: [u8; 3] = [60, 72, 110];
 
@@ -30,8 +27,15 @@ struct Triangle {
     corners: [Vec3; 3],
     /// Zero for flat shading.
     normals: [Vec3; 3],
+    look: Look,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Look {
     /// In sRGB, from 0 to 1.
-    color: Vec3,
+    Plain(Vec3),
+    /// One of the stage's paints, and the triangle's vertices in its mesh.
+    Painted(u32, [u32; 3]),
 }
 
 /// Things to draw, lit by a sun and casting shadows on a ground with a grid.
@@ -56,6 +60,8 @@ struct Triangle {
 #[derive(Clone, Debug)]
 pub struct Stage {
     solids: Vec<Triangle>,
+    paints: Vec<Paint>,
+    textures: Textures,
     terrain: Vec<Triangle>,
     floor: Option<f32>,
     grid_spacing: f32,
@@ -64,12 +70,18 @@ pub struct Stage {
 impl Stage {
     /// Returns a stage with nothing on it and no ground.
     pub fn new() -> Self {
-        Self { solids: Vec::new(), terrain: Vec::new(), floor: None, grid_spacing: 0.5 }
+        Self::with_textures(Textures::default())
     }
 
-    /// Removes all that was added. The ground stays.
+    pub(crate) fn with_textures(textures: Textures) -> Self {
+        Self { solids: Vec::new(), paints: Vec::new(), textures, terrain: Vec::new(), floor: None, grid_spacing: 0.5 }
+    }
+
+    /// Removes all that was added. The ground stays, and so do the decoded textures of this frame, for the next.
     pub fn clear(&mut self) {
         self.solids.clear();
+        self.paints.clear();
+        self.textures.forget_unused();
     }
 
     /// Makes the ground level and endless. It hides nothing that sinks below it.
@@ -101,7 +113,8 @@ impl Stage {
     /// Adds a model's meshes, morphed and skinned, or its bones when it has no triangles.
     ///
     /// `matrices` and `channels` are a pose's model matrices and float channels, and `placement` takes model space to
-    /// the world. Meshes get their base colour, and white ones that of clay; textures are not drawn.
+    /// the world. Meshes get their base colour, with its texture, vertex colours and alpha; plain white ones get that
+    /// of clay. Hidden ones are left out.
     ///
     /// # Errors
     ///
@@ -119,13 +132,14 @@ impl Stage {
         check_size(model)?;
         let world = place(model.skeleton(), placement, matrices)?;
         let (mut vertices, mut solids) = (Vertices::default(), Vec::new());
-        for mesh in model.meshes() {
+        for mesh in drawn_meshes(model) {
             mesh.deform(&world, channels, &mut vertices)?;
-            let color = Vec3::from_slice(&mesh.color).saturate().powf(1.0 / 2.2);
+            let paint = self.paints.len() as u32;
+            self.paints.push(Paint::new(mesh, &mut self.textures));
             solids.extend(mesh.triangles.iter().map(|indices| Triangle {
                 corners: indices.map(|index| vertices.positions()[index as usize]),
                 normals: indices.map(|index| vertices.normals().get(index as usize).copied().unwrap_or_default()),
-                color: if color == Vec3::ONE { CLAY } else { color },
+                look: Look::Painted(paint, *indices),
             }));
         }
         self.solids.append(&mut solids);
@@ -182,8 +196,12 @@ impl Default for Stage {
     }
 }
 
+pub(crate) fn drawn_meshes(model: &Model) -> impl Iterator<Item = &Mesh> {
+    model.sparse_meshes().iter().filter(|mesh| !(mesh.hidden || mesh.triangles.is_empty()))
+}
+
 pub(crate) fn has_triangles(model: &Model) -> bool {
-    model.meshes().iter().any(|mesh| !mesh.triangles.is_empty())
+    drawn_meshes(model).next().is_some()
 }
 
 /// Returns the most triangles that this many bones are drawn with.
@@ -193,7 +211,7 @@ pub(crate) fn link_triangles(links: usize) -> usize {
 
 /// Returns the number of triangles, or of vertices where a mesh has more of those.
 pub(crate) fn mesh_size(model: &Model) -> usize {
-    model.meshes().iter().map(|mesh| mesh.triangles.len().max(mesh.positions.len())).sum()
+    drawn_meshes(model).map(|mesh| mesh.triangles.len().max(mesh.positions.len())).sum()
 }
 
 pub(crate) fn check_size(model: &Model) -> Result<(), Error> {

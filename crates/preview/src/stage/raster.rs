@@ -2,11 +2,11 @@
 
 use bunraku_math::glam::{Vec2, Vec3};
 
-/// Calls `plot` with the index and the weights of the corners, for each sample whose centre lies in the triangle.
+/// Calls `plot` with the column and row, and the weights of the corners, for each sample whose centre lies in the triangle.
 ///
 /// Corners are in samples, with (0, 0) at the outer corner of the first.
 #[inline]
-pub(super) fn fill(corners: [Vec2; 3], width: usize, height: usize, mut plot: impl FnMut(usize, Vec3)) {
+pub(super) fn fill(corners: [Vec2; 3], width: usize, height: usize, mut plot: impl FnMut([usize; 2], Vec3)) {
     // Lets neighbours overlap by more than rounding, so that no crack opens between them.
     const OVERLAP: f32 = 1e-4;
     let [a, b, c] = corners.map(|corner| corner - 0.5);
@@ -30,7 +30,7 @@ pub(super) fn fill(corners: [Vec2; 3], width: usize, height: usize, mut plot: im
             }
         }
         for x in left.ceil() as usize..((right + 1.0) as usize).min(width) {
-            plot(y * width + x, weights + per_x * (x as f32 - a.x));
+            plot([x, y], weights + per_x * (x as f32 - a.x));
         }
     }
 }

@@ -3,16 +3,16 @@
 use bunraku_math::glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 
 use super::shadow::{SUN, Shadow};
-use super::{Stage, Triangle, raster};
-use crate::{Camera, Picture};
+use super::{Look, Stage, Triangle, raster};
+use crate::{Camera, Paint, Patch, Picture};
 
 pub(super) const GROUND: Vec3 = Vec3::new(0.76, 0.8, 0.83);
 const SKY: Vec3 = Vec3::new(0.9, 0.92, 0.94);
 
 pub(super) fn render(stage: &Stage, camera: &Camera, picture: &mut Picture) {
     let (width, height) = (picture.width() as usize, picture.height() as usize);
-    let solids = Layer::of(&stage.solids, View::new(camera, 2 * width, 2 * height));
-    let terrain = Layer::of(&stage.terrain, View::new(camera, width, height));
+    let solids = Layer::of(&stage.solids, &stage.paints, View::new(camera, 2 * width, 2 * height));
+    let terrain = Layer::of(&stage.terrain, &stage.paints, View::new(camera, width, height));
     let shadow = Shadow::cast_by(&stage.solids);
     for (index, pixel) in picture.pixmap.data_mut().as_chunks_mut().0.iter_mut().enumerate() {
         let (x, y) = (index % width, index / width);
@@ -104,42 +104,47 @@ struct Layer {
 }
 
 impl Layer {
-    fn of(triangles: &[Triangle], view: View) -> Self {
+    fn of(triangles: &[Triangle], paints: &[Paint], view: View) -> Self {
         let mut layer = Self { samples: vec![Sample::default(); view.width * view.height], view };
-        triangles.iter().for_each(|&triangle| layer.draw(triangle));
+        triangles.iter().for_each(|&triangle| layer.draw(triangle, paints));
         layer
     }
 
     /// Draws the part of the triangle that lies beyond the near plane.
-    fn draw(&mut self, triangle: Triangle) {
+    fn draw(&mut self, triangle: Triangle, paints: &[Paint]) {
         let (view, near) = (&self.view, self.view.distance * 0.02);
-        let light = view.light(triangle);
-        let corners = [0, 1, 2].map(|at| (view.axes.transpose() * (triangle.corners[at] - view.eye)).extend(light[at]));
-        let (mut polygon, mut count) = ([corners[0]; 4], 0);
-        for (from, to) in [0, 1, 2].map(|at| (corners[at], corners[(at + 1) % 3])) {
-            let crossing =
-                ((from.z >= near) != (to.z >= near)).then(|| from.lerp(to, (near - from.z) / (to.z - from.z)));
-            for corner in (from.z >= near).then_some(from).into_iter().chain(crossing) {
+        let lights = Vec3::from(view.light(triangle));
+        let points = triangle.corners.map(|corner| view.axes.transpose() * (corner - view.eye));
+        let patch = match triangle.look {
+            Look::Plain(color) => Patch::plain(color),
+            Look::Painted(paint, vertices) => paints[paint as usize]
+                .patch(vertices, points.map(|point| view.project(point.with_z(point.z.max(near))))),
+        };
+        // Each corner of what is left, as the weights of the triangle's own.
+        let (mut polygon, mut count) = ([Vec3::ZERO; 4], 0);
+        for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+            let (start, end) = (points[from].z, points[to].z);
+            let crossing = ((start >= near) != (end >= near))
+                .then(|| Vec3::AXES[from].lerp(Vec3::AXES[to], (near - start) / (end - start)));
+            for corner in (start >= near).then_some(Vec3::AXES[from]).into_iter().chain(crossing) {
                 polygon[count] = corner;
                 count += 1;
             }
         }
         for last in 2..count {
-            let corners = [polygon[0], polygon[last - 1], polygon[last]];
+            let shares = Mat3::from_cols(polygon[0], polygon[last - 1], polygon[last]);
+            let corners = [0, 1, 2].map(|at| Mat3::from_cols(points[0], points[1], points[2]) * shares.col(at));
             let nearnesses = Vec3::from(corners.map(|corner| corner.z.recip()));
-            let lights = Vec3::from(corners.map(|corner| corner.w));
-            raster::fill(
-                corners.map(|corner| view.project(corner.truncate())),
-                view.width,
-                view.height,
-                |index, weights| {
-                    let nearness = weights.dot(nearnesses);
-                    if nearness > self.samples[index].nearness {
-                        self.samples[index] =
-                            Sample { nearness, color: (triangle.color * weights.dot(lights)).saturate() };
+            raster::fill(corners.map(|corner| view.project(corner)), view.width, view.height, |[x, y], weights| {
+                let (nearness, sample) = (weights.dot(nearnesses), &mut self.samples[y * view.width + x]);
+                if nearness > sample.nearness {
+                    // From weights in the picture to weights on the surface.
+                    let weights = shares * (weights * nearnesses / nearness);
+                    if let Some(color) = patch.color(weights, [x, y]) {
+                        *sample = Sample { nearness, color: (color * weights.dot(lights)).saturate() };
                     }
-                },
-            );
+                }
+            });
         }
     }
 }

@@ -25,7 +25,7 @@ impl Shadow {
             Self { mask: vec![0.0; SIZE * SIZE], corner: low, cells_per_unit: (SIZE as f32 - 2.0 * MARGIN) / extent };
         for solid in solids {
             let corners = solid.corners.map(|corner| shadow.cell(corner));
-            raster::fill(corners, SIZE, SIZE, |index, _| shadow.mask[index] = 1.0);
+            raster::fill(corners, SIZE, SIZE, |[x, y], _| shadow.mask[y * SIZE + x] = 1.0);
         }
         for stride in [1, SIZE] {
             let blurred = shadow.mask.windows(2 * stride + 1).map(|cells| cells[0] + cells[stride] + cells[2 * stride]);

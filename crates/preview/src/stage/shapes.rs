@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bunraku_math::glam::{Mat4, Vec3};
 
-use super::Triangle;
+use super::{Look, Triangle};
 
 const SIDES: usize = 12;
 const CAP_ROWS: usize = 3;
@@ -24,7 +24,7 @@ pub(super) fn sheet(
     let triangle = |indices: [usize; 3]| Triangle {
         corners: indices.map(|index| vertices[index].0),
         normals: indices.map(|index| vertices[index].1),
-        color,
+        look: Look::Plain(color),
     };
     let cells = (0..width * rows).filter(|index| index % width < columns);
     cells.flat_map(|at| [[at, at + width, at + 1], [at + 1, at + width, at + width + 1]].map(triangle)).collect()

@@ -4,3 +4,4 @@ mod footing;
 mod pictures;
 mod puppet;
 mod stairs;
+mod textures;
