@@ -106,16 +106,16 @@ impl Character {
 
     /// Returns the meshes to draw. A file may hold all the props that a hand can take, and this is the first of them.
     pub(crate) fn meshes(&self) -> impl Iterator<Item = &Mesh> {
-        let meshes = self.model.meshes();
+        let meshes = self.model.sparse_meshes();
         let is_spare = |index: usize| {
             let slot = self.slot_of(&meshes[index]);
             slot.is_some() && meshes[..index].iter().any(|earlier| self.slot_of(earlier) == slot)
         };
-        (0..meshes.len()).filter(move |&index| !is_spare(index)).map(|index| &meshes[index])
+        (0..meshes.len()).filter(move |&index| !(meshes[index].hidden || is_spare(index))).map(|index| &meshes[index])
     }
 
     pub(crate) fn has_props(&self) -> bool {
-        self.model.meshes().iter().any(|mesh| self.slot_of(mesh).is_some())
+        self.model.sparse_meshes().iter().any(|mesh| self.slot_of(mesh).is_some())
     }
 
     fn slot_of(&self, mesh: &Mesh) -> Option<usize> {

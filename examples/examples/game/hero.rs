@@ -116,7 +116,7 @@ impl<'a> Hero<'a> {
             mesh.deform(matrices, self.animator.pose().channels(), &mut self.vertices)?;
             shapes.add_mesh(world(self.body)?, mesh, &self.vertices);
         }
-        if model.meshes().is_empty() {
+        if self.character.meshes().next().is_none() {
             shapes.add_skeleton(world(self.body)?, model.skeleton(), matrices);
         }
         if self.sword_drawn && self.has_free_hand() && self.animator.action().is_none() {

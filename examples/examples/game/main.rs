@@ -135,7 +135,7 @@ async fn play(name: String, character: Character) -> Result {
         if let Some(crowd) = &crowd {
             crowd.draw(&mut shapes, camera.backwards());
         }
-        renderer.draw_world(view_projection, shapes.corners());
+        renderer.draw_world(view_projection, &shapes);
         hud_renderer.draw(interface.draw_list());
         macroquad::window::next_frame().await;
     }

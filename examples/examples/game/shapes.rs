@@ -1,8 +1,11 @@
 //! The 3D world as a list of lit triangles, which any renderer can draw.
 
-use bunraku_anim::{Mesh, Skeleton, Vertices};
+use std::ops::Range;
+use std::sync::Arc;
+
+use bunraku_anim::{Material, Mesh, Skeleton, Vertices};
 use bunraku_layout::Color;
-use bunraku_math::glam::{Mat4, Quat, Vec3};
+use bunraku_math::glam::{Mat4, Quat, Vec2, Vec3};
 
 pub(crate) const SKY: Color = Color::hex(0x9db8d2);
 const CLAY: Color = Color::hex(0xe0a868);
@@ -14,12 +17,14 @@ const TOWARDS_SUN: Vec3 = Vec3::new(0.2, 0.78, 0.59);
 
 pub(crate) struct Corner {
     pub position: Vec3,
+    pub uv: Vec2,
     pub color: [u8; 4],
 }
 
 #[derive(Default)]
 pub(crate) struct Shapes {
     corners: Vec<Corner>,
+    textured: Vec<(Range<usize>, Arc<Material>)>,
 }
 
 impl Shapes {
@@ -28,9 +33,15 @@ impl Shapes {
         &self.corners
     }
 
+    /// Returns the runs of corners that have a base colour texture, in order.
+    pub(crate) fn textured(&self) -> &[(Range<usize>, Arc<Material>)] {
+        &self.textured
+    }
+
     /// Starts a frame with the floor around a point.
     pub(crate) fn start(&mut self, around: Vec3) {
         self.corners.clear();
+        self.textured.clear();
         let near = |metres: f32| {
             let tile = (metres / TILE_METRES) as i32;
             tile - TILES_IN_SIGHT..tile + TILES_IN_SIGHT
@@ -44,15 +55,25 @@ impl Shapes {
     pub(crate) fn add_mesh(&mut self, world: Mat4, mesh: &Mesh, vertices: &Vertices) {
         // A mesh's colour is linear, and white where a texture would give it.
         let [red, green, blue, _] = mesh.color.map(|linear| linear.powf(1.0 / 2.2));
-        let color = if [red, green, blue] == [1.0; 3] { CLAY } else { Color::new(red, green, blue, 1.0) };
+        let texture = mesh.material.base_color_texture.as_ref();
+        let is_blank = texture.is_none() && [red, green, blue] == [1.0; 3];
+        let color = if is_blank { CLAY } else { Color::new(red, green, blue, 1.0) };
+        let uv =
+            |index: u32| Some(texture?.transform.transform_point2(*mesh.uv_set(texture?.uv_set).get(index as usize)?));
         let start = self.corners.len();
         for triangle in mesh.triangles.iter() {
             let [a, b, c] = triangle.map(|index| vertices.positions()[index as usize]);
-            for (&index, position) in triangle.iter().zip([a, b, c]) {
+            // macroquad's textures do not repeat, so each triangle is moved onto the image.
+            let uvs = triangle.map(|index| uv(index).unwrap_or_default());
+            let tile = (uvs.iter().sum::<Vec2>() / 3.0).floor();
+            for ((&index, position), uv) in triangle.iter().zip([a, b, c]).zip(uvs) {
                 let normal = vertices.normals().get(index as usize).copied().unwrap_or_else(|| (b - a).cross(c - a));
                 let color = lit(color, world.transform_vector3(normal)).to_rgba8();
-                self.corners.push(Corner { position: world.transform_point3(position), color });
+                self.corners.push(Corner { position: world.transform_point3(position), uv: uv - tile, color });
             }
+        }
+        if texture.is_some() {
+            self.textured.push((start..self.corners.len(), mesh.material.clone()));
         }
         self.add_shadow(start);
     }
@@ -93,7 +114,7 @@ impl Shapes {
     fn add_quad(&mut self, middle: Vec3, across: Vec3, along: Vec3, color: Color) {
         let (first, color) = (middle - (across + along) / 2.0, color.to_rgba8());
         let corners = [Vec3::ZERO, across, across + along, Vec3::ZERO, across + along, along];
-        self.corners.extend(corners.map(|offset| Corner { position: first + offset, color }));
+        self.corners.extend(corners.map(|offset| Corner { position: first + offset, uv: Vec2::ZERO, color }));
     }
 
     /// Flattens a copy of the corners from `start` on to just above the floor.
@@ -101,7 +122,8 @@ impl Shapes {
         let color = (TILES[1] * Color::gray(0.7)).to_rgba8();
         for index in start..self.corners.len() {
             let position = self.corners[index].position;
-            self.corners.push(Corner { position: position - TOWARDS_SUN * (position.y - 0.01) / TOWARDS_SUN.y, color });
+            let position = position - TOWARDS_SUN * (position.y - 0.01) / TOWARDS_SUN.y;
+            self.corners.push(Corner { position, uv: Vec2::ZERO, color });
         }
     }
 }
