@@ -11,8 +11,17 @@ pub use host::Host;
 pub use model::model;
 pub use streams::{PACKED, Streams};
 
-/// Reads a file under small limits, then bakes, samples, skins and saves what it holds. Errors are fine; panics are not.
+/// Reads a file, then bakes, samples and saves what it holds. Errors are fine; panics are not.
 pub fn read_and_play(bytes: &[u8], format: Format) {
+    let Some(document) = read(bytes, format) else { return };
+    let model = document.model();
+    swing(&document);
+    model.motions().take(4).for_each(|(_, motion)| play(model, motion));
+    save(document);
+}
+
+/// Reads a file under small limits, and skins it at rest.
+pub fn read(bytes: &[u8], format: Format) -> Option<Document> {
     let mut options = ReadOptions::default();
     options.format = Some(format);
     options.max_file_bytes = 1 << 20;
@@ -20,17 +29,11 @@ pub fn read_and_play(bytes: &[u8], format: Format) {
     options.max_keys = 4096;
     options.max_mesh_bytes = 1 << 20;
     options.max_depth = 32;
-    match Document::from_bytes_with(bytes, &options, |_| Err(std::io::ErrorKind::NotFound.into())) {
-        Ok(document) => {
-            document.warnings().iter().for_each(|warning| assert_printable(&warning.to_string()));
-            let model = document.model();
-            skin(model, &Pose::new(model.skeleton()));
-            swing(&document);
-            model.motions().take(4).for_each(|(_, motion)| play(model, motion));
-            save(document);
-        }
-        Err(error) => assert_printable(&error.to_string()),
-    }
+    let document = Document::from_bytes_with(bytes, &options, |_| Err(std::io::ErrorKind::NotFound.into()));
+    let document = document.inspect_err(|error| assert_printable(&error.to_string())).ok()?;
+    document.warnings().iter().for_each(|warning| assert_printable(&warning.to_string()));
+    skin(document.model(), &Pose::new(document.model().skeleton()));
+    Some(document)
 }
 
 fn assert_printable(message: &str) {
