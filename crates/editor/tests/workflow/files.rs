@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use bunraku_anim::Track;
 use eframe::egui::{DroppedFile, Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
+use egui_kittest::kittest::Queryable;
 
 use crate::{CONTROL, User};
 
