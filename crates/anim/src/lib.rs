@@ -24,6 +24,7 @@
 //! | swing hair and tails, and twist limbs | [`SpringBones`], [`TwistBone`] |
 //! | skin, draw and cull | [`Skin`], [`Mesh`], [`Material`], [`MeshBounds`] |
 //! | edit keys, with undo | [`Motion`], [`KeyChain`], [`Model`] |
+//! | find the hips, hands and feet of any rig | [`Humanoid`] |
 //! | mirror a motion, or move it to another rig | [`Symmetry`], [`BoneMap`] |
 
 mod clip;
@@ -34,6 +35,7 @@ mod ik;
 mod mesh;
 mod model;
 mod motion;
+mod part;
 mod play;
 mod pose;
 mod retarget;
@@ -43,6 +45,7 @@ mod spring;
 mod symmetry;
 #[cfg(test)]
 mod testing;
+mod words;
 
 use bunraku_math::names;
 pub use bunraku_math::{Ease, Euler, EulerOrder, Matrices, Mirror, Transform, glam};
@@ -54,6 +57,7 @@ pub use graph::{
     Amount, Graph, GraphAnimator, GraphSpec, Interrupt, LayerBlend, LayerSpec, MemberSpec, Parameter, RootMotionSpec,
     StateSpec, TransitionSpec,
 };
+pub use humanoid::Humanoid;
 pub use ik::{AimIk, ChainIk, FootPlanter, Ground, JointLimit, LookAt, LookJoint, TwistBone, TwoBoneIk};
 pub use mesh::{
     AlphaMode, Filter, Image, Influence, Material, Mesh, MeshBounds, Morph, Sampler, Skin, Texture, Vertices, Wrap,
@@ -65,6 +69,7 @@ pub use motion::{
 };
 #[doc(hidden)]
 pub use names::unknown as unknown_name;
+pub use part::{Part, Role, Side};
 #[cfg(feature = "serde")]
 pub use play::SavedAnimator;
 pub use play::{

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use bunraku_math::Transform;
 
-use crate::Error;
 use crate::error::check_finite;
 use crate::rows::{Rows, checked_transform};
+use crate::{Error, Role};
 
 /// One node of a [`Skeleton`], whether or not a skin uses it as a joint.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Bone {
     /// May be empty, or the same as another bone's.
@@ -20,12 +20,20 @@ pub struct Bone {
     pub rest: Transform,
     /// The node's index in the file that the bone was read from.
     pub node: Option<usize>,
+    /// Evidence for finding a [`Humanoid`](crate::Humanoid). It plays no part in whether bones are equal.
+    pub role: Role,
+}
+
+impl PartialEq for Bone {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, self.parent, self.rest, self.node) == (&other.name, other.parent, other.rest, other.node)
+    }
 }
 
 impl Bone {
     /// Returns a bone that comes from no file.
     pub fn new(name: impl Into<String>, parent: Option<usize>, rest: Transform) -> Self {
-        Self { name: name.into(), parent, rest, node: None }
+        Self { name: name.into(), parent, rest, node: None, role: Role::Unknown }
     }
 }
 
@@ -66,6 +74,7 @@ impl Channel {
 #[derive(Clone)]
 pub struct Skeleton(Arc<Shared>);
 
+#[derive(Clone)]
 struct Shared {
     fingerprint: u64,
     bones: Vec<Bone>,
@@ -112,7 +121,9 @@ impl Skeleton {
             return Err(Error::TooLarge { what: "the number of bones or channels", limit: Self::MAX_COUNT });
         }
         let named = bones.iter().map(|bone| bone.parent).chain(channels.iter().map(|channel| channel.bone));
-        if let Some(missing) = named.flatten().find(|&index| index >= bones.len()) {
+        let opposites =
+            bones.iter().map(|bone| if let Role::Value(opposite) = bone.role { Some(opposite) } else { None });
+        if let Some(missing) = named.chain(opposites).flatten().find(|&index| index >= bones.len()) {
             return Err(Error::NoSuchBone(missing));
         }
 
@@ -131,6 +142,18 @@ impl Skeleton {
         let links = order.iter().filter_map(link).collect();
         let fingerprint = fingerprint(&bones, &rest);
         Ok(Self(Arc::new(Shared { fingerprint, bones, channels, order, links, children, rest })))
+    }
+
+    /// Returns the skeleton with other roles for some bones. It still [matches](Self::matches) this one.
+    pub(crate) fn with_roles(&self, roles: impl IntoIterator<Item = (usize, Role)>) -> Result<Self, Error> {
+        let mut shared = Shared::clone(&self.0);
+        for (bone, role) in roles {
+            if let Role::Value(opposite) = role {
+                self.check_bone(opposite)?;
+            }
+            shared.bones.get_mut(bone).ok_or(Error::NoSuchBone(bone))?.role = role;
+        }
+        Ok(Self(Arc::new(shared)))
     }
 
     /// Returns the bones, by index.

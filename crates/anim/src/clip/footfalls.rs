@@ -1,12 +1,12 @@
 //! Finds when a clip's feet come down.
 //!
-//! A foot swings while it is fast over the ground, and lands when it is next slow and low. Under a clip that runs on
-//! the spot the ground itself moves, as the lowest part of a foot does. Lengths are in lengths of the leg.
+//! A foot swings while it is fast over the ground, and lands when it is next slow and low. Lengths are in lengths of
+//! the leg.
 
 use bunraku_math::glam::DVec3;
 
 use super::{Axis, Clip};
-use crate::humanoid::Body;
+use crate::humanoid::{Humanoid, Moment, Steps, quantile};
 use crate::pose::position;
 use crate::{Event, LoopMode, Pose, Skeleton};
 
@@ -28,8 +28,6 @@ const MAX_LANDED_HEIGHT: f64 = 0.08;
 const MIN_SWING_SECONDS: f64 = 0.04;
 /// One that goes less far than this is a slip or a recoil.
 const MIN_SWING_WAY: f64 = 0.1;
-/// Hips that go slower than this, a second, may be running on the spot.
-const ON_THE_SPOT: f64 = 0.25;
 
 /// The legs of a humanoid: left, then right.
 pub(crate) struct Feet {
@@ -46,18 +44,11 @@ pub(crate) struct Gait {
     pub(crate) speed: f64,
 }
 
-/// The feet between two samples, in ground space: each leg's ankle and toe.
-struct Moment {
-    heights: [[f64; 2]; 2],
-    velocities: [[DVec3; 2]; 2],
-    hips_velocity: DVec3,
-}
-
 impl Clip {
     /// Returns the clip with the events `footfall[L]` and `footfall[R]` where a foot comes down, whether it travels or
     /// runs on the spot. The two share their frames.
     ///
-    /// Feet are found as [`BoneMap::detect`](crate::BoneMap::detect) finds them. Nothing is added without any, if the
+    /// The feet are those of the [`Humanoid`]. Nothing is added without any, if the
     /// clip has such events already, or to a loop in which only one foot comes down. Up is y, unless the clip's
     /// [own root motion](Self::with_root_motion) says otherwise.
     #[must_use]
@@ -71,7 +62,7 @@ impl Clip {
 
 impl Feet {
     pub(crate) fn find(skeleton: &Skeleton) -> Option<Self> {
-        let body = Body::of(skeleton);
+        let body = Humanoid::new(skeleton).body;
         let [left, right] = body.legs.map(|[thigh, shin, foot, toe]| Some([thigh?, shin?, foot?, toe.or(foot)?]));
         Some(Self { hips: body.hips?, legs: [left?, right?] })
     }
@@ -80,15 +71,8 @@ impl Feet {
     pub(crate) fn gait(&self, clip: &Clip, up: Axis) -> Gait {
         let count = (clip.length() * SAMPLES_PER_SECOND).round().min(MAX_SAMPLES) as usize;
         let interval = f64::from(clip.length()) / count as f64;
-        let moments = self.follow(clip, clip.0.root_motion.map_or(up, |own| own.up), count, interval);
-        if moments.is_empty() {
-            return Gait { clip: clip.clone(), speed: 0.0 };
-        }
-        let floor = [0, 1].map(|part| {
-            let heights = moments.iter().map(|moment| moment.heights[0][part].min(moment.heights[1][part]));
-            quantile(heights, 0.05)
-        });
-        let ground = ground_velocity(&moments, floor);
+        let steps = self.follow(clip, clip.0.root_motion.map_or(up, |own| own.up), count, interval);
+        let Some(Steps { moments, floor, ground, .. }) = steps else { return Gait { clip: clip.clone(), speed: 0.0 } };
         let speeds = moments.iter().map(|moment| (moment.hips_velocity - ground).with_y(0.0).length());
         let speed = speeds.sum::<f64>() / count as f64 * f64::from(clip.speed());
 
@@ -105,52 +89,17 @@ impl Feet {
         Gait { clip: if has_own || events.is_empty() { clip.clone() } else { clip.with_events(events) }, speed }
     }
 
-    /// Returns nothing for legs of no length.
-    fn follow(&self, clip: &Clip, up: Axis, count: usize, interval: f64) -> Vec<Moment> {
+    fn follow(&self, clip: &Clip, up: Axis, count: usize, interval: f64) -> Option<Steps> {
         let mut pose = Pose::new(clip.skeleton());
         let mut matrices = pose.to_model_matrices();
-        let mut joints_at = |time: f64| {
-            clip.sample_rows(time as f32, &mut pose.rows, &[]);
+        let samples = (0..=count).map(|index| {
+            clip.sample_rows(if index == 0 { 0.0 } else { (index as f64 * interval) as f32 }, &mut pose.rows, &[]);
             _ = pose.write_model_matrices(&mut matrices);
             let at = |bone: usize| up.to_ground(position(&matrices[bone]));
             (at(self.hips), self.legs.map(|leg| leg.map(at)))
-        };
-        let mut last = joints_at(0.0);
-        let [thigh, shin, ankle, _] = last.1[0];
-        let leg = thigh.distance(shin) + shin.distance(ankle);
-        if !leg.is_normal() {
-            return Vec::new();
-        }
-        let mut moments = Vec::with_capacity(count);
-        for index in 1..=count {
-            let next = joints_at(index as f64 * interval);
-            let ends = [0, 1].map(|side| [2, 3].map(|joint| (last.1[side][joint], next.1[side][joint])));
-            moments.push(Moment {
-                heights: ends.map(|foot| foot.map(|(from, to)| from.y.midpoint(to.y) / leg)),
-                velocities: ends.map(|foot| foot.map(|(from, to)| (to - from) / (leg * interval))),
-                hips_velocity: (next.0 - last.0) / (leg * interval),
-            });
-            last = next;
-        }
-        moments
+        });
+        Steps::follow(samples, interval)
     }
-}
-
-/// Returns the velocity of the ground under the clip: that of the lowest part of a foot, while it is low.
-fn ground_velocity(moments: &[Moment], floor: [f64; 2]) -> DVec3 {
-    let travel: DVec3 = moments.iter().map(|moment| moment.hips_velocity.with_y(0.0)).sum();
-    if travel.length() > ON_THE_SPOT * moments.len() as f64 {
-        return DVec3::ZERO;
-    }
-    let lowest = moments.iter().map(|moment| {
-        let part =
-            |(side, part): (usize, usize)| (moment.heights[side][part] - floor[part], moment.velocities[side][part]);
-        let [first, others @ ..] = [(0, 0), (0, 1), (1, 0), (1, 1)].map(part);
-        others.into_iter().fold(first, |lowest, other| if other.0 < lowest.0 { other } else { lowest })
-    });
-    let limit = quantile(lowest.clone().map(|(height, _)| height), 0.5);
-    let standing = lowest.filter(|&(height, _)| height <= limit).map(|(_, velocity)| velocity);
-    DVec3::new(quantile(standing.clone().map(|way| way.x), 0.5), 0.0, quantile(standing.map(|way| way.z), 0.5))
 }
 
 /// Returns the moments at which a foot lands.
@@ -184,10 +133,4 @@ fn landings(moments: &[Moment], side: usize, floor: [f64; 2], ground: DVec3, int
         }
     }
     landings
-}
-
-fn quantile(values: impl Iterator<Item = f64>, part: f64) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_unstable_by(f64::total_cmp);
-    values.get((part * values.len().saturating_sub(1) as f64) as usize).copied().unwrap_or(0.0)
 }

@@ -21,8 +21,8 @@ pub use root_motion::{Axis, RootMotion, RootPath};
 use root_motion::{RootOptions, RootTracks};
 
 use crate::rows::Rows;
-use crate::symmetry::mirror_events;
-use crate::{Error, Event, LoopMode, Motion, Pose, Skeleton, Symmetry, Transform};
+use crate::symmetry::{mirror_events, stances};
+use crate::{Error, Event, LoopMode, Motion, Pose, Skeleton, Symmetry, SymmetryOptions, Transform};
 
 /// The packed, immutable form of a [`Motion`], for playing. Clones share their storage.
 ///
@@ -61,6 +61,19 @@ struct Shared {
     events: Box<[Event]>,
     root_motion: Option<RootOptions>,
     root_tracks: RootTracks,
+}
+
+impl Symmetry {
+    /// Does as [`from_model`](Self::from_model) where there is only a clip.
+    ///
+    /// # Errors
+    ///
+    /// As [`with_options`](Self::with_options).
+    pub fn from_clip(clip: &Clip, options: &SymmetryOptions) -> Result<Self, Error> {
+        let poses =
+            || stances(clip.skeleton(), clip.length(), |time, pose| clip.sample(time, pose)).unwrap_or_default();
+        Self::search(clip.skeleton(), options, poses)
+    }
 }
 
 impl Clip {

@@ -4,11 +4,11 @@
 use bunraku_math::glam::{Mat4, Vec3};
 
 use super::Model;
-use crate::humanoid::{Body, descendants};
+use crate::humanoid::{Body, Humanoid, descendants};
 use crate::pose::position;
 use crate::retarget::{Fit, Reference};
-use crate::symmetry::UNEVEN;
-use crate::{BoneMap, Error, Pose, RetargetOptions, Symmetry, SymmetryOptions, Transform};
+use crate::symmetry::stances;
+use crate::{BoneMap, Error, Motion, Pose, RetargetOptions, Symmetry, SymmetryOptions, Transform};
 
 /// How far a joint's size or distance from its parent may differ between the bind pose and rest, as a share.
 const MAX_STRETCH: f32 = 0.1;
@@ -18,7 +18,8 @@ const MAX_TURN_DEGREES: f32 = 60.0;
 
 impl RetargetOptions {
     /// Takes each model's [`bind_pose`](Model::bind_pose) as its reference. The rest pose stays for a model that has
-    /// none, and when the two rest in the same shape.
+    /// none, and when the two rest in the same shape. A target whose rest is no pose at all, with its legs along its
+    /// spine, gives the start of its first motion.
     ///
     /// # Errors
     ///
@@ -29,25 +30,26 @@ impl RetargetOptions {
         if Fit::new(map, &resting(source), &resting(target)).same_shape {
             return Ok(Self::default());
         }
-        Ok(Self { source_reference: source.bind_pose(), target_reference: target.bind_pose(), ..Self::default() })
+        let target_reference = target.bind_pose().or_else(|| target.unfolded());
+        Ok(Self { source_reference: source.bind_pose(), target_reference, ..Self::default() })
     }
 }
 
 impl Symmetry {
-    /// Does as [`with_options`](Self::with_options), but where no reference is given and the rest pose is not symmetric,
-    /// takes the model's [bind pose](Model::bind_pose) if that is. Many files rest in the middle of an action.
+    /// Does as [`with_options`](Self::with_options), but where no reference is given, takes the first pose that is
+    /// symmetric: the rest pose, the [bind pose](Model::bind_pose), the start of the first motion with keys, or that
+    /// motion's mean. Many files rest in the middle of an action.
     ///
     /// # Errors
     ///
     /// As [`with_options`](Self::with_options).
     pub fn from_model(model: &Model, options: &SymmetryOptions) -> Result<Self, Error> {
-        let even = |symmetry: &Self| f64::from(symmetry.asymmetry()) <= UNEVEN;
-        let at_rest = Self::with_options(model.skeleton(), options)?;
-        if options.reference.is_some() || even(&at_rest) {
-            return Ok(at_rest);
-        }
-        let options = SymmetryOptions { reference: model.bind_pose(), ..options.clone() };
-        Ok(Some(Self::with_options(model.skeleton(), &options)?).filter(even).unwrap_or(at_rest))
+        Self::search(model.skeleton(), options, || {
+            let of_motion = |motion: &Motion| {
+                stances(model.skeleton(), motion.length(), |time, pose| motion.sample(time, pose)).ok()
+            };
+            model.bind_pose().into_iter().chain(model.first_take().and_then(of_motion).unwrap_or_default()).collect()
+        })
     }
 }
 
@@ -68,6 +70,19 @@ impl Model {
             }
             pose_from(&bound, &rest)
         })
+    }
+
+    /// Exporters may leave an empty take before the real one.
+    fn first_take(&self) -> Option<&Motion> {
+        self.motions().map(|(_, motion)| motion).find(|motion| motion.key_count() > 0)
+    }
+
+    /// Returns the start of the first motion, if that is a pose and the rest pose is none.
+    fn unfolded(&self) -> Option<Pose> {
+        let (body, mut pose) = (Humanoid::new(self.skeleton()).body, Pose::new(self.skeleton()));
+        let take = self.first_take().filter(|_| body.is_folded(&pose.to_model_matrices()))?;
+        take.sample(0.0, &mut pose).ok()?;
+        Some(pose).filter(|pose| !body.is_folded(&pose.to_model_matrices()))
     }
 }
 

@@ -1,6 +1,7 @@
 mod bind_pose;
 mod history;
 mod meshes;
+mod rig;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 

@@ -10,6 +10,7 @@ mod levers;
 mod measure;
 mod patch;
 mod posing;
+pub(crate) mod record;
 mod reduce;
 pub(crate) mod refine;
 mod rotation;
@@ -246,6 +247,10 @@ impl Motion {
     /// Returns a bone's chains, or `None` if it has none.
     pub fn bone(&self, bone: usize) -> Option<&BoneChains> {
         self.bones.get(&bone).map(Arc::as_ref)
+    }
+
+    pub(crate) fn has_keys_on(&self, bone: usize) -> bool {
+        self.bone(bone).is_some_and(|chains| chains.timings().any(|(times, _)| !times.is_empty()))
     }
 
     /// Returns a bone's chains to change, making empty ones if it has none.

@@ -5,13 +5,19 @@ use bunraku_math::glam::{DQuat, Mat3, Quat, Vec3};
 use super::BoneMap;
 use super::facing::Fit;
 use super::reference::{Footing, Reference};
-use crate::humanoid::descendants;
+use crate::humanoid::Hierarchy;
 
 /// Returns, for each target bone, the turn in model space that makes it lie as its source does.
 ///
 /// Limbs are aimed. The lines of a trunk or a foot mostly tell where a rigger put the joints, so they are aimed only
 /// when a rig is caught in action.
-pub(super) fn alignments(map: &BoneMap, source: &Reference, target: &Reference, fit: &Fit) -> Vec<Quat> {
+pub(super) fn alignments(
+    map: &BoneMap,
+    source: &Reference,
+    target: &Reference,
+    hierarchy: &Hierarchy,
+    fit: &Fit,
+) -> Vec<Quat> {
     let skeleton = target.skeleton();
     let mut alignments = vec![Quat::IDENTITY; skeleton.bones().len()];
     if fit.same_shape {
@@ -40,8 +46,8 @@ pub(super) fn alignments(map: &BoneMap, source: &Reference, target: &Reference, 
         }
     }
 
-    for bone in skeleton.parents_first() {
-        let inherited = skeleton.bones()[bone].parent.map_or(Quat::IDENTITY, |parent| alignments[parent]);
+    for &bone in &hierarchy.order {
+        let inherited = hierarchy.carriers[bone].map_or(Quat::IDENTITY, |carrier| alignments[carrier]);
         let aimed = aims[bone].map_or(inherited, |(from, to)| arc(inherited * from, fit.turn * to) * inherited);
         alignments[bone] = turns[bone].unwrap_or(aimed).normalize();
     }
@@ -53,7 +59,7 @@ fn limb_tips(rig: &Reference) -> Vec<(usize, usize)> {
     let mut tips = Vec::new();
     for side in [0, 1] {
         let ([upper_arm, forearm, hand], [thigh, shin, foot, _]) = (rig.body.arms[side], rig.body.legs[side]);
-        let middle_finger = rig.body.fingers[side][2];
+        let middle_finger = rig.body.fingers[side][2][0];
         let pairs = [
             (upper_arm, forearm),
             (forearm, hand.or(middle_finger)),
@@ -62,9 +68,8 @@ fn limb_tips(rig: &Reference) -> Vec<(usize, usize)> {
             (shin, foot),
         ];
         tips.extend(pairs.into_iter().filter_map(|(bone, tip)| bone.zip(tip)));
-        for &finger in rig.body.fingers[side].iter().flatten() {
-            let joints = descendants(rig.skeleton(), finger).chain([finger]);
-            tips.extend(joints.filter_map(|joint| Some((joint, rig.skeleton().children(joint).next()?))));
+        for finger in &rig.body.fingers[side] {
+            tips.extend(finger.windows(2).filter_map(|joints| joints[0].zip(joints[1])));
         }
     }
     tips
@@ -83,7 +88,7 @@ fn foot_line(rig: &Reference, side: usize) -> Option<Vec3> {
 }
 
 /// Returns the shortest turn from one direction to another. In `f32`, glam takes under 0.04° for none.
-fn arc(from: Vec3, to: Vec3) -> Quat {
+pub(super) fn arc(from: Vec3, to: Vec3) -> Quat {
     let directions = from.as_dvec3().try_normalize().zip(to.as_dvec3().try_normalize());
     directions.map_or(Quat::IDENTITY, |(from, to)| DQuat::from_rotation_arc(from, to).as_quat())
 }

@@ -11,6 +11,9 @@ const FACING_DEGREES: f32 = 20.0;
 /// Joints this close, as a share of the rig's size, are in the same place.
 const SAME_SHAPE: f32 = 1e-3;
 
+/// A rig that is no humanoid is turned only if that cuts its squared error to this share.
+const CLEARLY_BETTER: f32 = 0.25;
+
 /// Takes directions and distances of the source to the target.
 pub(crate) struct Fit {
     pub(crate) turn: Quat,
@@ -31,6 +34,11 @@ impl Fit {
         let turn = heading(source).zip(heading(target)).map(|(from, to)| to * from.conjugate());
         let turn = turn.unwrap_or_else(|| from.best_quarter_turns(&to));
         Self { turn, scale: hip_height_ratio(source, target).unwrap_or(scale), same_shape: false }
+    }
+
+    /// Returns a way in the source's space as one in the target's.
+    pub(super) fn carry(&self, way: Vec3) -> Vec3 {
+        self.turn * way * self.scale
     }
 }
 
@@ -85,7 +93,7 @@ impl Cloud {
         let axes = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z];
         let frames = axes.into_iter().flat_map(|x| axes.map(|y| Mat3::from_cols(x, y, x.cross(y))));
         let error = |turn: Mat3| self.pairs(other).map(|(from, to)| (turn * from).distance_squared(to)).sum::<f32>();
-        let mut best = (Mat3::IDENTITY, error(Mat3::IDENTITY) / 4.0 - SAME_SHAPE * SAME_SHAPE);
+        let mut best = (Mat3::IDENTITY, error(Mat3::IDENTITY) * CLEARLY_BETTER - SAME_SHAPE * SAME_SHAPE);
         for turn in frames.filter(|frame| frame.z_axis != Vec3::ZERO) {
             let error = error(turn);
             // Of turns that fit equally, as round a straight chain, the least is taken.

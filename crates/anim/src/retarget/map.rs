@@ -1,8 +1,8 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
-use crate::humanoid::without_namespace;
-use crate::humanoid::{Body, between};
+use crate::humanoid::{Body, Humanoid, hangs_from};
+use crate::words::{lowercase_words, without_namespace};
 use crate::{Error, Skeleton};
 
 /// Which bone of a target skeleton follows which bone of a source. Each bone is in at most one pair.
@@ -36,53 +36,51 @@ impl BoneMap {
         Self { source: source.clone(), target: target.clone(), sources, targets }
     }
 
-    /// Pairs bones of one name: exactly, then without namespaces such as `mixamorig:`, then in any letter case.
+    /// Pairs bones of one name: exactly, then without namespaces such as `mixamorig:`, then in any letter case, and
+    /// last by their words alone, for an exporter that wrote `mixamorig_Hips` or `mixamorigHips`.
     ///
     /// Bones that share a name are paired in turn, parents first. A bone without a name is not paired.
     pub fn by_name(source: &Skeleton, target: &Skeleton) -> Self {
         let mut map = Self::new(source, target);
-        let spellings: [fn(&str) -> String; 3] =
-            [str::to_owned, |name| without_namespace(name).to_owned(), |name| without_namespace(name).to_lowercase()];
-        for spell in spellings {
-            let names = |skeleton: &Skeleton, partners: &[Option<usize>]| -> Vec<(usize, String)> {
-                let free = skeleton.parents_first().filter(|&bone| partners[bone].is_none());
-                free.map(|bone| (bone, spell(&skeleton.bones()[bone].name)))
-                    .filter(|(_, name)| !name.is_empty())
-                    .collect()
+        for (from, to) in spellings(source).into_iter().zip(spellings(target)) {
+            let free = |skeleton: &Skeleton, names: Vec<String>, partners: &[Option<usize>]| -> Vec<(usize, String)> {
+                let free = skeleton.parents_first().filter(|&bone| partners[bone].is_none() && !names[bone].is_empty());
+                free.map(|bone| (bone, names[bone].clone())).collect()
             };
-            for (source, target) in pair_equal(names(source, &map.targets), names(target, &map.sources)) {
+            for (source, target) in pair_equal(free(source, from, &map.targets), free(target, to, &map.sources)) {
                 map.offer(source, target);
             }
         }
         map
     }
 
-    /// Pairs the parts of two humanoids, whatever their namings, and other bones [by name](Self::by_name).
+    /// Pairs the parts of two [humanoids](Humanoid), whatever their namings, and other bones [by name](Self::by_name).
     ///
-    /// It knows the names of Mixamo, Blender, Unreal, 3ds Max Biped, CMU, VRM and others like them. Spines, necks
-    /// and fingers may differ in their number of bones. Rigs that are not both humanoid go by name alone.
+    /// Spines, necks and fingers may differ in their number of bones. Rigs that are not both humanoid go by name alone.
     ///
     /// # Errors
     ///
     /// If the rigs have nothing in common: they share no limb, and under half the names of the smaller.
     pub fn detect(source: &Skeleton, target: &Skeleton) -> Result<Self, Error> {
-        let (by_name, from, to) = (Self::by_name(source, target), Body::of(source), Body::of(target));
-        if !from.limbs().iter().zip(to.limbs()).any(|(from, to)| from.and(to).is_some()) {
-            let named = |skeleton: &Skeleton| skeleton.bones().iter().filter(|bone| !bone.name.is_empty()).count();
-            let enough = 2 * by_name.pairs().count() >= named(source).min(named(target)).max(1);
+        let (by_name, from, to) = (Self::by_name(source, target), Humanoid::new(source), Humanoid::new(target));
+        let named = |skeleton: &Skeleton| skeleton.bones().iter().filter(|bone| !bone.name.is_empty()).count();
+        let has_enough_names = 2 * by_name.pairs().count() >= named(source).min(named(target)).max(1);
+        let limbs: Vec<_> =
+            from.body.limbs().into_iter().zip(to.body.limbs()).filter_map(|(from, to)| from.zip(to)).collect();
+        // Shared names say more than shape does, unless they lead to another limb, as mere numbers may.
+        let is_same_limb = |&(from, to): &(usize, usize)| {
+            by_name.target_of(from).is_some_and(|named| hangs_from(target, named, to) || hangs_from(target, to, named))
+        };
+        let goes_by_shape = from.is_shaped || to.is_shaped;
+        if has_enough_names && (limbs.is_empty() || (goes_by_shape && limbs.iter().all(is_same_limb))) {
+            return Ok(by_name);
+        }
+        if limbs.is_empty() {
             let cause = "the rigs have nothing in common: they are not both humanoid, and few bone names match";
-            return if enough { Ok(by_name) } else { Err(Error::Invalid(cause)) };
+            return Err(Error::Invalid(cause));
         }
         let mut map = Self::new(source, target);
-        for (source, target) in from.parts().zip(to.parts()).filter_map(|(from, to)| from.zip(to)) {
-            map.offer(source, target);
-        }
-        map.pair_columns(from.hips.zip(to.hips), from.chest.zip(to.chest));
-        map.pair_columns(from.chest.zip(to.chest), from.head.zip(to.head));
-        for (source, target) in from.fingers.as_flattened().iter().zip(to.fingers.as_flattened()) {
-            source.zip(*target).into_iter().for_each(|first_joints| map.pair_onwards(first_joints));
-        }
-        map.pair_gaps(from.root, to.root);
+        map.pair_bodies(&from.body, &to.body);
         map.adopt(&by_name);
         Ok(map)
     }
@@ -180,29 +178,30 @@ impl BoneMap {
         }
     }
 
-    /// Pairs the bones between two pairs: the first with the first, and the rest spread evenly.
-    fn pair_columns(&mut self, top: Option<(usize, usize)>, bottom: Option<(usize, usize)>) {
-        let Some((top, bottom)) = top.zip(bottom) else { return };
-        let from = between(&self.source, top.0, bottom.0).unwrap_or_default();
-        let to = between(&self.target, top.1, bottom.1).unwrap_or_default();
+    fn pair_bodies(&mut self, from: &Body, to: &Body) {
+        // Hips that carry the legs themselves turn as the source's legs do.
+        if let (Some(pelvis), None, Some(hips)) = (from.pelvis, to.pelvis, to.hips) {
+            self.offer(pelvis, hips);
+        }
+        for (source, target) in from.parts().zip(to.parts()).filter_map(|(from, to)| from.zip(to)) {
+            self.offer(source, target);
+        }
+        self.pair_evenly(&from.spine, &to.spine);
+        self.pair_evenly(&from.neck, &to.neck);
+        self.pair_gaps([from.root, from.hips], to.root);
+    }
+
+    /// Pairs the first with the first, and spreads the rest evenly.
+    fn pair_evenly(&mut self, from: &[usize], to: &[usize]) {
         let count = from.len().min(to.len());
         for step in 0..count {
             self.offer(from[step * from.len() / count], to[step * to.len() / count]);
         }
     }
 
-    /// Pairs the first child with the first child, for as long as both have one.
-    fn pair_onwards(&mut self, (mut source, mut target): (usize, usize)) {
-        let first_child = |skeleton: &Skeleton, bone| skeleton.children(bone).next();
-        while let Some(children) = first_child(&self.source, source).zip(first_child(&self.target, target)) {
-            (source, target) = children;
-            self.offer(source, target);
-        }
-    }
-
     /// Pairs the bones between a pair and the next pair above it, where both rigs have as many, such as twist bones.
-    /// A root pairs only with a root.
-    fn pair_gaps(&mut self, source_root: Option<usize>, target_root: Option<usize>) {
+    /// A root or hips pair only with their like.
+    fn pair_gaps(&mut self, source_parts: [Option<usize>; 2], target_root: Option<usize>) {
         for (source, target) in self.pairs().collect::<Vec<_>>() {
             let from: Vec<usize> =
                 self.source.ancestors(source).take_while(|&bone| self.targets[bone].is_none()).collect();
@@ -210,8 +209,9 @@ impl BoneMap {
                 self.target.ancestors(target).take_while(|&bone| self.sources[bone].is_none()).collect();
             let above = (self.source.ancestors(source).nth(from.len()), self.target.ancestors(target).nth(to.len()));
             if from.len() == to.len() && above.0.and_then(|bone| self.targets[bone]) == above.1 {
-                let plain =
-                    |&(source, target): &(usize, usize)| Some(source) != source_root && Some(target) != target_root;
+                let plain = |&(source, target): &(usize, usize)| {
+                    !source_parts.contains(&Some(source)) && Some(target) != target_root
+                };
                 from.into_iter().zip(to).filter(plain).for_each(|(source, target)| self.offer(source, target));
             }
         }
@@ -224,6 +224,29 @@ impl BoneMap {
             self.offer(source, target);
         }
     }
+}
+
+/// Returns the bones' names in each spelling, the strictest first.
+fn spellings(skeleton: &Skeleton) -> [Vec<String>; 5] {
+    let names = || skeleton.bones().iter().map(|bone| bone.name.as_str());
+    let words: Vec<Vec<String>> = names().map(lowercase_words).collect();
+
+    // A first word that most bones have is a namespace, whatever follows it.
+    let mut counts: HashMap<&String, usize> = HashMap::new();
+    words.iter().filter(|words| words.len() > 1).for_each(|words| *counts.entry(&words[0]).or_default() += 1);
+    let shared = counts.into_iter().find(|&(_, count)| 2 * count > words.len()).map(|(word, _)| word);
+    let without_shared = |(name, words): (&str, &Vec<String>)| match words.split_first() {
+        Some((first, rest)) if Some(first) == shared && name == without_namespace(name) => rest.join(" "),
+        _ => lowercase_words(without_namespace(name)).join(" "),
+    };
+    let has_letters = |name: String| if name.contains(char::is_alphabetic) { name } else { String::new() };
+    [
+        names().map(str::to_owned).collect(),
+        names().map(|name| without_namespace(name).to_owned()).collect(),
+        names().map(|name| without_namespace(name).to_lowercase()).collect(),
+        words.iter().map(|words| words.join(" ")).collect(),
+        names().zip(&words).map(without_shared).map(has_letters).collect(),
+    ]
 }
 
 /// Pairs the indices that have equal keys, in turn.

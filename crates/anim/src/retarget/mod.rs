@@ -1,23 +1,28 @@
 //! Moving a motion from one rig to another.
 
 mod alignment;
+mod batches;
 mod drive;
 mod facing;
+mod figures;
 mod map;
+mod placing;
+mod planting;
 mod reference;
-mod resample;
 mod same_rig;
 mod scope;
 mod solver;
+mod source;
 
 use bunraku_math::glam::Vec3;
 pub(crate) use facing::Fit;
+use figures::Figures;
 pub use map::BoneMap;
 pub(crate) use reference::Reference;
 pub(crate) use same_rig::is_posed;
 use solver::Solver;
 
-use crate::{Error, Motion, Pose};
+use crate::{Error, Motion, Pose, Role};
 
 /// Choices for [`BoneMap::retarget_with`].
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,6 +37,10 @@ pub struct RetargetOptions {
     /// Gives the hips' travel over the ground to the target's root bone, if it has one, for root motion. By default
     /// a root moves only as the source's does.
     pub travel_on_root: bool,
+    /// Holds a foot still for as long as the source's is planted, by bending the leg and lowering the hips. Without
+    /// it, feet slide a little between legs of different proportions.
+    #[doc(alias = "foot_lock")]
+    pub plant_feet: bool,
 }
 
 impl BoneMap {
@@ -56,7 +65,7 @@ impl BoneMap {
     /// Returns the motion on the target, with each bone turned in model space as its match is.
     ///
     /// The rigs may differ in bone axes, proportions, units, up axis, facing and the number of spine bones. Where
-    /// either has humanoid names, limbs are aligned (an A-pose with a T-pose), travel is scaled by hip height, and
+    /// either is a [humanoid](crate::Humanoid), limbs are aligned (an A-pose with a T-pose), travel is scaled by hip height, and
     /// the feet meet the ground when the source's do. Events and settings are copied, and float channels go by name.
     ///
     /// Turns are measured from the rest poses. For skinned models, [`RetargetOptions::from_skins`] finds better ones.
@@ -72,10 +81,18 @@ impl BoneMap {
     ///
     /// # Errors
     ///
-    /// As [`retarget`](Self::retarget), and if a reference pose is of another skeleton or `source_up` is no direction.
+    /// As [`retarget`](Self::retarget), and if a reference pose is of another skeleton, `source_up` is no direction,
+    /// or feet are to be planted without both legs.
     pub fn retarget_with(&self, motion: &Motion, options: &RetargetOptions) -> Result<Motion, Error> {
         let mut moved = self.without_bones(motion)?;
-        resample::record(&mut Solver::new(self, motion, options)?, motion, &mut moved)?;
+        let figures = Figures::new(self, motion, options)?;
+        let fit = Fit::new(self, &figures.source, &figures.target);
+        batches::record(&mut Solver::new(self, motion, &figures, &fit, options)?, motion, &mut moved)?;
+        for (source, target) in self.pairs() {
+            if let (Role::Value(_), Some(chains)) = (self.source().bones()[source].role, motion.bone(source)) {
+                *moved.bone_mut(target)? = chains.clone();
+            }
+        }
         Ok(moved)
     }
 

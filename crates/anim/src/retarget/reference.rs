@@ -1,8 +1,10 @@
 //! The pose that turns are measured from, and what it shows of a rig's build.
 
+use std::ops::Range;
+
 use bunraku_math::glam::{Affine3A, Mat3A, Mat4, Quat, Vec3};
 
-use crate::humanoid::Body;
+use crate::humanoid::{Body, Hierarchy, SAME_WAY, line};
 use crate::pose::position;
 use crate::{Error, Matrices, Motion, Pose, Skeleton, Transform};
 
@@ -11,6 +13,11 @@ const POSED_ASYMMETRY: f32 = 0.2;
 
 /// A leg splayed by more than this was swung out whole, foot and all, as in CMU's skeletons.
 const SPLAY_DEGREES: f32 = 12.0;
+
+/// A rig stands on the ground if its lowest joint is this high, in legs: a sunken toe, up to an ankle on high heels.
+const ON_THE_GROUND: Range<f32> = -0.02..0.25;
+/// Hips that are nearer than this to the ground, in legs, rest at the origin.
+const AT_THE_ORIGIN: f32 = 0.02;
 
 /// Where a rig stands in its reference pose.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,14 +45,14 @@ impl Reference {
     pub(crate) fn new(pose: Pose, body: Body) -> Self {
         let matrices = pose.to_model_matrices();
         let frames = matrices.iter().map(frame).collect();
-        let up = rise(&body, &matrices).map_or(Vec3::Y, nearest_axis);
+        let up = body.rise(&matrices).map_or(Vec3::Y, nearest_axis);
         Self { pose, body, matrices, frames, up }
     }
 
     /// Returns a better reference than this rest pose, if the rig does not stand in it as it does in its motion.
     pub(crate) fn mended(self, motion: &Motion, target: &Self) -> Result<Self, Error> {
         let mut pose = self.pose.clone();
-        if self.is_folded() && !target.is_folded() {
+        if self.body.is_folded(&self.matrices) && !target.body.is_folded(&target.matrices) {
             motion.sample(0.0, &mut pose)?;
             return Ok(Self::new(pose, self.body));
         }
@@ -55,11 +62,33 @@ impl Reference {
         // A rig built with z up, whose motion turns it to y up.
         for step in [0.0, 0.5, 1.0] {
             motion.sample(step * motion.length(), &mut pose)?;
-            if rise(&self.body, &pose.to_model_matrices()).is_none_or(|rise| rise.y < 0.7) {
+            if self.body.rise(&pose.to_model_matrices()).is_none_or(|rise| rise.y < SAME_WAY) {
                 return Ok(self);
             }
         }
         self.stood_along(Vec3::Y)
+    }
+
+    /// Puts each follower by its part as it is at rest. A bind pose leaves out those that have no weights.
+    pub(crate) fn with_followers(self, hierarchy: &Hierarchy) -> Self {
+        let (rest, bones) = (Pose::new(self.skeleton()).to_model_matrices(), self.skeleton().bones());
+        let (mut pose, mut matrices) = (self.pose.clone(), self.matrices.clone());
+        for &bone in &hierarchy.order {
+            let Some(carrier) = hierarchy.carriers[bone] else { continue };
+            if hierarchy.is_follower[bone] {
+                matrices[bone] = matrices[carrier] * rest[carrier].inverse() * rest[bone];
+            } else if bones[bone].parent == Some(carrier) {
+                matrices[bone] = matrices[carrier] * pose.rows.local(bone).to_mat4();
+            }
+        }
+        for bone in (0..bones.len()).filter(|&bone| hierarchy.carriers[bone] != bones[bone].parent) {
+            let parent = bones[bone].parent.map_or(Mat4::IDENTITY, |parent| matrices[parent]);
+            let scale = pose.rows.local(bone).scale;
+            let local = Transform::from_mat4(parent.inverse() * matrices[bone] * Mat4::from_scale(scale.recip()));
+            // Under a collapsed parent it stays.
+            _ = pose.set_local(bone, Transform { scale, ..local });
+        }
+        Self::new(pose, self.body)
     }
 
     /// Turns the whole rig about the origin, the shortest way.
@@ -91,7 +120,7 @@ impl Reference {
 
     /// Returns the way from one bone to another, if both were found.
     pub(crate) fn line(&self, from: Option<usize>, to: Option<usize>) -> Option<Vec3> {
-        Some(self.position(to?) - self.position(from?))
+        line(&self.matrices, from, to)
     }
 
     /// Returns the lines from the right shoulder to the left, and from the right hip to the left.
@@ -118,26 +147,30 @@ impl Reference {
         self.body.legs.iter().filter_map(|leg| leg[2]).map(|foot| self.height(foot) / 2.0).sum()
     }
 
-    /// Returns the joints that a foot stands on, each with its height when it does.
-    pub(crate) fn soles(&self) -> Vec<(usize, f32)> {
-        let feet = self.body.legs.iter().filter_map(|leg| leg[2]);
-        let joints = feet.flat_map(|foot| self.skeleton().children(foot).chain([foot]));
+    /// Returns the joints that each foot stands on, with their heights when it does.
+    pub(crate) fn soles(&self) -> [Vec<(usize, f32)>; 2] {
         let (footing, lowest) = (self.footing(), self.lowest_foot());
         let standing = |bone: usize| match footing {
             Footing::Ground | Footing::Elsewhere => self.height(bone),
             Footing::Hanging => self.height(bone) - lowest,
             Footing::Posed => 0.0,
         };
-        joints.map(|bone| (bone, standing(bone))).collect()
+        self.body.legs.map(|[_, _, foot, _]| {
+            let joints = foot.into_iter().flat_map(|foot| self.skeleton().children(foot).chain([foot]));
+            joints.map(|bone| (bone, standing(bone))).collect()
+        })
     }
 
     pub(crate) fn footing(&self) -> Footing {
         let leg = self.leg_length().unwrap_or(1.0);
-        match self.lowest_foot() / leg {
-            _ if self.asymmetry() > POSED_ASYMMETRY * leg => Footing::Posed,
-            -0.02..0.25 => Footing::Ground,
-            _ if self.body.hips.is_some_and(|hips| self.height(hips).abs() < 0.02 * leg) => Footing::Hanging,
-            _ => Footing::Elsewhere,
+        if self.asymmetry() > POSED_ASYMMETRY * leg {
+            Footing::Posed
+        } else if ON_THE_GROUND.contains(&(self.lowest_foot() / leg)) {
+            Footing::Ground
+        } else if self.body.hips.is_some_and(|hips| self.height(hips).abs() < AT_THE_ORIGIN * leg) {
+            Footing::Hanging
+        } else {
+            Footing::Elsewhere
         }
     }
 
@@ -169,15 +202,6 @@ impl Reference {
         let joints = self.body.legs.iter().flat_map(|leg| &leg[2..]).flatten();
         joints.map(|&bone| self.height(bone)).fold(f32::INFINITY, f32::min)
     }
-
-    /// Where every bone of a rest pose points along one axis, the legs lie beside the spine.
-    fn is_folded(&self) -> bool {
-        let spine = self.line(self.body.hips, self.body.chest);
-        let folded = |spine: Vec3, [thigh, _, foot, _]: [Option<usize>; 4]| {
-            Some(self.line(thigh, foot)?.normalize().dot(spine.normalize()) > 0.7)
-        };
-        spine.is_some_and(|spine| self.body.legs.iter().any(|&leg| folded(spine, leg) == Some(true)))
-    }
 }
 
 pub(crate) fn nearest_axis(direction: Vec3) -> Vec3 {
@@ -190,12 +214,4 @@ fn frame(matrix: &Mat4) -> Quat {
     let axes = Mat3A::from_mat4(*matrix);
     let sign = matrix.as_dmat4().determinant().signum() as f32;
     Transform::from_affine(Affine3A { matrix3: axes * sign, ..Affine3A::IDENTITY }).rotation
-}
-
-/// Returns the direction up the body. The legs count for more, since a quadruped's trunk lies level.
-fn rise(body: &Body, matrices: &[Mat4]) -> Option<Vec3> {
-    let from = |low: Option<usize>, high: Option<usize>| Some(position(&matrices[high?]) - position(&matrices[low?]));
-    let legs: Vec3 = body.legs.iter().filter_map(|&[thigh, shin, foot, _]| from(foot.or(shin), thigh)).sum();
-    let trunk = from(body.hips, body.head.or(body.chest)).unwrap_or_default();
-    (legs.normalize_or_zero() + 0.6 * trunk.normalize_or_zero()).try_normalize()
 }

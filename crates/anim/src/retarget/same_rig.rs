@@ -1,6 +1,6 @@
 //! Tells two characters on one rig from two rigs.
 
-use bunraku_math::glam::Quat;
+use bunraku_math::glam::{Quat, Vec3};
 
 use super::BoneMap;
 use crate::{Error, Motion, Pose, Transform};
@@ -9,6 +9,9 @@ use crate::{Error, Motion, Pose, Transform};
 const SAME_REST: f32 = 0.01;
 /// The topmost animated bone may rest this far off: its place is where the character was put, and no bone's length.
 const SAME_PLACING: f32 = 0.1;
+/// Past these, copied keys visibly bend or stretch a character. A share is of a scale, or of the longest bone.
+const MANGLING_DEGREES: f32 = 10.0;
+const MANGLING_SHARE: f32 = 0.1;
 /// Exporters and 16-bit rotations leave a resting bone this far from rest, in radians or in parts of a vector.
 const NOISE: f32 = 1e-4;
 
@@ -35,9 +38,41 @@ impl BoneMap {
     /// that does, and that is missing, has another parent or rests differently.
     pub fn check_bind(&self, motion: &Motion) -> Result<(), Error> {
         self.source().check_matches(motion.skeleton())?;
-        let has_keys =
-            |bone| motion.bone(bone).is_some_and(|chains| chains.timings().any(|(times, _)| !times.is_empty()));
-        self.check_same_rig(&mut (0..self.source().bones().len()).map(has_keys).collect::<Vec<_>>())
+        let bones = 0..self.source().bones().len();
+        self.check_same_rig(&mut bones.map(|bone| motion.has_keys_on(bone)).collect::<Vec<_>>())
+    }
+
+    /// Checks that [`bind`](Self::bind) would not mangle a motion. Unlike [`check_bind`](Self::check_bind), it allows
+    /// missing bones and small differences in build.
+    ///
+    /// # Errors
+    ///
+    /// If the motion is not of the source. [`Error::BoneDiffers`] names the first matched bone with keys that rests
+    /// over 10° from its match, or whose keys would move or scale its match by over a tenth.
+    pub fn check_rests(&self, motion: &Motion) -> Result<(), Error> {
+        let (source, target) = (self.source(), self.target());
+        source.check_matches(motion.skeleton())?;
+        let matrices = Pose::new(target).to_model_matrices();
+        let in_model = |bone: usize, offset: Vec3| {
+            target.bones()[bone].parent.map_or(offset, |parent| matrices[parent].transform_vector3(offset)).length()
+        };
+        let lengths = self.pairs().map(|(_, bone)| in_model(bone, target.bones()[bone].rest.translation));
+        let longest = lengths.fold(0.0, f32::max);
+        for bone in source.parents_first() {
+            let Some((matched, chains)) = self.target_of(bone).zip(motion.bone(bone)) else { continue };
+            let (ours, theirs) = (source.bones()[bone].rest, target.bones()[matched].rest);
+            let shift = in_model(matched, ours.translation - theirs.translation);
+            if !chains.rotation.is_empty() && angle(ours.rotation, theirs.rotation) > MANGLING_DEGREES.to_radians() {
+                return Err(self.differs(bone, "rests at another angle"));
+            } else if !chains.translation.is_empty() && shift > MANGLING_SHARE * longest {
+                return Err(self.differs(bone, "rests in another place"));
+            } else if !chains.scale.is_empty()
+                && ours.scale.distance(theirs.scale) > MANGLING_SHARE * theirs.scale.length()
+            {
+                return Err(self.differs(bone, "rests at another scale"));
+            }
+        }
+        Ok(())
     }
 
     /// `needed` is true for the source bones that are animated, and is made so for those above them.

@@ -10,7 +10,7 @@
 //!
 //! So the reference mirrors to itself and twice is the identity, whichever way the bones' own axes point.
 
-use bunraku_math::glam::{DMat3, DQuat, DVec3, Mat3, Quat, Vec3};
+use bunraku_math::glam::{DAffine3, DMat3, DQuat, DVec3, Mat3, Quat, Vec3};
 
 use crate::{Pose, Transform};
 
@@ -39,6 +39,10 @@ impl Frame {
             frames[bone] = above.child(reference.rows.local(bone));
         }
         frames
+    }
+
+    pub(super) fn to_affine(self) -> DAffine3 {
+        DAffine3::from_mat3_translation(self.linear, self.position)
     }
 
     fn child(self, local: Transform) -> Self {
@@ -91,6 +95,12 @@ impl BoneMap {
             translation: VectorMap::new(carried, other.translation, own.translation),
             scale: VectorMap::new(Mat3::from_diagonal(ratios) * axes, other.scale, own.scale),
         }
+    }
+
+    /// Takes the partner's transform as it is.
+    pub(super) fn copy_of(partner: usize) -> Self {
+        let same = VectorMap::new(Mat3::IDENTITY, Vec3::ZERO, Vec3::ZERO);
+        Self { partner, before: Quat::IDENTITY, after: Quat::IDENTITY, translation: same, scale: same }
     }
 
     #[inline]

@@ -1,10 +1,12 @@
 //! Mirroring poses and motions.
 
 use bunraku_math::glam::{Quat, Vec3};
+use smallvec::SmallVec;
 
 use super::Symmetry;
 use super::frames::{BoneMap, VectorMap};
 use super::pairing::believed_sides;
+use super::strays::{MAX_STRAYS, Stray};
 use crate::rows::Rows;
 use crate::{
     Error, EulerChain, Event, Interpolation, KeyChain, KeyValue, Mirror, Motion, Pose, RotationChain, Transform,
@@ -26,12 +28,17 @@ impl Symmetry {
     }
 
     pub(crate) fn mirror_rows(&self, rows: &mut Rows) {
+        let stray_local = |stray: &Stray| self.stray_local(stray, &|bone| rows.local(bone));
+        let strays: SmallVec<[Transform; MAX_STRAYS]> = self.strays.iter().map(stray_local).collect();
         for (bone, map) in self.bones.iter().enumerate().filter(|(bone, map)| *bone <= map.partner) {
             let mirrored = map.transform(rows.local(map.partner));
             if bone != map.partner {
                 rows.set_local(map.partner, self.bones[map.partner].transform(rows.local(bone)));
             }
             rows.set_local(bone, mirrored);
+        }
+        for (stray, local) in self.strays.iter().zip(strays) {
+            rows.set_local(stray.bone, local);
         }
         let values = rows.channels_mut();
         for &(left, right) in &self.channel_pairs {
@@ -41,15 +48,18 @@ impl Symmetry {
     }
 
     /// Returns one bone of a mirrored pose, given a way to read the plain one. The bone must exist.
-    pub(crate) fn mirror_local(&self, bone: usize, local: impl FnOnce(usize) -> Transform) -> Transform {
-        let map = &self.bones[bone];
-        map.transform(local(map.partner))
+    pub(crate) fn mirror_local(&self, bone: usize, local: impl Fn(usize) -> Transform) -> Transform {
+        match self.strays.iter().find(|stray| stray.bone == bone) {
+            Some(stray) => self.stray_local(stray, &local),
+            None => self.bones[bone].transform(local(self.bones[bone].partner)),
+        }
     }
 
     /// Returns the motion with left and right exchanged: bones, root travel, float channels, and the sides in the
     /// names of events. Its name and settings stay.
     ///
     /// It is exact between keys too. No key is added or resampled, and Euler chains keep their windings and splines.
+    /// The exceptions get linear keys: a pair below a bone that rests off the plane, and an IK target without a partner.
     ///
     /// # Errors
     ///
@@ -81,6 +91,9 @@ impl Symmetry {
         }
         if let Some(rest) = &self.mirrored_rest {
             hold_where_empty(&mut mirrored, rest)?;
+        }
+        if !self.strays.is_empty() {
+            self.record_strays(motion, &mut mirrored)?;
         }
         Ok(mirrored)
     }

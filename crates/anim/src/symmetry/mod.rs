@@ -4,15 +4,19 @@ mod mirror;
 mod names;
 mod pairing;
 mod plane;
+mod search;
+mod strays;
 
 use bunraku_math::glam::Vec3;
 use frames::{BoneMap, Frame};
 pub(crate) use mirror::mirror_events;
 use pairing::Pairing;
-pub(crate) use plane::UNEVEN;
-use plane::{Plane, Points, find_normal};
+use plane::{Plane, Points, UNEVEN, find_normal};
+pub(crate) use search::stances;
+use strays::Stray;
 
-use crate::{Error, Mirror, Pose, Skeleton, Track};
+use crate::humanoid::{Hierarchy, Humanoid, Rig};
+use crate::{Error, Mirror, Pose, Role, Skeleton, Track};
 
 /// What a [`Symmetry`] should not find by itself.
 ///
@@ -42,7 +46,7 @@ pub struct SymmetryOptions {
 ///
 /// Partners are found by name: `Hand[L]`, `hand.L.001`, `hand_l`, `L_Hand`, `rig:LeftArm`, `Bip01 L Hand`, `LHipJoint`,
 /// `lShldr`, `左腕`, and `b_LeftLeg01_015` with `b_RightLeg01_019`. Below partners, bones without a side in their names
-/// pair up by name or place.
+/// pair up by name or place. Where names tell nothing, the parts of the [`Humanoid`] are partners.
 ///
 /// ```
 /// use bunraku_anim::{Bone, Motion, Skeleton, Symmetry, Transform, glam::Vec3};
@@ -66,6 +70,7 @@ pub struct Symmetry {
     pairs: Vec<(usize, usize)>,
     unpaired: Vec<usize>,
     bones: Vec<BoneMap>,
+    strays: Vec<Stray>,
     channel_pairs: Vec<(usize, usize)>,
     /// Each channel's partner, and what to add to the partner's value.
     channels: Vec<(usize, f32)>,
@@ -74,7 +79,7 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
-    /// Pairs the bones by their names, and finds the plane from the rest pose.
+    /// Pairs the bones, and finds the plane from the rest pose.
     pub fn new(skeleton: &Skeleton) -> Self {
         Self::with_options(skeleton, &SymmetryOptions::default()).expect("only options can be wrong")
     }
@@ -91,15 +96,21 @@ impl Symmetry {
         skeleton.check_matches(reference.skeleton())?;
         let frames = Frame::all(reference);
 
-        let mut bones = Pairing::of_bones(skeleton, &options.pairs)?;
+        let rig = Rig::new(skeleton);
+        let body = Humanoid::of(&rig).body;
+        let mut bones = Pairing::of_bones(skeleton, &body, &options.pairs)?;
         let given = options.mirror.map(|mirror| mirror.normal().as_dvec3());
         let normal = given.unwrap_or_else(|| find_normal(skeleton, &bones.pairs, &frames));
+        bones.pair_twins(skeleton, &frames, normal);
         bones.pair_children(skeleton, &frames, normal);
         bones.pairs.sort_unstable();
         let channels = Pairing::of_channels(skeleton, &bones, &options.channel_pairs)?;
 
         let (points, values) = (Points::of(&bones.pairs, &frames), reference.channels());
-        let bone_map = |bone: usize| BoneMap::new(bone, bones.partner(bone), reference, &frames, normal);
+        let bone_map = |bone: usize| match skeleton.bones()[bone].role {
+            Role::Value(_) => BoneMap::copy_of(bones.partner(bone)),
+            _ => BoneMap::new(bone, bones.partner(bone), reference, &frames, normal),
+        };
         let channel_map = |own: usize| (channels.partner(own), values[own] - values[channels.partner(own)]);
         let mut symmetry = Self {
             skeleton: skeleton.clone(),
@@ -108,10 +119,14 @@ impl Symmetry {
             unpaired: bones.unpaired(),
             bones: (0..frames.len()).map(bone_map).collect(),
             channels: (0..values.len()).map(channel_map).collect(),
+            strays: Vec::new(),
             pairs: bones.pairs,
             channel_pairs: channels.pairs,
             mirrored_rest: None,
         };
+        if symmetry.is_even() && points.width() > 0.0 {
+            symmetry.strays = symmetry.find_strays(&frames, points.width(), &body, &Hierarchy::new(&rig, &body));
+        }
         if options.reference.is_some() {
             symmetry.mirror_pose(&mut rest)?;
             symmetry.mirrored_rest = Some(rest);
@@ -163,6 +178,10 @@ impl Symmetry {
     /// between them (root mean square). Above about 0.1, the plane is wrong or the rig needs another reference pose.
     pub fn asymmetry(&self) -> f32 {
         self.asymmetry
+    }
+
+    fn is_even(&self) -> bool {
+        f64::from(self.asymmetry) <= UNEVEN
     }
 
     /// The track must exist.

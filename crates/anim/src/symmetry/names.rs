@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::words::words;
+
 /// How sure it is that a name has a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Evidence {
@@ -69,21 +71,4 @@ fn mark_in(name: &str, word: Range<usize>) -> Option<(Evidence, Range<usize>)> {
         [b'l' | b'r' | b'L' | b'R', ..] => Some((Evidence::Initial, part(0, 1))),
         _ => None,
     }
-}
-
-/// Splits at everything but letters, and where the case changes: `LHipJoint2` has `L`, `Hip` and `Joint`.
-fn words(name: &str) -> impl Iterator<Item = Range<usize>> {
-    let cased = |letter: char| letter.is_uppercase() || letter.is_lowercase();
-    let mut letters = name.char_indices().peekable();
-    std::iter::from_fn(move || {
-        let (start, mut last) = letters.find(|&(_, letter)| cased(letter) || matches!(letter, '左' | '右'))?;
-        let mut end = start + last.len_utf8();
-        while let Some((at, next)) = letters.next_if(|&(at, next)| {
-            let begins_word = || last.is_lowercase() || name[at + next.len_utf8()..].starts_with(char::is_lowercase);
-            cased(last) && cased(next) && !(next.is_uppercase() && begins_word())
-        }) {
-            (last, end) = (next, at + next.len_utf8());
-        }
-        Some(start..end)
-    })
 }

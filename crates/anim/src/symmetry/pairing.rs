@@ -6,7 +6,8 @@ use bunraku_math::glam::DVec3;
 
 use super::frames::Frame;
 use super::names::{Evidence, Sided, side_of, without_serial};
-use crate::{Error, Skeleton};
+use crate::humanoid::Body;
+use crate::{Error, Role, Skeleton};
 
 /// How many pairs like `lfemur` and `rfemur` it takes to believe in them.
 const INITIAL_PAIRS: usize = 3;
@@ -23,16 +24,51 @@ pub(super) struct Pairing {
     /// Left, then right.
     pub(super) pairs: Vec<(usize, usize)>,
     sides: Vec<Option<Sided>>,
+    /// Whether some limbs were paired without the help of their names.
+    is_unnamed: bool,
 }
 
 impl Pairing {
-    pub(super) fn of_bones(skeleton: &Skeleton, given: &[(usize, usize)]) -> Result<Self, Error> {
+    pub(super) fn of_bones(skeleton: &Skeleton, body: &Body, given: &[(usize, usize)]) -> Result<Self, Error> {
         let bones = skeleton.bones();
         let names: Vec<&str> = bones.iter().map(|bone| bone.name.as_str()).collect();
         let mut pairing = Self::new(&names, given, Error::NoSuchBone)?;
+        for (bone, own) in bones.iter().enumerate() {
+            // Values are no part of the figure, and so are in no list of pairs.
+            if let Role::Value(opposite) = own.role
+                && pairing.are_free(bone, opposite)
+            {
+                let opposite = if bones[opposite].role == Role::Value(bone) { opposite } else { bone };
+                (pairing.partners[bone], pairing.partners[opposite]) = (Some(opposite), Some(bone));
+            }
+        }
+        let parts: Vec<_> = body.side(0).zip(body.side(1)).filter_map(|(left, right)| left.zip(right)).collect();
+        let is_given = |bone: usize| matches!(bones[bone].role, Role::Part(_));
+        for &(left, right) in parts.iter().filter(|&&(left, right)| is_given(left) && is_given(right)) {
+            pairing.pair_parts(left, right);
+        }
         let mut free = Candidates::new(&names, &pairing.sides, |bone| bones[bone].parent);
         for bone in skeleton.parents_first() {
             pairing.pair_by_name(bone, bones[bone].parent.map(|parent| pairing.partner(parent)), &mut free);
+        }
+        // Below partners, children pair up later by their names and places.
+        let is_limb = |left: usize| body.limbs().contains(&Some(left)) || body.clavicles[0] == Some(left);
+        for &(left, right) in parts.iter().filter(|&&(left, _)| is_limb(left)) {
+            pairing.pair_parts(left, right);
+        }
+        if pairing.is_unnamed {
+            for &(left, right) in &parts {
+                pairing.pair_parts(left, right);
+            }
+            for &(left, right) in &parts {
+                for (left, right) in skeleton.ancestors(left).zip(skeleton.ancestors(right)) {
+                    if skeleton.ancestors(left).count() != skeleton.ancestors(right).count()
+                        || !pairing.pair_parts(left, right)
+                    {
+                        break;
+                    }
+                }
+            }
         }
         Ok(pairing)
     }
@@ -57,7 +93,12 @@ impl Pairing {
     }
 
     fn new(names: &[&str], given: &[(usize, usize)], missing: fn(usize) -> Error) -> Result<Self, Error> {
-        let mut pairing = Self { partners: vec![None; names.len()], pairs: Vec::new(), sides: believed_sides(names) };
+        let mut pairing = Self {
+            partners: vec![None; names.len()],
+            pairs: Vec::new(),
+            sides: believed_sides(names),
+            is_unnamed: false,
+        };
         for &(left, right) in given {
             for index in [left, right] {
                 if pairing.partners.get(index).ok_or(missing(index))?.is_some() {
@@ -77,6 +118,27 @@ impl Pairing {
     /// Returns the things whose names have a side, but that found no partner.
     pub(super) fn unpaired(&self) -> Vec<usize> {
         (0..self.sides.len()).filter(|&index| self.partners[index].is_none() && self.sides[index].is_some()).collect()
+    }
+
+    /// In a rig whose names tell no sides, pairs the children of a middle bone that are each other's reflections.
+    pub(super) fn pair_twins(&mut self, skeleton: &Skeleton, frames: &[Frame], normal: DVec3) {
+        let Some(&(left, right)) = self.pairs.first().filter(|_| self.is_unnamed) else { return };
+        let leftwards = normal * normal.dot(frames[left].position - frames[right].position).signum();
+        let mut is_middle = vec![true; frames.len()];
+        for parent in skeleton.parents_first() {
+            is_middle[parent] = self.partner(parent) == parent
+                && skeleton.ancestors(parent).next().is_none_or(|above| is_middle[above]);
+            let offset = |child: usize| frames[child].position - frames[parent].position;
+            let children = skeleton.children(parent).take(if is_middle[parent] { MAX_CHILDREN } else { 0 });
+            for left in children.clone().filter(|&child| offset(child).dot(leftwards) > NEAR * offset(child).length()) {
+                let miss = |right: usize| offset(left).reflect(normal).distance(offset(right));
+                let free = children.clone().filter(|&right| self.is_sideless(left) && self.is_sideless(right));
+                let nearest = free.min_by(|&a, &b| miss(a).total_cmp(&miss(b)));
+                if let Some(right) = nearest.filter(|&right| miss(right) < NEAR * offset(left).length()) {
+                    self.join(left, right, true);
+                }
+            }
+        }
     }
 
     /// Pairs the children of partners that have no side in their names, such as the tips of fingers.
@@ -106,6 +168,20 @@ impl Pairing {
                 }
             }
         }
+    }
+
+    /// Returns whether they were free to pair.
+    fn pair_parts(&mut self, left: usize, right: usize) -> bool {
+        let is_new = left != right && self.are_free(left, right);
+        if is_new {
+            self.is_unnamed |= self.sides[left].is_none();
+            self.join(left, right, true);
+        }
+        is_new
+    }
+
+    fn are_free(&self, one: usize, other: usize) -> bool {
+        self.partners[one].or(self.partners[other]).is_none()
     }
 
     fn is_sideless(&self, index: usize) -> bool {

@@ -1,6 +1,6 @@
 //! Finding the mirror plane from where the paired bones lie.
 
-use bunraku_math::glam::DVec3;
+use bunraku_math::glam::{DAffine3, DVec3};
 
 use super::frames::Frame;
 use crate::Skeleton;
@@ -8,7 +8,7 @@ use crate::Skeleton;
 /// Pairs that miss each other's reflections by less than this share of their width are symmetric but for rounding.
 const EXACT: f64 = 1e-4;
 /// Pairs that miss by more than this are not in a symmetric pose at all.
-pub(crate) const UNEVEN: f64 = 0.1;
+pub(super) const UNEVEN: f64 = 0.1;
 /// A slanted plane has to fit this many times better than the best along an axis.
 const CLEARLY_BETTER: f64 = 4.0;
 /// Within this of an axis, a slant is taken for an uneven rig, unless it fits exactly.
@@ -46,6 +46,12 @@ impl Points {
         if width > 0.0 { (miss / width).sqrt() } else { 0.0 }
     }
 
+    /// Returns the distance between partners (root mean square).
+    pub(super) fn width(&self) -> f64 {
+        (self.0.iter().map(|&(left, right)| left.distance_squared(right)).sum::<f64>() / self.0.len().max(1) as f64)
+            .sqrt()
+    }
+
     /// Returns the direction in which the pairs lie apart, by power iteration from the widest.
     fn principal_direction(&self) -> Option<DVec3> {
         let spans = self.0.iter().map(|&(left, right)| left - right);
@@ -57,6 +63,11 @@ impl Points {
 }
 
 impl Plane {
+    pub(super) fn reflection(self) -> DAffine3 {
+        let [x, y, z] = DVec3::AXES.map(|axis| axis.reflect(self.normal));
+        DAffine3::from_cols(x, y, z, self.reflect(DVec3::ZERO))
+    }
+
     pub(super) fn reflect(self, point: DVec3) -> DVec3 {
         point - self.normal * (2.0 * (point.dot(self.normal) - self.offset))
     }

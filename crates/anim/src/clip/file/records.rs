@@ -11,7 +11,7 @@ use crate::clip::frames::Frames;
 use crate::clip::root_motion::{RootOptions, RootTracks};
 use crate::clip::{Axis, Clip, RootPath, Shared};
 use crate::motion::MAX_TIME;
-use crate::{Bone, Channel, Error, Event, LoopMode, Skeleton, Storage, Transform};
+use crate::{Bone, Channel, Error, Event, LoopMode, Part, Role, Skeleton, Storage, Transform};
 
 const LOOP_MODES: [LoopMode; 3] = [LoopMode::Once, LoopMode::Loop, LoopMode::PingPong];
 const AXES: [Axis; 3] = [Axis::X, Axis::Y, Axis::Z];
@@ -20,6 +20,28 @@ const STORAGES: [Storage; 2] = [Storage::Fast, Storage::Compact];
 
 fn write_one_of<T: PartialEq>(choices: &[T], chosen: T, out: &mut Writer) {
     out.count(choices.iter().take_while(|choice| **choice != chosen).count());
+}
+
+/// Roles are numbered: unknown, skinned, each part from here, and each bone that a value comes from.
+const FIRST_PART: usize = 2;
+const FIRST_VALUE: usize = 256;
+
+fn role_number(role: Role) -> usize {
+    match role {
+        Role::Unknown => 0,
+        Role::Skinned => 1,
+        Role::Part(part) => Part::all().position(|other| other == part).map_or(0, |index| FIRST_PART + index),
+        Role::Value(opposite) => FIRST_VALUE + opposite,
+    }
+}
+
+fn numbered_role(number: usize) -> Role {
+    match number {
+        0 => Role::Unknown,
+        1 => Role::Skinned,
+        FIRST_VALUE.. => Role::Value(number - FIRST_VALUE),
+        _ => Part::all().nth(number - FIRST_PART).map_or(Role::Unknown, Role::Part),
+    }
 }
 
 pub(super) fn write_skeleton(skeleton: &Skeleton, out: &mut Writer) {
@@ -37,20 +59,35 @@ pub(super) fn write_skeleton(skeleton: &Skeleton, out: &mut Writer) {
         out.optional(channel.bone);
         out.float(channel.rest);
     });
+    let roles = skeleton.bones().iter().map(|bone| role_number(bone.role)).enumerate();
+    out.list(&roles.filter(|&(_, number)| number > 0).collect::<Vec<_>>(), |out, &(bone, number)| {
+        out.count(bone);
+        out.count(number);
+    });
 }
 
 pub(super) fn read_skeleton(input: &mut Reader<'_>) -> Result<Skeleton, Error> {
     let vector = |input: &mut Reader<'_>| Ok::<_, Error>(Vec3::new(input.float()?, input.float()?, input.float()?));
-    let bones = input.list(|input| {
+    let mut bones = input.list(|input| {
         let (name, parent, node) =
             (input.text()?, input.optional_index(usize::MAX)?, input.optional_index(usize::MAX)?);
         let translation = vector(input)?;
         let rotation = Quat::from_vec4(vector(input)?.extend(input.float()?));
-        Ok(Bone { name, parent, node, rest: Transform { translation, rotation, scale: vector(input)? } })
+        Ok(Bone {
+            name,
+            parent,
+            node,
+            role: Role::Unknown,
+            rest: Transform { translation, rotation, scale: vector(input)? },
+        })
     })?;
     let channels = input.list(|input| {
         Ok(Channel { name: input.text()?, bone: input.optional_index(usize::MAX)?, rest: input.float()? })
     })?;
+    let count = bones.len();
+    for (bone, number) in input.list(|input| Ok((input.index(count)?, input.index(FIRST_VALUE + count)?)))? {
+        bones[bone].role = numbered_role(number);
+    }
     Skeleton::with_channels(bones, channels).map_err(|error| input.error(format_args!("the skeleton: {error}")))
 }
 

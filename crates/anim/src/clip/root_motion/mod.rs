@@ -117,6 +117,15 @@ impl RootMotion {
         Ok(Self { skeleton: skeleton.clone(), options })
     }
 
+    /// Takes out the travel and turn of a humanoid's hips, with y up.
+    ///
+    /// # Errors
+    ///
+    /// If no hips were found.
+    pub fn from_humanoid(humanoid: &crate::Humanoid) -> Result<Self, Error> {
+        Self::new(humanoid.skeleton(), humanoid.need(crate::Part::Hips)?)
+    }
+
     /// Chooses the axis about which the character turns. The other two are the ground.
     #[must_use]
     pub fn with_up(mut self, up: Axis) -> Self {

@@ -11,9 +11,10 @@ use super::parameters::{BEAT, Declared, Input};
 use super::term::FINISHED;
 use super::{Amount, GraphLayer, GraphSpec, LayerBlend, LayerSpec, Parameter, Plays, RootMotionSpec, Shared};
 use crate::clip::Feet;
-use crate::humanoid::without_namespace;
+use crate::humanoid::{Humanoid, descendants};
 use crate::names::unknown;
 use crate::play::ticks;
+use crate::words::without_namespace;
 use crate::{Clip, Error, LayerMode, LoopMode, Mask, Pose, Symmetry};
 
 /// Of each kind in a whole graph: parameters, masks, states, members and transitions.
@@ -173,6 +174,16 @@ impl Compiler<'_> {
         find("bone", name, self.graph.skeleton.bones().iter().map(|bone| bone.name.as_str()), place)
     }
 
+    /// Returns a bone with all below it. A name that no bone has may be a humanoid's part, with all that it carries.
+    fn branch(&self, name: &str, place: &str) -> Result<Vec<usize>, Error> {
+        let skeleton = &self.graph.skeleton;
+        self.bone(name, place).map(|top| descendants(skeleton, top).chain([top]).collect()).or_else(|error| {
+            let humanoid = Humanoid::new(skeleton);
+            let part = humanoid.parts().find(|(part, _)| part.to_string() == name);
+            part.map(|(_, top)| humanoid.branch(top)).ok_or(error)
+        })
+    }
+
     fn clip(&self, name: &str, place: &str) -> Result<&Clip, Error> {
         let given = self.given_clips;
         Ok(&given[find("clip", name, given.iter().map(Clip::name), place)?])
@@ -199,11 +210,13 @@ impl Compiler<'_> {
                 if !(0.0..=1.0).contains(&weight) {
                     return Err(fault(&place, format_args!("the weight of {bone:?} must be between 0 and 1")));
                 }
-                branches.push((self.bone(bone, &place)?, weight));
+                branches.push((self.branch(bone, &place)?, weight));
             }
-            branches.sort_by_cached_key(|&(bone, _)| skeleton.ancestors(bone).count());
+            branches.sort_by_key(|(bones, _)| std::cmp::Reverse(bones.len()));
             let mut mask = Mask::empty(skeleton);
-            branches.into_iter().try_for_each(|(bone, weight)| mask.set_branch(bone, weight))?;
+            for (bones, weight) in branches {
+                bones.into_iter().try_for_each(|bone| mask.set_bone(bone, weight))?;
+            }
             masks.push((name.clone(), Arc::new(mask)));
         }
         Ok(masks)

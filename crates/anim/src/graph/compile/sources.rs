@@ -4,7 +4,7 @@ use super::{Compiler, count, fault, number_named};
 use crate::clip::root_motion::RootOptions;
 use crate::graph::parameters::Input;
 use crate::graph::{Plays, RootMotionSpec, State, StateSpec};
-use crate::humanoid::Body;
+use crate::humanoid::Humanoid;
 use crate::motion::MAX_TIME;
 use crate::names::unknown;
 use crate::play::MemberSetup;
@@ -157,7 +157,8 @@ impl Compiler<'_> {
         let bone = match (&spec.bone, around) {
             (Some(name), _) => self.bone(name, &format!("{place}.bone"))?,
             (None, Some(around)) => around.bone as usize,
-            (None, None) => Body::of(&self.graph.skeleton)
+            (None, None) => Humanoid::new(&self.graph.skeleton)
+                .body
                 .hips
                 .ok_or_else(|| fault(place, "no hips were found, so it needs a \"bone\""))?,
         };

@@ -21,7 +21,7 @@ use smallvec::SmallVec;
 
 use super::{check_chain, checked_placement};
 use crate::error::{check_finite, check_step, checked_weight};
-use crate::{Error, Pose, Skeleton};
+use crate::{Error, Humanoid, Part, Pose, Side, Skeleton};
 
 /// Stands a character on uneven ground: each foot follows the ground's height and slope, a planted foot stays where
 /// it is, and the pelvis drops so that the lower foot reaches. On stairs a foot clears the edges and lands on a tread.
@@ -99,6 +99,18 @@ impl FootPlanter {
             origin: None,
             release: (0.0, 1.0),
         })
+    }
+
+    /// Returns a planter for the left and the right leg of a humanoid.
+    ///
+    /// # Errors
+    ///
+    /// If the hips or a bone of a leg was not found, or a leg does not hang from the hips in the tree.
+    pub fn from_humanoid(humanoid: &Humanoid) -> Result<Self, Error> {
+        let leg = |side: Side| -> Result<[usize; 3], Error> {
+            Ok([humanoid.need(Part::Thigh(side))?, humanoid.need(Part::Shin(side))?, humanoid.need(Part::Foot(side))?])
+        };
+        Self::new(humanoid.skeleton(), humanoid.need(Part::Hips)?, &[leg(Side::Left)?, leg(Side::Right)?])
     }
 
     /// Sets how high a leg's ankle is in model space when it stands. At first that is taken from the rest pose.

@@ -1,32 +1,53 @@
-//! Keys for a retargeted motion: a bone gets one wherever those that move it have any, and more where straight lines
-//! between them stray.
+//! Keys for bones that are worked out from others: one wherever those have any, and more where straight lines between
+//! them stray.
 
-use bunraku_math::glam::{Quat, Vec3};
+use std::collections::BTreeMap;
 
-use super::scope::{Batch, Scope, batches};
-use super::solver::Solver;
-use crate::motion::refine::PROBES;
+use bunraku_math::glam::{Mat4, Quat, Vec3};
+
+use super::refine::PROBES;
 use crate::pose::position;
 use crate::{Error, Interpolation, Key, KeyChain, KeyValue, Motion, Pose, RotationChain, Transform};
 
 /// How far a bone may stray between keys: in radians, in its scale, and as a share of the rig's size.
 const TOLERANCE: f32 = 1e-4;
 
-const MAX_KEYS: usize = 30_000_000;
+/// Far from the origin `f32` cannot hold that, so the rig counts as at least this share of the way there.
+const FAR: f32 = 0.02;
+/// A scale near zero is held to the tolerance of one this large.
+const SMALL_SCALE: f32 = 0.01;
 
-/// The most bones that are posed for one motion, which bounds the time taken.
-const MAX_WORK: usize = 500_000_000;
+const MAX_KEYS: usize = 30_000_000;
 
 /// The most segments that one segment of the source is cut into.
 const MAX_SPLITS: usize = 1 << 16;
 
-const TOO_MUCH_WORK: Error = Error::TooLarge { what: "the number of bones to pose", limit: MAX_WORK };
+/// Writes into a pose the bones that are being recorded, as they are at a time.
+pub(crate) type Solve<'a> = dyn FnMut(f32, &mut Pose) -> Result<(), Error> + 'a;
 
-pub(super) fn record(solver: &mut Solver<'_>, source: &Motion, target: &mut Motion) -> Result<(), Error> {
-    let batches = batches(solver, source, MAX_WORK).ok_or(TOO_MUCH_WORK)?;
-    let mut recorder = Recorder::new(solver);
-    batches.iter().try_for_each(|batch| recorder.record(batch))?;
-    recorder.tracks.into_iter().enumerate().try_for_each(|(bone, track)| track.write(target, bone))
+/// The key times of a chain, and whether it steps.
+pub(crate) type Timing<'a> = (&'a [f32], bool);
+
+pub(crate) struct Times {
+    /// Ascending from 0 to the motion's length.
+    pub(crate) keys: Vec<f32>,
+    /// The times at which a value may jump, ascending.
+    jumps: Vec<f32>,
+}
+
+impl Times {
+    pub(crate) fn merged<'a>(timings: impl Iterator<Item = Timing<'a>>, length: f32) -> Self {
+        let (mut keys, mut jumps) = (vec![0.0, length], Vec::new());
+        for (times, steps) in timings {
+            keys.extend(times.iter().filter(|&&time| 0.0 < time && time < length));
+            jumps.extend(times.windows(2).filter(|pair| steps || pair[0] == pair[1]).map(|pair| pair[1]));
+        }
+        for list in [&mut keys, &mut jumps] {
+            list.sort_by(f32::total_cmp);
+            list.dedup();
+        }
+        Self { keys, jumps }
+    }
 }
 
 /// Some bones' local transforms at one time.
@@ -41,43 +62,53 @@ impl Moment {
     }
 }
 
-struct Recorder<'a, 'b> {
-    solver: &'a mut Solver<'b>,
-    tracks: Vec<Track>,
+pub(crate) struct Recorder {
+    tracks: BTreeMap<usize, Track>,
+    /// By bone: the rig's size in the space of its parent.
+    reaches: Vec<f32>,
     keys: usize,
     splits: usize,
-    work_left: usize,
     pose: Pose,
 }
 
-impl<'a, 'b> Recorder<'a, 'b> {
-    fn new(solver: &'a mut Solver<'b>) -> Self {
-        let rig = solver.target();
-        let origin = rig.matrices.first().map(position).unwrap_or_default();
-        let size = rig.matrices.iter().map(|matrix| position(matrix).distance(origin)).fold(0.0, f32::max);
-        let size = rig.leg_length().or(size.is_normal().then_some(size)).unwrap_or(1.0);
-        let track = |bone: usize| Track { reach: size / rig.parent_axes(bone).x_axis.length(), ..Track::default() };
-        Self {
-            tracks: (0..rig.matrices.len()).map(track).collect(),
-            pose: rig.pose.clone(),
-            solver,
-            keys: 0,
-            splits: 0,
-            work_left: MAX_WORK,
-        }
+impl Recorder {
+    /// Without a `size`, it is how far the bones lie from the first in `pose`.
+    pub(crate) fn new(pose: &Pose, size: Option<f32>) -> Self {
+        let matrices = pose.to_model_matrices();
+        let origin = matrices.first().map(position).unwrap_or_default();
+        let spread = matrices.iter().map(|matrix| position(matrix).distance(origin)).fold(0.0, f32::max);
+        let size = size.or(spread.is_normal().then_some(spread)).unwrap_or(1.0);
+        let parents =
+            pose.skeleton().bones().iter().map(|bone| bone.parent.map_or(Mat4::IDENTITY, |parent| matrices[parent]));
+        let reaches = parents.map(|parent| size / parent.x_axis.length()).collect();
+        Self { tracks: BTreeMap::new(), reaches, keys: 0, splits: 0, pose: pose.clone() }
     }
 
-    fn record(&mut self, Batch { bones, scope, times, jumps }: &Batch) -> Result<(), Error> {
-        let mut before = self.solve(scope, bones, 0.0)?;
+    /// Returns whether two transforms of a bone are within the tolerance.
+    pub(crate) fn is_near(&self, bone: usize, one: Transform, other: Transform) -> bool {
+        let reach = self.reaches[bone].max(FAR * one.translation.length());
+        near_vectors(one.translation, other.translation, reach)
+            && near_rotations(one.rotation, other.rotation, 1.0)
+            && near_vectors(one.scale, other.scale, one.scale.length().max(SMALL_SCALE))
+    }
+
+    /// Replaces the keys of the bones that were recorded.
+    pub(crate) fn write(self, motion: &mut Motion) -> Result<(), Error> {
+        self.tracks.into_iter().try_for_each(|(bone, track)| track.write(motion, bone, self.reaches[bone]))
+    }
+
+    pub(crate) fn record(&mut self, bones: &[usize], times: &Times, solve: &mut Solve<'_>) -> Result<(), Error> {
+        let Times { keys: times, jumps } = times;
+        let mut before = self.moment(solve, bones, 0.0)?;
         self.push(bones, &before)?;
         for &time in &times[1..] {
             let jumps = jumps.binary_search_by(|jump| jump.total_cmp(&time)).is_ok();
-            let mut after = Moment { time, ..self.solve(scope, bones, if jumps { time.next_down() } else { time })? };
+            let mut after = Moment { time, ..self.moment(solve, bones, if jumps { time.next_down() } else { time })? };
             self.splits = 0;
-            self.refine(scope, bones, &before, &after)?;
+            self.refine(solve, bones, &before, &after)?;
             self.push(bones, &after)?;
             if jumps {
-                after = self.solve(scope, bones, time)?;
+                after = self.moment(solve, bones, time)?;
                 self.push(bones, &after)?;
             }
             before = after;
@@ -85,24 +116,24 @@ impl<'a, 'b> Recorder<'a, 'b> {
         Ok(())
     }
 
-    fn solve(&mut self, scope: &Scope, bones: &[usize], time: f32) -> Result<Moment, Error> {
-        self.work_left = self.work_left.checked_sub(scope.source.len() + scope.target.len()).ok_or(TOO_MUCH_WORK)?;
-        self.solver.solve(time, scope, &mut self.pose)?;
+    fn moment(&mut self, solve: &mut Solve<'_>, bones: &[usize], time: f32) -> Result<Moment, Error> {
+        solve(time, &mut self.pose)?;
         Ok(Moment { time, locals: bones.iter().map(|&bone| self.pose.rows.local(bone)).collect() })
     }
 
     /// Adds the keys that `bones` need strictly between two times.
-    fn refine(&mut self, scope: &Scope, bones: &[usize], start: &Moment, end: &Moment) -> Result<(), Error> {
+    fn refine(&mut self, solve: &mut Solve<'_>, bones: &[usize], start: &Moment, end: &Moment) -> Result<(), Error> {
         let span = end.time - start.time;
         let times = PROBES.map(|fraction| start.time + span * fraction);
         if times.iter().any(|&time| time <= start.time || time >= end.time) {
             return Ok(());
         }
-        let probes: Vec<Moment> = times.iter().map(|&time| self.solve(scope, bones, time)).collect::<Result<_, _>>()?;
+        let probes: Vec<Moment> =
+            times.iter().map(|&time| self.moment(solve, bones, time)).collect::<Result<_, _>>()?;
         let strays = |&place: &usize| {
             probes.iter().any(|probe| {
                 let line = start.locals[place].lerp(end.locals[place], (probe.time - start.time) / span);
-                !self.tracks[bones[place]].is_near(line, probe.locals[place])
+                !self.is_near(bones[place], line, probe.locals[place])
             })
         };
         let places: Vec<usize> = (0..bones.len()).filter(strays).collect();
@@ -115,14 +146,14 @@ impl<'a, 'b> Recorder<'a, 'b> {
         }
         let bones: Vec<usize> = places.iter().map(|&place| bones[place]).collect();
         let [start, middle, end] = [start, &probes[0], end].map(|moment| moment.only(&places));
-        self.refine(scope, &bones, &start, &middle)?;
+        self.refine(solve, &bones, &start, &middle)?;
         self.push(&bones, &middle)?;
-        self.refine(scope, &bones, &middle, &end)
+        self.refine(solve, &bones, &middle, &end)
     }
 
     fn push(&mut self, bones: &[usize], moment: &Moment) -> Result<(), Error> {
         for (&bone, &local) in bones.iter().zip(&moment.locals) {
-            self.keys += self.tracks[bone].push(moment.time, local);
+            self.keys += self.tracks.entry(bone).or_default().push(moment.time, local, self.reaches[bone]);
         }
         if self.keys > MAX_KEYS { Err(Error::TooLarge { what: "the number of keys", limit: MAX_KEYS }) } else { Ok(()) }
     }
@@ -131,8 +162,6 @@ impl<'a, 'b> Recorder<'a, 'b> {
 /// The keys of one bone.
 #[derive(Default)]
 struct Track {
-    /// The rig's size in the space of the bone's parent.
-    reach: f32,
     translations: Vec<(f32, Vec3)>,
     rotations: Vec<(f32, Quat)>,
     scales: Vec<(f32, Vec3)>,
@@ -142,33 +171,25 @@ impl Track {
     /// Values closer than this share of the tolerance differ only by rounding.
     const ROUNDING: f32 = 0.02;
 
-    fn is_near(&self, one: Transform, other: Transform) -> bool {
-        // Far from the origin, f32 cannot hold the tolerance.
-        let reach = self.reach.max(0.02 * one.translation.length());
-        near_vectors(one.translation, other.translation, reach)
-            && near_rotations(one.rotation, other.rotation, 1.0)
-            && near_vectors(one.scale, other.scale, one.scale.length().max(0.01))
-    }
-
     /// Returns the number of keys added.
-    fn push(&mut self, time: f32, Transform { translation, rotation, scale }: Transform) -> usize {
+    fn push(&mut self, time: f32, Transform { translation, rotation, scale }: Transform, reach: f32) -> usize {
         // Other programs may not take the shortest way by themselves.
         let flipped = self.rotations.last().is_some_and(|last| last.1.dot(rotation) < 0.0);
-        let reach = self.reach * Self::ROUNDING;
+        let reach = reach * Self::ROUNDING;
         push(&mut self.translations, (time, translation), |one, other| near_vectors(one, other, reach))
             + push(&mut self.rotations, (time, if flipped { -rotation } else { rotation }), same_rotation)
             + push(&mut self.scales, (time, scale), same_scale)
     }
 
-    fn write(self, motion: &mut Motion, bone: usize) -> Result<(), Error> {
-        let (rest, reach) = (motion.skeleton().bones()[bone].rest, self.reach * Self::ROUNDING);
+    fn write(self, motion: &mut Motion, bone: usize, reach: f32) -> Result<(), Error> {
+        let (rest, reach) = (motion.skeleton().bones()[bone].rest, reach * Self::ROUNDING);
         let translation = chain(self.translations, rest.translation, |one, other| near_vectors(one, other, reach))?;
         let rotation = chain(self.rotations, rest.rotation, same_rotation)?;
         let scale = chain(self.scales, rest.scale, same_scale)?;
-        if !(translation.is_empty() && rotation.is_empty() && scale.is_empty()) {
+        if motion.bone(bone).is_some() || !(translation.is_empty() && rotation.is_empty() && scale.is_empty()) {
             let chains = motion.bone_mut(bone)?;
             (chains.translation, chains.scale) = (translation, scale);
-            if !rotation.is_empty() {
+            if !(rotation.is_empty() && chains.rotation.is_empty()) {
                 chains.rotation = RotationChain::Quaternion(rotation);
             }
         }

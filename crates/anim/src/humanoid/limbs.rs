@@ -1,0 +1,129 @@
+//! Arms and legs by their names. Of chains that lie side by side, the one that moves the mesh is taken.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::body::{Body, SAME_WAY};
+use super::labels::Word;
+use super::rig::{Rig, TRIES};
+use super::tree::{descendants, fork, hangs_from};
+
+/// The words for each bone of a limb, the likeliest first. SMPL's toe is named foot.
+const ARM: [&[Word]; 3] =
+    [&[Word::UpperArm, Word::Arm, Word::Shoulder], &[Word::Forearm, Word::Arm], &[Word::Hand, Word::Arm]];
+const LEG: [&[Word]; 4] = [
+    &[Word::Thigh, Word::Leg, Word::Hip],
+    &[Word::Shin, Word::Leg],
+    &[Word::Foot, Word::Leg],
+    &[Word::Toe, Word::Leg, Word::Foot],
+];
+
+/// How long a forearm or a shin may be, as a multiple of the bone before it.
+const PROPORTION: Range<f32> = 0.3..2.5;
+/// A toe whose direction has a lower cosine than this with forwards points backwards.
+const BACKWARDS: f32 = -0.3;
+
+impl Rig<'_> {
+    /// Returns the limbs, and the side that the names of the left and the right ones have.
+    pub(super) fn named_limbs(&self) -> (Body, [usize; 2]) {
+        let (arms, legs) = ([0, 1].map(|side| self.limb(ARM, side)), [0, 1].map(|side| self.limb(LEG, side)));
+        let sides = if self.has_sides_exchanged(arms[0][0], legs) { [1, 0] } else { [0, 1] };
+        (Body { arms: sides.map(|side| arms[side]), legs: sides.map(|side| legs[side]), ..Body::default() }, sides)
+    }
+
+    /// Returns the best descendant with the first of `words` that any has: of those that are not below one another,
+    /// the one that leads on to a bone with one of `next`, moves the mesh, has the plainest name, and is nearest.
+    pub(super) fn below(&self, top: usize, words: &[Word], next: &[Word], side: Option<usize>) -> Option<usize> {
+        let has = |bone: usize, words: &[Word]| words.iter().any(|&word| self.is(bone, word, side));
+        words.iter().find_map(|&word| {
+            let all: Vec<usize> =
+                descendants(self.skeleton, top).filter(|&bone| has(bone, &[word])).take(TRIES).collect();
+            let topmost = all.iter().filter(|&&bone| !self.skeleton.ancestors(bone).any(|above| all.contains(&above)));
+            topmost.copied().min_by_key(|&bone| {
+                let leads_on = descendants(self.skeleton, bone).any(|below| has(below, next));
+                (Reverse((leads_on, self.rank(bone))), self.labels[bone].length)
+            })
+        })
+    }
+
+    /// A limb needs its first two bones, which tells it from a mesh or a control of the same name.
+    fn limb<const N: usize>(&self, words: [&[Word]; N], side: usize) -> [Option<usize>; N] {
+        let rank = |limb: &[Option<usize>; N]| limb.iter().flatten().map(|&bone| self.rank(bone)).sum::<usize>();
+        let tops = || words[0].iter().flat_map(|&word| self.anywhere(word, Some(side)));
+        let mut best: Option<[Option<usize>; N]> = None;
+        for limb in tops().map(|top| self.chain(top, words, side, false)).filter(|limb| limb[1].is_some()) {
+            if best.is_none_or(|best| limb[1] != best[1] && rank(&limb) > rank(&best)) {
+                best = Some(limb);
+            }
+        }
+        // In a flat rig, every bone hangs from the root.
+        let flat = || tops().map(|top| self.chain(top, words, side, true)).find(|limb| limb[2].is_some());
+        best.or_else(flat).unwrap_or([None; N])
+    }
+
+    fn chain<const N: usize>(&self, top: usize, words: [&[Word]; N], side: usize, is_flat: bool) -> [Option<usize>; N] {
+        let mut limb = [None; N];
+        limb[0] = Some(top);
+        for joint in 1..N {
+            let Some(above) = limb[joint - 1] else { break };
+            let next = words.get(joint + 1).map_or(&[][..], |next| &next[..1]);
+            let is_apart =
+                |&bone: &usize| self.labels[bone].word != self.labels[above].word || self.distance(bone, above) > 0.0;
+            limb[joint] = self.below(above, words[joint], next, Some(side)).filter(is_apart);
+            if limb[joint].is_none() && (is_flat || joint == 2) {
+                limb[joint] = self.loose(&limb[..joint], words[joint][0], side);
+            }
+        }
+        limb
+    }
+
+    /// Finds the next bone of a limb elsewhere in the tree, as the foot of a rig made for IK. A mesh of its name is
+    /// farther off in the tree, carries no weights, or lies in no likely place.
+    fn loose(&self, limb: &[Option<usize>], word: Word, side: usize) -> Option<usize> {
+        let last = (*limb.last()?)?;
+        let is_likely = |&bone: &usize| match *limb {
+            _ if word == Word::Foot => true,
+            _ if self.rank(bone) < self.rank(last) || hangs_from(self.skeleton, last, bone) => false,
+            [Some(first), _] => PROPORTION.contains(&(self.distance(bone, last) / self.distance(last, first))),
+            _ => self.distance(bone, last) > 0.0,
+        };
+        let kinship = |bone: usize| fork(self.skeleton, bone, last).map(|fork| self.skeleton.ancestors(fork).count());
+        self.anywhere(word, Some(side)).filter(is_likely).min_by_key(|&bone| Reverse((self.rank(bone), kinship(bone))))
+    }
+
+    /// In a file of the wrong handedness, the leg that is named left is on the right of the way the toes point.
+    fn has_sides_exchanged(&self, arm: Option<usize>, legs: [[Option<usize>; 4]; 2]) -> bool {
+        let joints = |[thigh, shin, foot, toe]: [Option<usize>; 4]| {
+            Some([thigh?, shin?, foot?, toe?].map(|bone| self.joint(bone)))
+        };
+        let [Some(left), Some(right)] = legs.map(joints) else { return false };
+        // A rest whose legs lie along the spine is no pose, and tells nothing.
+        if arm
+            .is_some_and(|arm| (self.joint(arm) - left[0]).normalize().dot((left[1] - left[0]).normalize()) > SAME_WAY)
+        {
+            return false;
+        }
+        // Square to the shin, so that a foot kicked up behind still points forwards.
+        [left, right].into_iter().all(|[_, knee, ankle, toe]| {
+            let forwards = (left[0] - right[0]).cross(knee - ankle).normalize_or_zero();
+            forwards.dot((toe - ankle).normalize_or_zero()) < BACKWARDS
+        })
+    }
+
+    /// A collar bone is above the arm in the tree, or else beside it.
+    pub(super) fn clavicle(&self, upper_arm: usize, side: usize) -> Option<usize> {
+        [Word::Clavicle, Word::Shoulder].into_iter().find_map(|word| {
+            let above = self.skeleton.ancestors(upper_arm).find(|&bone| self.is(bone, word, Some(side)));
+            let is_beside = |&bone: &usize| {
+                self.rank(bone) >= self.rank(upper_arm)
+                    && !hangs_from(self.skeleton, bone, upper_arm)
+                    && self.distance(bone, upper_arm) > 0.0
+            };
+            let is_rival = |&bone: &usize| match above {
+                Some(above) => self.rank(bone) > self.rank(above) && !hangs_from(self.skeleton, bone, above),
+                None => self.rank(bone) > 0 || self.parent(bone) == self.parent(upper_arm),
+            };
+            self.anywhere(word, Some(side)).filter(is_beside).find(is_rival).or(above)
+        })
+    }
+}

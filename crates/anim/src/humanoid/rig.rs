@@ -1,0 +1,58 @@
+//! The evidence of what each bone is.
+
+use bunraku_math::glam::Vec3;
+
+use super::labels::{Kind, Label, Word};
+use crate::pose::position;
+use crate::{Matrices, Pose, Role, Skeleton};
+
+/// The most bones of one name, or children of one bone, that are considered.
+pub(super) const TRIES: usize = 16;
+
+pub(crate) struct Rig<'a> {
+    pub(crate) skeleton: &'a Skeleton,
+    pub(super) labels: Vec<Label>,
+    pub(super) rest: Matrices,
+}
+
+impl<'a> Rig<'a> {
+    pub(crate) fn new(skeleton: &'a Skeleton) -> Self {
+        let labels = skeleton.bones().iter().map(|bone| Label::of(&bone.name)).collect();
+        Self { skeleton, labels, rest: Pose::new(skeleton).to_model_matrices() }
+    }
+
+    pub(super) fn joint(&self, bone: usize) -> Vec3 {
+        position(&self.rest[bone])
+    }
+
+    pub(super) fn distance(&self, one: usize, other: usize) -> f32 {
+        self.joint(one).distance(self.joint(other))
+    }
+
+    pub(super) fn parent(&self, bone: usize) -> Option<usize> {
+        self.skeleton.bones()[bone].parent
+    }
+
+    /// Returns how sure it is that a bone moves the mesh: by its weights, by its name, or not at all.
+    pub(super) fn rank(&self, bone: usize) -> usize {
+        match self.skeleton.bones()[bone].role {
+            Role::Skinned | Role::Part(_) => 2,
+            _ => usize::from(self.labels[bone].deforms),
+        }
+    }
+
+    /// Controls and helpers are no part, whatever word they have.
+    pub(super) fn is(&self, bone: usize, word: Word, side: Option<usize>) -> bool {
+        let label = &self.labels[bone];
+        label.word == Some(word) && label.side == side && label.kind == Kind::Plain
+    }
+
+    pub(super) fn anywhere(&self, word: Word, side: Option<usize>) -> impl Iterator<Item = usize> {
+        self.skeleton.parents_first().filter(move |&bone| self.is(bone, word, side)).take(TRIES)
+    }
+
+    /// Returns the middle of the joints that were found.
+    pub(super) fn middle(&self, bones: [Option<usize>; 2]) -> Option<Vec3> {
+        Some(self.joint(bones[0].or(bones[1])?).midpoint(self.joint(bones[1].or(bones[0])?)))
+    }
+}
