@@ -146,14 +146,14 @@ impl Skeleton {
 
     /// Returns the skeleton with other roles for some bones. It still [matches](Self::matches) this one.
     pub(crate) fn with_roles(&self, roles: impl IntoIterator<Item = (usize, Role)>) -> Result<Self, Error> {
-        let mut shared = Shared::clone(&self.0);
+        let mut skeleton = self.clone();
         for (bone, role) in roles {
             if let Role::Value(opposite) = role {
                 self.check_bone(opposite)?;
             }
-            shared.bones.get_mut(bone).ok_or(Error::NoSuchBone(bone))?.role = role;
+            Arc::make_mut(&mut skeleton.0).bones.get_mut(bone).ok_or(Error::NoSuchBone(bone))?.role = role;
         }
-        Ok(Self(Arc::new(shared)))
+        Ok(skeleton)
     }
 
     /// Returns the bones, by index.

@@ -5,12 +5,12 @@ use std::io::Read;
 use std::path::Path;
 
 use bunraku_anim::glam::Vec3;
-use bunraku_anim::{Clip, ClipSet, Error, Mirror, Model, Motion, MotionId, Pose, Symmetry, SymmetryOptions};
+use bunraku_anim::{Clip, ClipSet, Error, Humanoid, Mirror, Model, Motion, MotionId, Pose, Symmetry, SymmetryOptions};
 use bunraku_io::{Document, PositionChannels, ReadOptions};
 
 use crate::failure::{Failure, Result};
 use crate::output::has_extension;
-use crate::{stance, terminal};
+use crate::terminal;
 
 /// Past this, partners are too far from each other's reflections for a mirrored copy to be trusted.
 pub(crate) const MAX_ASYMMETRY: f32 = 0.1;
@@ -204,27 +204,20 @@ impl Input {
         }
     }
 
-    /// Finds left and right from the first pose that is symmetric: the rest pose, the bind pose, the start of the first
-    /// motion (often a T-pose), or that motion's mean. If none is, the nearest serves if it is twice as near as rest.
     pub(crate) fn symmetry(&self, axis: Option<Axis>) -> Result<Symmetry> {
         let mut options = SymmetryOptions::default();
         options.mirror = axis.map(Axis::mirror);
-        let at_rest = Symmetry::with_options(self.model().skeleton(), &options)?;
-        if at_rest.asymmetry() <= MAX_ASYMMETRY {
-            return Ok(at_rest);
-        }
-        let of_motion = self.takes().take(1).flat_map(|first| [stance::start(first), stance::mean(first)]);
-        let (mut to_beat, mut best) = (at_rest.asymmetry() / 2.0, at_rest);
-        for reference in self.model().bind_pose().into_iter().chain(of_motion.flatten()) {
-            options.reference = Some(reference);
-            let symmetry = Symmetry::with_options(self.model().skeleton(), &options)?;
-            if symmetry.asymmetry() <= MAX_ASYMMETRY {
-                return Ok(symmetry);
-            } else if symmetry.asymmetry() < to_beat {
-                (to_beat, best) = (symmetry.asymmetry(), symmetry);
-            }
-        }
-        Ok(best)
+        Ok(match self.takes().find(|take| !take.is_empty()).and_then(|take| take.clip) {
+            Some(clip) => Symmetry::from_clip(clip, &options)?,
+            None => Symmetry::from_model(self.model(), &options)?,
+        })
+    }
+
+    /// Finds the parts, and warns of any doubts about them.
+    pub(crate) fn humanoid(&self) -> Humanoid {
+        let humanoid = Humanoid::new(self.model().skeleton());
+        humanoid.doubts().iter().for_each(|doubt| terminal::warn(format_args!("{}: {doubt}", self.label)));
+        humanoid
     }
 
     fn choices(&self) -> String {

@@ -12,10 +12,12 @@ use crate::failure::Result;
 use crate::input::positive;
 use crate::terminal;
 
+const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf", "vrm", "vrma", "bvh", "x"];
+
 #[derive(clap::Args)]
 pub(crate) struct Writing {
     /// The file to write: .glb, .gltf, .vrm, .vrma, .bvh or .x. It may be a file that is read
-    #[arg(value_parser = path_ending_in(&["glb", "gltf", "vrm", "vrma", "bvh", "x"]))]
+    #[arg(value_parser = path_ending_in(MODEL_EXTENSIONS))]
     out: PathBuf,
     /// Frames a second, where OUT's format needs motions sampled [default: to suit the keys]
     #[arg(long, value_name = "RATE", value_parser = positive)]
@@ -23,6 +25,14 @@ pub(crate) struct Writing {
 }
 
 impl Writing {
+    /// For a command whose OUT ends a list of files.
+    pub(crate) fn new(out: &Path, fps: Option<f64>) -> std::result::Result<Self, clap::Error> {
+        let name = clap::Arg::new("OUT").required(true).index(1).num_args(1);
+        let out =
+            path_ending_in(MODEL_EXTENSIONS).parse_ref(&clap::Command::new("bunraku"), Some(&name), out.as_os_str())?;
+        Ok(Self { out, fps })
+    }
+
     /// Makes a BVH keep the frame rate of the recording that it is made from, unless another is asked for.
     pub(crate) fn keep_rate_of(&mut self, source: &Motion) {
         if self.holds_one_motion() {

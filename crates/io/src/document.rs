@@ -120,6 +120,7 @@ impl Document {
             #[allow(unreachable_patterns, reason = "reached when a feature is off")]
             _ => return Err(feature_is_off(format)),
         };
+        crate::roles::mark_skinned(&mut document.model)?;
         document.model.clear_history();
         Ok(Self { warnings: warnings.into_vec(), format: Some(format), ..document })
     }

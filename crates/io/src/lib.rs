@@ -36,6 +36,7 @@ mod format;
 mod gltf;
 mod images;
 mod options;
+mod roles;
 mod text;
 mod warning;
 #[cfg(feature = "graph")]

@@ -1,5 +1,5 @@
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bunraku_anim::{BakeOptions, BoneMap, Clip, ClipSet, Deviation, LoopMode, Motion, RetargetOptions, RootMotion};
 use bunraku_anim::{Storage, unknown_name};
@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use crate::failure::{Failure, Result};
 use crate::input::{BAKED_EXTENSION, Input, Reading, positive};
 use crate::output::{Names, path_ending_in, write_atomically};
+use crate::takes::{is_empty_take, telling_name};
 use crate::terminal::{self, printable};
 
 #[derive(clap::Args)]
@@ -85,7 +86,7 @@ impl Bake {
             for (_, motion) in input.model().motions().filter(|(_, motion)| !is_empty_take(motion)) {
                 let transfer = Transfer::find(input, motion, target)?;
                 let mut motion = motion.clone();
-                motion.set_name(names.unique(&clip_name(motion.name(), path)));
+                motion.set_name(names.unique(&telling_name(motion.name(), path)));
                 jobs.push(Job { motion, source: input.label.clone(), transfer });
             }
             if index > 0 && jobs.len() == before {
@@ -155,25 +156,6 @@ fn find(jobs: &[Job], wanted: &str) -> Result<usize> {
         .or_else(|| names.clone().position(|name| name == wanted))
         .or_else(|| names.clone().position(|name| name.eq_ignore_ascii_case(wanted)))
         .ok_or_else(|| Failure::new(format_args!("--once: {}", unknown_name("clip", wanted, &mut names))))
-}
-
-/// Returns whether a name is one that an exporter gives to every take, alone or as in `Armature|mixamo.com|Layer0`.
-fn says_nothing(name: &str) -> bool {
-    let is_stock = |part: &str| {
-        let part = part.trim().to_lowercase();
-        let unnumbered = part.trim_end_matches(|letter: char| letter.is_ascii_digit() || " ._".contains(letter));
-        matches!(unnumbered, "mixamo.com" | "unreal take" | "default take") || (unnumbered == "take" && part != "take")
-    };
-    name.trim().is_empty() || name.split('|').any(is_stock)
-}
-
-/// Exporters leave such a take beside the real one.
-fn is_empty_take(motion: &Motion) -> bool {
-    says_nothing(motion.name()) && motion.key_count() == 0 && motion.events().is_empty()
-}
-
-fn clip_name(name: &str, file: &Path) -> String {
-    if says_nothing(name) { file.file_stem().unwrap_or_default().to_string_lossy().into() } else { name.into() }
 }
 
 fn print_clips(jobs: &[Job], baked: &[(Clip, Deviation)], out: &mut impl Write) -> Result {

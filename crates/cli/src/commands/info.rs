@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use bunraku_anim::{Clip, LoopMode, Motion, Skeleton, Symmetry};
+use bunraku_anim::{Clip, Humanoid, LoopMode, Motion, Skeleton, Symmetry};
 use serde_json::{Value, json};
 
 use crate::failure::Result;
@@ -65,9 +65,13 @@ fn describe(input: &Input, symmetry: &Symmetry) -> Value {
             "root_motion": clip.and_then(Clip::root_motion).map(|root| json!({"bone": root.bone()})),
         })
     });
+    let humanoid = input.humanoid();
+    let parts = humanoid.parts().map(|(part, bone)| (part.to_string(), bone));
     json!({
         "format": input.document.format().map(|format| format.extension()).or(input.baked.as_ref().map(|_| BAKED_EXTENSION)),
         "bones": Value::from_iter(bones),
+        "parts": Value::from_iter(parts),
+        "doubts": humanoid.doubts(),
         "pairs": symmetry.pairs(),
         "unpaired": symmetry.unpaired(),
         "channels": Value::from_iter(channels),
@@ -85,6 +89,8 @@ fn print(input: &Input, out: &mut impl Write) -> Result {
 
     writeln!(out, "\nbones: {}", skeleton.bones().len())?;
     print_tree(skeleton, out)?;
+    let humanoid = input.humanoid();
+    print_parts(&humanoid, out)?;
     print_pairs(&input.symmetry(None)?, out)?;
 
     let triangles: usize = model.sparse_meshes().iter().map(|mesh| mesh.triangles.len()).sum();
@@ -113,7 +119,7 @@ fn print(input: &Input, out: &mut impl Write) -> Result {
         }
     }
     // The warnings themselves went to standard error.
-    Ok(writeln!(out, "\nwarnings: {}", input.document.warnings().len())?)
+    Ok(writeln!(out, "\nwarnings: {}", input.document.warnings().len() + humanoid.doubts().len())?)
 }
 
 fn print_tree(skeleton: &Skeleton, out: &mut impl Write) -> Result {
@@ -122,6 +128,15 @@ fn print_tree(skeleton: &Skeleton, out: &mut impl Write) -> Result {
     while let Some((bone, depth)) = waiting.pop() {
         writeln!(out, "{bone:4}  {:indent$}{}", "", bone_label(skeleton, bone), indent = 2 * depth.min(MAX_INDENT))?;
         waiting.extend(skeleton.children(bone).rev().map(|child| (child, depth + 1)));
+    }
+    Ok(())
+}
+
+fn print_parts(humanoid: &Humanoid, out: &mut impl Write) -> Result {
+    writeln!(out, "\nhumanoid parts: {}", humanoid.parts().count())?;
+    let width = terminal::column_width(humanoid.parts().map(|(part, _)| part.to_string()));
+    for (part, bone) in humanoid.parts() {
+        writeln!(out, "      {part:width$}  {}", bone_label(humanoid.skeleton(), bone))?;
     }
     Ok(())
 }

@@ -30,6 +30,7 @@ impl Mirror {
         let input = self.reading.open(Some(&self.file))?;
         let motions = input.one_or_all(self.motion.as_deref())?;
         let symmetry = input.symmetry(self.axis)?;
+        input.humanoid();
         warn_of_doubts(&symmetry);
 
         let copy = |motion: &Motion| {

@@ -1,14 +1,14 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use bunraku_anim::{Clip, Pose};
-use bunraku_io::Format;
+use bunraku_anim::Clip;
 use bunraku_preview::{Film, FilmOptions};
 
 use crate::failure::{Failure, Result};
 use crate::input::{Axis, Input, Reading, Take, finite};
 use crate::output::{has_extension, path_ending_in, write_atomically};
-use crate::{stance, terminal};
+use crate::stance::usual_up;
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Preview {
@@ -100,13 +100,4 @@ pub(super) fn draw(film: &Film<'_>, path: &Path) -> Result<Vec<u8>> {
     }
     let bar = terminal::progress("drawing", frames);
     Ok(film.to_gif(|done| bar.set_position(done as u64))?)
-}
-
-/// BVH and baked files do not say which way is up. A figure that stands along z both at rest and in motion is not
-/// lying down.
-pub(super) fn usual_up(input: &Input, take: Option<Take<'_>>) -> Axis {
-    let is_z_up = (input.document.format() == Some(Format::Bvh) || input.baked.is_some())
-        && stance::has_z_up(&Pose::new(input.model().skeleton()))
-        && take.and_then(stance::mean).is_none_or(|pose| stance::has_z_up(&pose));
-    if is_z_up { Axis::Z } else { Axis::Y }
 }

@@ -16,6 +16,7 @@ mod sampler;
 mod springs;
 mod track;
 mod uri;
+mod vrm;
 mod write;
 
 use std::fmt;
@@ -70,7 +71,8 @@ pub(crate) fn read(
     warnings: &mut Warnings,
 ) -> Result<(Model, Source), Error> {
     let asset = Asset::load(bytes, format, options, resolve, warnings)?;
-    let (model, rig, primitives) = read::model(&asset, options, images, warnings)?;
+    let (mut model, rig, primitives) = read::model(&asset, options, images, warnings)?;
+    model.set_roles(vrm::roles(&asset.json, rig.skeleton.bones().len(), warnings))?;
     let (meshes, motions) = (model.sparse_meshes().to_vec(), model.motions().map(|(id, _)| id).collect());
     Ok((model, Source { asset, format, options: options.clone(), rig, meshes, primitives, motions }))
 }

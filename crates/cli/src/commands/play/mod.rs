@@ -10,10 +10,11 @@ use runner::{Frame, Runner};
 use serde_json::json;
 
 use super::pose::bones;
-use super::preview::{draw, usual_up};
+use super::preview::draw;
 use crate::failure::{Failure, Result};
 use crate::input::{Axis, Input, Reading, Take, finite, positive};
 use crate::output::{path_ending_in, write_atomically};
+use crate::stance::usual_up;
 use crate::terminal;
 
 /// The seconds that are played after the script's last entry, unless a length is asked for.
