@@ -4,7 +4,9 @@
 //! `cargo run --release --example stairs [OUT.gif]`
 
 use bunraku_anim::glam::{Mat4, Quat, Vec3, vec3};
-use bunraku_anim::{Animator, Bone, BoneMap, Clip, Collider, Error, Fade, FootPlanter, Ground, LookAt, LookJoint};
+use bunraku_anim::{
+    Animator, Bone, BoneMap, Clip, Collider, Error, Fade, FootPlanter, Ground, Humanoid, LookAt, LookJoint,
+};
 use bunraku_anim::{Mesh, Model, RootMotion, Skeleton, Spring, SpringBones, SpringChain, SpringSettings, Transform};
 use bunraku_preview::{Camera, Gif, Picture, Stage, puppet};
 
@@ -57,9 +59,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     hero.set_root_motion(Some(RootMotion::new(&skeleton, bone("Root")?)?))?;
     hero.play(&Clip::bake(&walk)?, Fade::NONE)?;
 
-    let left = [bone("Thigh[L]")?, bone("Shin[L]")?, bone("Foot[L]")?];
-    let right = [bone("Thigh[R]")?, bone("Shin[R]")?, bone("Foot[R]")?];
-    let mut feet = FootPlanter::new(&skeleton, bone("Hips")?, &[left, right])?;
+    let mut feet = FootPlanter::from_humanoid(&Humanoid::new(&skeleton))?;
 
     let (chest, head, braid) = (bone("Chest")?, bone("Head")?, bone("Braid")?);
     let joints = [

@@ -24,6 +24,7 @@ test_pages! {
     math: "docs/math.md",
     meshes: "docs/meshes.md",
     playback: "docs/playback.md",
+    humanoids: "docs/humanoids.md",
     retargeting: "docs/retargeting.md",
     scene: "docs/scene.md",
     text: "docs/text.md",

@@ -165,6 +165,13 @@ fn take_shaped(rig: &Rig<'_>, shaped: Body, has_front: bool, body: &mut Body, do
         body.limbs().into_iter().zip(shaped.limbs()).all(|(known, found)| known.is_none() || known == found)
     };
     let Some(shaped) = ways.into_iter().find(agrees) else { return false };
+    // A creature that only looks like a figure standing on end shows it by the sides in its names.
+    let is_misnamed = |(index, bone): (usize, Option<usize>)| {
+        bone.and_then(|bone| rig.labels[bone].side).is_some_and(|side| side != index % 2)
+    };
+    if body.limbs() == [None; 4] && shaped.limbs().into_iter().enumerate().any(is_misnamed) {
+        return false;
+    }
 
     let is_guessed = !has_front && named_side.is_none() && body.limbs() == [None; 4];
     doubts.push(match is_guessed {

@@ -65,6 +65,8 @@ pub(super) struct Placer<'a> {
     ground: Option<Ground>,
     /// The target in model space. Only the bones that were last located are up to date.
     matrices: Vec<Mat4>,
+    /// How far the body was last raised from where the source's hips put it.
+    pub(super) rise: f32,
 }
 
 impl<'a> Placer<'a> {
@@ -96,7 +98,7 @@ impl<'a> Placer<'a> {
         }
         let is_in_body = target.body.hips.map_or(vec![false; bones.len()], |hips| hierarchy.branch(hips));
         let ground = find_ground(source, target, fit);
-        Self { figures, fit, places, is_in_body, ground, matrices: target.matrices.to_vec() }
+        Self { figures, fit, places, is_in_body, ground, matrices: target.matrices.to_vec(), rise: 0.0 }
     }
 
     /// Returns whether a bone's translation is worked out in model space.
@@ -115,11 +117,12 @@ impl<'a> Placer<'a> {
     }
 
     /// Sets the translations of the scope's placed bones. Their rotations and scales must be in `pose` already.
+    /// Without a `rise`, the body rises until its lowest foot is right.
     pub(super) fn place(
         &mut self,
         source: &Source<'_>,
         scope: &Scope,
-        drop: f32,
+        rise: Option<f32>,
         pose: &mut Pose,
     ) -> Result<(), Error> {
         if scope.located.is_empty() {
@@ -135,8 +138,8 @@ impl<'a> Placer<'a> {
         }
         if scope.places_body {
             self.move_body(scope, self.hips_shortfall(source));
-            let rise = self.lift_shortfall(source, &[0, 1]) - drop;
-            self.move_body(scope, self.figures.target.up * rise);
+            self.rise = rise.unwrap_or_else(|| self.lift_shortfall(source, &[0, 1]));
+            self.move_body(scope, self.figures.target.up * self.rise);
         }
         for &bone in scope.located.iter().filter(|&&bone| self.places(bone)) {
             let parent = bones[bone].parent.map_or(Vec3::ZERO, |parent| self.position(parent));

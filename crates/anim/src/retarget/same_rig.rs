@@ -12,6 +12,9 @@ const SAME_PLACING: f32 = 0.1;
 /// Past these, copied keys visibly bend or stretch a character. A share is of a scale, or of the longest bone.
 const MANGLING_DEGREES: f32 = 10.0;
 const MANGLING_SHARE: f32 = 0.1;
+/// A bone this long, as a share of the longest, is a limb's. Swung farther than that, it shows an A-pose and a T-pose.
+const LIMB_SHARE: f32 = 0.15;
+const SWUNG_DEGREES: f32 = 25.0;
 /// Exporters and 16-bit rotations leave a resting bone this far from rest, in radians or in parts of a vector.
 const NOISE: f32 = 1e-4;
 
@@ -47,8 +50,8 @@ impl BoneMap {
     ///
     /// # Errors
     ///
-    /// If the motion is not of the source. [`Error::BoneDiffers`] names the first matched bone with keys that rests
-    /// over 10° from its match, or whose keys would move or scale its match by over a tenth.
+    /// If the motion is not of the source. [`Error::BoneDiffers`] names the first matched bone whose keys would
+    /// turn its match by over 10°, or move or scale it by over a tenth, or that lies over 25° from its match at rest.
     pub fn check_rests(&self, motion: &Motion) -> Result<(), Error> {
         let (source, target) = (self.source(), self.target());
         source.check_matches(motion.skeleton())?;
@@ -59,18 +62,26 @@ impl BoneMap {
         let lengths = self.pairs().map(|(_, bone)| in_model(bone, target.bones()[bone].rest.translation));
         let longest = lengths.fold(0.0, f32::max);
         for bone in source.parents_first() {
-            let Some((matched, chains)) = self.target_of(bone).zip(motion.bone(bone)) else { continue };
+            let Some(matched) = self.target_of(bone) else { continue };
             let (ours, theirs) = (source.bones()[bone].rest, target.bones()[matched].rest);
-            let shift = in_model(matched, ours.translation - theirs.translation);
-            if !chains.rotation.is_empty() && angle(ours.rotation, theirs.rotation) > MANGLING_DEGREES.to_radians() {
-                return Err(self.differs(bone, "rests at another angle"));
-            } else if !chains.translation.is_empty() && shift > MANGLING_SHARE * longest {
-                return Err(self.differs(bone, "rests in another place"));
-            } else if !chains.scale.is_empty()
-                && ours.scale.distance(theirs.scale) > MANGLING_SHARE * theirs.scale.length()
+            let is_swung = source.bones()[bone].parent.is_some_and(|parent| motion.has_keys_on(parent))
+                && in_model(matched, theirs.translation) > LIMB_SHARE * longest
+                && ours.translation.angle_between(theirs.translation) > SWUNG_DEGREES.to_radians();
+            let [moves, turns, scales] = motion.bone(bone).map_or([false; 3], |chains| {
+                [!chains.translation.is_empty(), !chains.rotation.is_empty(), !chains.scale.is_empty()]
+            });
+            let reason = if turns && angle(ours.rotation, theirs.rotation) > MANGLING_DEGREES.to_radians() {
+                "rests at another angle"
+            } else if is_swung
+                || (moves && in_model(matched, ours.translation - theirs.translation) > MANGLING_SHARE * longest)
             {
-                return Err(self.differs(bone, "rests at another scale"));
-            }
+                "rests in another place"
+            } else if scales && ours.scale.distance(theirs.scale) > MANGLING_SHARE * theirs.scale.length() {
+                "rests at another scale"
+            } else {
+                continue;
+            };
+            return Err(self.differs(bone, reason));
         }
         Ok(())
     }

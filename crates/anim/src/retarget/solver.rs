@@ -60,11 +60,11 @@ impl<'a> Solver<'a> {
     /// Writes the scope's target bones into `pose`. Only those that the scope was made for are sure to be right.
     pub(super) fn solve(&mut self, time: f32, scope: &Scope, pose: &mut Pose) -> Result<(), Error> {
         self.source.sample(time, scope.source.iter().copied());
-        let drop = self.planting.as_ref().map_or(0.0, |planting| planting.sample(time, &mut self.corrections));
+        let rise = self.planting.as_ref().and_then(|planting| planting.sample(time, &mut self.corrections));
         for &bone in &scope.target {
             pose.set_local(bone, self.turned(bone))?;
         }
-        self.placer.place(&self.source, scope, drop, pose)
+        self.placer.place(&self.source, scope, rise, pose)
     }
 
     /// Returns the bones that a target bone's local transform depends on, in any order.
@@ -196,7 +196,12 @@ impl<'a> Solver<'a> {
                 shortfall: self.placer.lift_shortfall(&self.source, &[side]),
             };
             let turns = corrected.iter().map(|&bone| self.turn(Some(bone))).collect();
-            frames.push(Frame { source_hips: self.source.position(source_hips), legs: [0, 1].map(leg), turns });
+            frames.push(Frame {
+                source_hips: self.source.position(source_hips),
+                rise: self.placer.rise,
+                legs: [0, 1].map(leg),
+                turns,
+            });
         }
         Ok(Planting::new(frames, corrected, joints, motion, self.figures, self.fit))
     }

@@ -19,6 +19,8 @@ pub(super) const MAX_STRAYS: usize = 16;
 const OFF_PLANE: f64 = 0.05;
 /// Bones deeper in the tree than this are left as they are, which bounds the time taken.
 const MAX_DEPTH: usize = 64;
+/// A scale is even if its axes differ by less than this share.
+const EVEN_SCALE: f32 = 1e-3;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stray {
@@ -57,8 +59,13 @@ impl Symmetry {
         let stray = |bone: usize| {
             let image = image(bone)?;
             let offset = (self.plane.reflection() * frames[image].to_affine()).inverse() * frames[bone].to_affine();
-            let is_shallow = [bone, image].iter().all(|&bone| self.skeleton.ancestors(bone).nth(MAX_DEPTH).is_none());
-            (offset.is_finite() && is_shallow).then_some(Stray { bone, image, offset })
+            // Uneven scale would make shear, which a bone cannot hold.
+            let is_plain = |(depth, above): (usize, usize)| {
+                let scale = bones[above].rest.scale.abs();
+                depth < MAX_DEPTH && scale.max_element() <= (1.0 + EVEN_SCALE) * scale.min_element()
+            };
+            let are_plain = [bone, image].iter().all(|&bone| lineage(&self.skeleton, bone).enumerate().all(is_plain));
+            (offset.is_finite() && are_plain).then_some(Stray { bone, image, offset })
         };
         self.skeleton.parents_first().filter_map(stray).take(MAX_STRAYS).collect()
     }
@@ -91,8 +98,8 @@ impl Symmetry {
 
     /// Gives new keys to the strays that `mirrored` has in the wrong place.
     pub(super) fn record_strays(&self, motion: &Motion, mirrored: &mut Motion) -> Result<(), Error> {
-        let mut recorder = Recorder::new(&Pose::new(&self.skeleton), None);
         for stray in &self.strays {
+            let mut recorder = Recorder::new(&Pose::new(&self.skeleton), None);
             let above = lineage(&self.skeleton, stray.bone).map(|bone| self.bones[bone].partner);
             let images = self.strays.iter().flat_map(|other| lineage(&self.skeleton, other.image));
             let timings = above.chain(images).filter_map(|bone| motion.bone(bone)).flat_map(|chains| chains.timings());
@@ -103,11 +110,18 @@ impl Symmetry {
                 times.keys.windows(2).flat_map(|span| PROBES.map(|share| span[0] + (span[1] - span[0]) * share));
             let is_right =
                 |time: f32| recorder.is_near(stray.bone, local_at(time), mirrored.sample_local(time, stray.bone));
-            if !times.keys.iter().copied().chain(probes).all(is_right) {
-                recorder.record(&[stray.bone], &times, &mut |time, pose| pose.set_local(stray.bone, local_at(time)))?;
+            if times.keys.iter().copied().chain(probes).all(is_right) {
+                continue;
+            }
+            // Where no keys can follow it, as through a scale of zero, it keeps those that it has.
+            if recorder
+                .record(&[stray.bone], &times, &mut |time, pose| pose.set_local(stray.bone, local_at(time)))
+                .is_ok()
+            {
+                recorder.write(mirrored)?;
             }
         }
-        recorder.write(mirrored)
+        Ok(())
     }
 }
 

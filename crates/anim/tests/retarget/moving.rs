@@ -7,13 +7,13 @@ use proptest::test_runner::RngSeed;
 
 use crate::rigs::*;
 
-fn retarget(motion: &Motion, target: &Skeleton) -> Motion {
+pub(crate) fn retarget(motion: &Motion, target: &Skeleton) -> Motion {
     BoneMap::detect(motion.skeleton(), target).unwrap().retarget(motion).unwrap()
 }
 
 /// Checks the humanoid's own joints, to half a millimetre of the source.
 #[track_caller]
-fn assert_joints(source: &Motion, moved: &Motion, place: impl Fn(Vec3) -> Vec3) {
+pub(crate) fn assert_joints(source: &Motion, moved: &Motion, place: impl Fn(Vec3) -> Vec3) {
     let tolerance = 5e-4 * place(Vec3::X).distance(place(Vec3::ZERO));
     for time in times() {
         for (bone, (from, to)) in joints(source, time).into_iter().zip(joints(moved, time)).take(COUNT).enumerate() {
@@ -34,7 +34,7 @@ fn assert_limbs_parallel(source: &Motion, moved: &Motion, turn: Quat) {
 }
 
 /// Twice the legs, and shorter shins than thighs.
-fn long_legged(naming: usize) -> Rig {
+pub(crate) fn long_legged(naming: usize) -> Rig {
     Rig::new(naming).placed(|at| {
         at + Vec3::Y
             * if at.y > 0.8 {

@@ -1,7 +1,7 @@
 //! One humanoid, built in many ways.
 
 use bunraku_anim::glam::{Mat4, Quat, Vec3, vec3};
-use bunraku_anim::{Bone, Interpolation, Key, KeyChain, Motion, Pose, RotationChain, Skeleton, Transform};
+use bunraku_anim::{Bone, Interpolation, Key, KeyChain, Motion, Pose, Role, RotationChain, Skeleton, Transform};
 
 /// The hips, spine, chest, neck and head; then a side's clavicle, upper arm, forearm, hand, thumb, thigh, shin, foot
 /// and toe, with `?` for L or R, `!` for l or r, and `*` for Left or Right.
@@ -90,6 +90,27 @@ impl Rig {
         self
     }
 
+    /// Adds a left bone and then its partner, with `?` for L or R. Below a left bone, the partner's parent is `right`.
+    pub(crate) fn with_pair(mut self, name: &str, [left, right]: [usize; 2], joint: Vec3) -> Self {
+        self.0.push((name.replace('?', "L"), Some(left), joint));
+        self.0.push((name.replace('?', "R"), Some(right), joint * vec3(-1.0, 1.0, 1.0)));
+        self
+    }
+
+    /// Adds pairs that each hang from the one before.
+    pub(crate) fn with_chains(mut self, mut parents: [usize; 2], links: &[(&str, Vec3)]) -> Self {
+        for &(name, joint) in links {
+            self = self.with_pair(name, parents, joint);
+            parents = [self.0.len() - 2, self.0.len() - 1];
+        }
+        self
+    }
+
+    pub(crate) fn numbered(mut self) -> Self {
+        self.0.iter_mut().enumerate().for_each(|(index, bone)| bone.0 = format!("Joint{}", index * 7 % 101));
+        self
+    }
+
     pub(crate) fn with_parent(mut self, left: usize, parent: usize) -> Self {
         (self.0[left].1, self.0[left + RIGHT].1) = (Some(parent), Some(parent));
         self
@@ -152,4 +173,14 @@ pub(crate) fn joints(motion: &Motion, time: f32) -> Vec<Vec3> {
 
 pub(crate) fn times() -> impl Iterator<Item = f32> {
     (0..=37).map(|step| step as f32 / 37.0)
+}
+
+pub(crate) fn both(left: usize) -> [usize; 2] {
+    [left, left + RIGHT]
+}
+
+pub(crate) fn with_roles(skeleton: &Skeleton, role: impl Fn(usize) -> Role) -> Skeleton {
+    let mut bones = skeleton.bones().to_vec();
+    bones.iter_mut().enumerate().for_each(|(index, bone)| bone.role = role(index));
+    Skeleton::new(bones).unwrap()
 }

@@ -5,6 +5,7 @@ mod errors;
 mod hud;
 mod playing;
 mod reading;
+mod rigs;
 mod writing;
 
 use std::path::PathBuf;

@@ -12,6 +12,8 @@ mod gltf;
 mod harness;
 #[cfg(all(feature = "gltf", feature = "bvh"))]
 mod quirks;
+#[cfg(all(feature = "gltf", feature = "bvh"))]
+mod rigs;
 #[cfg(feature = "gltf")]
 mod saved;
 #[cfg(all(feature = "bvh", feature = "x"))]

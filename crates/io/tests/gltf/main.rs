@@ -13,3 +13,4 @@ mod save;
 mod side_files;
 mod springs;
 mod support;
+mod vrm;

@@ -80,7 +80,11 @@ pub(super) fn goals(
             goals[interval] = hold(goals[interval + 1], interval, false);
         }
     }
-    fade(&mut goals, &stances, timing.steps_in(FADE));
+    let toe_height = |frame: usize, goal: Goal| {
+        let [_, _, ankle, toe] = frames[if timing.loops { frame % count } else { frame }].legs[side].target;
+        (ankle + goal.offset + Quat::from_scaled_axis(goal.turn) * (toe - ankle)).dot(up)
+    };
+    fade(&mut goals, &stances, timing.steps_in(FADE), up, toe_height);
     goals[laps / 2 * count..][..=count].to_vec()
 }
 
@@ -104,20 +108,28 @@ fn planted(steps: &Steps, side: usize, part: usize, timing: Timing, intervals: u
     planted
 }
 
-/// Carries the goal at each end of a stance into the swing beside it.
-fn fade(goals: &mut [Goal], stances: &[Range<usize>], longest: usize) {
+/// Carries the goal at each end of a stance into the swing beside it, without pushing the toe into the ground.
+fn fade(
+    goals: &mut [Goal],
+    stances: &[Range<usize>],
+    longest: usize,
+    up: Vec3,
+    toe_height: impl Fn(usize, Goal) -> f32,
+) {
     for (index, stance) in stances.iter().enumerate() {
         let before = index.checked_sub(1).map_or(longest, |last| stance.start - stances[last].end).min(longest);
         let after = stances.get(index + 1).map_or(longest, |next| next.start - stance.end).min(longest);
         for (edge, direction, length) in [(stance.start, -1, before), (stance.end, 1, after)] {
             let held = goals[edge];
             for step in 1..length {
-                let frame = edge.checked_add_signed(direction * step as isize);
-                let Some(goal) = frame.and_then(|frame| goals.get_mut(frame)) else { break };
+                let frame = edge.wrapping_add_signed(direction * step as isize);
+                let Some(goal) = goals.get_mut(frame) else { break };
+                let lowest = toe_height(edge, held).min(toe_height(frame, *goal));
                 let share = 1.0 - step as f32 / length as f32;
                 let weight = share * share * (3.0 - 2.0 * share);
                 goal.offset += held.offset * weight;
                 goal.turn += held.turn * weight;
+                goal.offset += up * (lowest - toe_height(frame, *goal)).max(0.0);
             }
         }
     }

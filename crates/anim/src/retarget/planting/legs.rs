@@ -8,9 +8,7 @@ use crate::retarget::alignment::arc;
 
 /// A leg is not straightened past this share of its length, where the knee would snap.
 const STRAIGHTEST: f32 = 0.995;
-/// The hips start to drop twice this many seconds before they must.
-const EASING: f32 = 0.08;
-/// The most that they drop, in legs.
+/// The most that the hips drop, in legs.
 const MAX_DROP: f32 = 0.25;
 
 /// Returns how far the hips drop in each frame, so that both legs reach.
@@ -26,15 +24,8 @@ pub(super) fn drops(frames: &[Frame], goals: &[Vec<Goal>; 2], timing: Timing, up
     let needed: Vec<f32> = (0..frames.len()).map(both).map(|[left, right]| left.max(right)).collect();
 
     // The mean of the greatest nearby is smooth, and never too little.
-    let (reach, count) = (timing.steps_in(EASING) as isize, timing.count as isize);
-    let around = |index: usize| {
-        let frame = move |other: isize| if timing.loops { other.rem_euclid(count) } else { other.clamp(0, count) };
-        (-reach..=reach).map(move |step| frame(index as isize + step) as usize)
-    };
-    let greatest: Vec<f32> =
-        (0..frames.len()).map(|index| around(index).map(|other| needed[other]).fold(0.0, f32::max)).collect();
-    let mean = |index: usize| around(index).map(|other| greatest[other]).sum::<f32>() / (2 * reach + 1) as f32;
-    (0..frames.len()).map(mean).collect()
+    let greatest = |frame: usize| timing.around(frame).map(|other| needed[other]).fold(0.0, f32::max);
+    timing.smoothed(&(0..frames.len()).map(greatest).collect::<Vec<_>>())
 }
 
 /// Returns the rotations in model space of the thigh, the shin and the foot that meet a goal from dropped hips.

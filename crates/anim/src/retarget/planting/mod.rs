@@ -17,12 +17,16 @@ use crate::{Error, LoopMode, Motion};
 const STEPS_PER_SECOND: f32 = 120.0;
 /// The most bones that are posed to find the steps: some hours of a usual rig.
 const MAX_WORK: usize = 50_000_000;
+/// The height of the hips is smoothed over this many seconds either side.
+const EASING: f32 = 0.08;
 /// A motion goes round if each joint of its legs ends this near to where it began, from the hips and in legs.
 const SEAM: f32 = 0.02;
 
 /// One step of the motion before planting.
 pub(super) struct Frame {
     pub(super) source_hips: Vec3,
+    /// How far the body was raised to keep its lowest foot at the right height.
+    pub(super) rise: f32,
     pub(super) legs: [LegFrame; 2],
     /// Of the corrected bones.
     pub(super) turns: Vec<Quat>,
@@ -51,6 +55,19 @@ impl Timing {
     fn steps_in(self, seconds: f32) -> usize {
         ((seconds / self.interval).round() as usize).min(self.count)
     }
+
+    /// Returns the frames within [`EASING`] of one.
+    fn around(self, frame: usize) -> impl ExactSizeIterator<Item = usize> {
+        let (reach, count) = (self.steps_in(EASING) as isize, self.count as isize);
+        let wrapped = move |other: isize| if self.loops { other.rem_euclid(count) } else { other.clamp(0, count) };
+        (-reach..reach + 1).map(move |step| wrapped(frame as isize + step) as usize)
+    }
+
+    fn smoothed(self, values: &[f32]) -> Vec<f32> {
+        let mean =
+            |frame: usize| self.around(frame).map(|other| values[other]).sum::<f32>() / self.around(frame).len() as f32;
+        (0..values.len()).map(mean).collect()
+    }
 }
 
 pub(super) struct Planting {
@@ -58,7 +75,7 @@ pub(super) struct Planting {
     corrected: Vec<usize>,
     /// By target bone: the side, and the joint of the leg that carries it.
     joints: Vec<Option<(usize, usize)>>,
-    /// By frame: how far the hips drop, and what follows each corrected bone's alignment.
+    /// By frame: how far the body rises, and what follows each corrected bone's alignment.
     frames: Vec<(f32, Vec<Quat>)>,
 }
 
@@ -73,7 +90,7 @@ impl Planting {
     }
 
     pub(super) fn new(
-        frames: Vec<Frame>,
+        mut frames: Vec<Frame>,
         corrected: Vec<usize>,
         joints: Vec<Option<(usize, usize)>>,
         motion: &Motion,
@@ -93,6 +110,7 @@ impl Planting {
 
         let loops = motion.loop_mode() == LoopMode::Loop && goes_round(&frames, steps.leg_length as f32);
         let timing = Timing { count, interval, loops };
+        smooth_rises(&mut frames, timing, up);
         let ground = fit.carry(upright.conjugate() * (contacts::ground(&steps) * steps.leg_length).as_vec3());
         let goals = [0, 1].map(|side| contacts::goals(&frames, &steps, side, timing, ground, up, leg));
         let drops = legs::drops(&frames, &goals, timing, up);
@@ -103,7 +121,7 @@ impl Planting {
                 let bend = joints[bone].map_or(Quat::IDENTITY, |(side, joint)| bends[side][joint]);
                 (turn.conjugate() * bend * turn).normalize()
             };
-            (drop, corrected.iter().zip(frame.turns).map(correction).collect())
+            (frame.rise - drop, corrected.iter().zip(frame.turns).map(correction).collect())
         };
         let frames = frames.into_iter().zip(drops).enumerate().map(correct).collect();
         Self { interval, corrected, joints, frames }
@@ -114,16 +132,28 @@ impl Planting {
         self.joints[bone].is_some()
     }
 
-    /// Writes the corrections by target bone, and returns how far the hips drop.
-    pub(super) fn sample(&self, time: f32, corrections: &mut [Quat]) -> f32 {
-        let Some(last) = self.frames.len().checked_sub(2) else { return 0.0 };
+    /// Writes the corrections by target bone, and returns how far the body rises.
+    pub(super) fn sample(&self, time: f32, corrections: &mut [Quat]) -> Option<f32> {
+        let last = self.frames.len().checked_sub(2)?;
         let step = time / self.interval;
         let index = (step as usize).min(last);
         let (before, after, share) = (&self.frames[index], &self.frames[index + 1], (step - index as f32).min(1.0));
         for (&bone, (from, to)) in self.corrected.iter().zip(before.1.iter().zip(&after.1)) {
             corrections[bone] = from.lerp(*to, share);
         }
-        before.0 + (after.0 - before.0) * share
+        Some(before.0 + (after.0 - before.0) * share)
+    }
+}
+
+/// The legs keep the feet on the ground now, so the hips need not jolt whenever another joint is the lowest.
+fn smooth_rises(frames: &mut [Frame], timing: Timing, up: Vec3) {
+    let rises: Vec<f32> = frames.iter().map(|frame| frame.rise).collect();
+    for (frame, rise) in frames.iter_mut().zip(timing.smoothed(&timing.smoothed(&rises))) {
+        for leg in &mut frame.legs {
+            leg.target = leg.target.map(|joint| joint + up * (rise - frame.rise));
+            leg.shortfall -= rise - frame.rise;
+        }
+        frame.rise = rise;
     }
 }
 
