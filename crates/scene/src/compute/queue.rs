@@ -11,6 +11,12 @@ use crate::storage::{Nodes, Ones, WORLD, prefetch_local};
 /// How many blocks of eight ahead the queue prefetches: about as many as it computes while a cache miss lasts.
 const LOOKAHEAD: usize = 3;
 
+/// Late parents are queued about this many at a time. A batch has room for one more word of them.
+const BATCH: usize = 192;
+
+/// Past this many generations, paths are few and perhaps long, and are climbed one by one.
+const GENERATIONS: usize = 5;
+
 /// Nodes whose dirty flag has been cleared and whose matrix is still to be computed, parents first.
 ///
 /// Marking must not be deferred while it is in use, and it is empty between the scene's calls.
@@ -35,13 +41,18 @@ impl Queue {
         if !nodes.tree.late_parents().is_used() {
             return;
         }
-        let mut first_word = 0;
+        let (mut batch, mut len, mut first_word) = ([0; BATCH + 64], 0, 0);
         while let Some(word) = nodes.dirty.flags().next_used_word(first_word) {
             for parent in Ones::in_word(word, nodes.dirty.flags().word(word) & nodes.tree.late_parents().word(word)) {
-                self.push_short_path(nodes, parent);
+                batch[len] = parent as u32;
+                len += 1;
+            }
+            if len >= BATCH {
+                self.push_paths(nodes, &mut batch[..std::mem::take(&mut len)], 0);
             }
             first_word = word + 1;
         }
+        self.push_paths(nodes, &mut batch[..len], 0);
     }
 
     #[inline(always)]
@@ -69,19 +80,27 @@ impl Queue {
         }
     }
 
-    /// [`push_path`](Self::push_path) for paths that are short but of no predictable length.
-    #[inline(always)]
-    fn push_short_path(&mut self, nodes: &mut Nodes, index: usize) {
-        let parent = nodes.tree.parent(index);
-        let grandparent = nodes.tree.parent(parent);
-        self.push_path(nodes, nodes.tree.parent(grandparent));
-        for index in [grandparent, parent, index] {
-            // Kept or dropped without a branch.
-            let len = self.indices.len() + usize::from(nodes.dirty.flags().contains(index));
-            nodes.dirty.clean_run(index, 1);
-            self.indices.push(index as u32);
-            self.indices.truncate(len);
+    /// [`push_path`](Self::push_path) for many dirty nodes, a generation at a time. Their paths are mostly short but
+    /// of no predictable length, so nodes are kept or dropped without a branch.
+    fn push_paths(&mut self, nodes: &mut Nodes, batch: &mut [u32], generation: usize) {
+        if generation == GENERATIONS || batch.is_empty() {
+            return batch.iter().for_each(|&index| self.push_path(nodes, index as usize));
         }
+        let (mut parents, mut len) = ([0; BATCH + 64], 0);
+        for &index in &*batch {
+            parents[len] = nodes.tree.parents()[index as usize];
+            len += usize::from(nodes.dirty.flags().contains(parents[len] as usize));
+        }
+        self.push_paths(nodes, &mut parents[..len], generation + 1);
+
+        let mut len = 0;
+        for next in 0..batch.len() {
+            let index = batch[next];
+            batch[len] = index;
+            len += usize::from(nodes.dirty.flags().contains(index as usize));
+            nodes.dirty.clean_run(index as usize, 1);
+        }
+        self.indices.extend_from_slice(&batch[..len]);
     }
 
     /// Climbs a run of neighbours at a step, and then turns the list round.
