@@ -18,6 +18,7 @@ mod twist;
 pub(crate) use body::{Body, SAME_WAY, line};
 use bunraku_math::glam::Vec3;
 pub(crate) use hierarchy::Hierarchy;
+use labels::Word;
 pub(crate) use rig::Rig;
 pub(crate) use steps::{Moment, Steps, quantile};
 pub(crate) use tree::{between, descendants, hangs_from, lineage};
@@ -48,6 +49,8 @@ pub struct Humanoid {
     pub(crate) body: Body,
     /// Whether any limb was found by its shape alone.
     pub(crate) is_shaped: bool,
+    /// Bones that are named as a foot and a head, which show the way up in a figure without whole limbs.
+    ends: [Option<usize>; 2],
     doubts: Vec<String>,
 }
 
@@ -81,7 +84,8 @@ impl Humanoid {
         }
         take_given(rig, &mut body);
         doubts.extend(faults(rig, &body));
-        Self { skeleton: rig.skeleton.clone(), body, is_shaped, doubts }
+        let ends = [Word::Foot, Word::Head].map(|word| rig.labels.iter().position(|label| label.word == Some(word)));
+        Self { skeleton: rig.skeleton.clone(), body, is_shaped, ends, doubts }
     }
 
     /// Returns the skeleton.
@@ -104,10 +108,11 @@ impl Humanoid {
         &self.doubts
     }
 
-    /// Returns the direction from the feet to the head in a pose, or `None` without legs or a trunk, or if the pose
+    /// Returns the direction from the feet to the head in a pose, or `None` if nothing shows it, or if the pose
     /// is of another skeleton.
     pub fn up(&self, pose: &Pose) -> Option<Vec3> {
-        self.skeleton.matches(pose.skeleton()).then(|| self.body.rise(&pose.to_model_matrices()))?
+        let matrices = self.skeleton.matches(pose.skeleton()).then(|| pose.to_model_matrices())?;
+        self.body.rise(&matrices).or_else(|| line(&matrices, self.ends[0], self.ends[1])?.try_normalize())
     }
 
     /// Returns a mask with weight 1 on a part and all that it carries, such as the upper body from [`Part::Spine`].
