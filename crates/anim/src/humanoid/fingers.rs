@@ -10,8 +10,8 @@ use super::tree::{descendants, hangs_from};
 
 /// A palm bone, three joints and a tip.
 const MAX_BONES: usize = 5;
-/// A bone is in the palm if it is nearer to the wrist than this share of the next one's distance: when its name says
-/// so, and when only the number of bones does.
+/// A bone is in the palm if it is nearer to the wrist than this share of the next one's distance: when both its name
+/// and the number of bones say so, and when only one of them does.
 const NAMED_PALM: f32 = 0.75;
 const UNNAMED_PALM: f32 = 0.5;
 /// A child with a longer name is a helper, unless the finger goes on to it within the angle of this cosine, 30°.
@@ -27,8 +27,15 @@ impl Rig<'_> {
         let starts = self.finger_starts(hand, reach, side);
         let with_word = |word: Word| {
             let starts = starts.iter().copied().filter(|&bone| self.labels[bone].word == Some(word));
-            let chains = starts.map(|start| self.finger_chain(hand, start));
-            chains.min_by_key(|chain| Reverse((chain.iter().map(|&bone| self.rank(bone)).max(), chain.len())))
+            let mut chains: Vec<Chain> = starts.map(|start| self.finger_chain(hand, start)).collect();
+            // In a flat rig, each joint is a chain by itself.
+            if (2..MAX_BONES).contains(&chains.len()) && chains.iter().all(|chain| chain.len() == 1) {
+                chains.sort_by(|a, b| self.distance(a[0], hand).total_cmp(&self.distance(b[0], hand)));
+                return Some(chains.concat());
+            }
+            chains
+                .into_iter()
+                .min_by_key(|chain| Reverse((chain.iter().map(|&bone| self.rank(bone)).max(), chain.len())))
         };
         let mut fingers = [0, 1, 2, 3, 4].map(|finger| with_word(Word::Finger(finger)));
         let numbered = [0, 1, 2, 3, 4, 5].map(|digit| with_word(Word::Digit(digit)));
@@ -58,9 +65,18 @@ impl Rig<'_> {
         };
         let starts =
             self.skeleton.parents_first().filter(|&bone| is_finger(bone) && self.labels[bone].side == Some(side));
-        let starts = starts.filter(|&bone| !self.parent(bone).is_some_and(is_finger)).take(TRIES * TRIES);
-        let is_loose = |bone: usize| self.rank(bone) > 0 && self.distance(bone, hand) < reach;
+        let goes_on = |bone: usize| {
+            self.parent(bone).is_some_and(|parent| is_finger(parent) && !self.is_other_finger(bone, parent))
+        };
+        let starts = starts.filter(|&bone| !goes_on(bone)).take(TRIES * TRIES);
+        let is_beside = |bone: usize| self.rank(bone) > 0 || self.parent(bone) == self.parent(hand);
+        let is_loose = |bone: usize| is_beside(bone) && self.distance(bone, hand) < reach;
         starts.filter(|&bone| is_loose(bone) || hangs_from(self.skeleton, bone, hand)).collect()
+    }
+
+    /// One palm bone may carry two fingers.
+    fn is_other_finger(&self, bone: usize, other: usize) -> bool {
+        matches!([bone, other].map(|bone| self.labels[bone].word), [Some(Word::Finger(one)), Some(Word::Finger(other))] if one != other)
     }
 
     fn finger_chain(&self, hand: usize, start: usize) -> Chain {
@@ -80,7 +96,12 @@ impl Rig<'_> {
             };
             let goes_on =
                 |child: usize| (!is_wordier(child), descendants(self.skeleton, child).take(MAX_BONES).count());
-            let children = self.skeleton.children(last).take(TRIES).filter(is_joint);
+            let children = self
+                .skeleton
+                .children(last)
+                .take(TRIES)
+                .filter(|&child| !self.is_other_finger(child, last))
+                .filter(is_joint);
             let Some(next) =
                 children.max_by(|&a, &b| goes_on(a).cmp(&goes_on(b)).then(way(a).length().total_cmp(&way(b).length())))
             else {
@@ -94,14 +115,15 @@ impl Rig<'_> {
     /// A thumb's metacarpal is its first joint.
     fn without_palm<'c>(&self, hand: usize, chain: &'c [usize], is_thumb: bool) -> &'c [usize] {
         let [first, second, _, ..] = *chain else { return chain };
-        let joints = chain.iter().filter(|&&bone| self.labels[bone].kind != Kind::Tip).count();
+        let is_joint = |&&bone: &&usize| self.labels[bone].kind != Kind::Tip && self.rank(bone) >= self.rank(second);
+        let joints = 1 + chain[1..].iter().filter(is_joint).count();
         let nearness = self.distance(hand, first) / self.distance(hand, second);
         let is_palm = match (is_thumb, self.labels[first].kind == Kind::Palm) {
             (true, is_named) => {
                 joints == MAX_BONES
                     || (is_named && joints > 3 && self.labels[second].kind != Kind::Palm && self.is_knuckle(chain[3]))
             }
-            (false, true) => nearness < NAMED_PALM,
+            (false, true) => nearness < if joints > 3 { NAMED_PALM } else { UNNAMED_PALM },
             (false, false) => {
                 joints == MAX_BONES || (joints > 3 && nearness < UNNAMED_PALM && self.is_knuckle(chain[3]))
             }

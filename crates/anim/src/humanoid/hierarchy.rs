@@ -35,11 +35,35 @@ impl Hierarchy {
         if in_order(&carriers).len() < carriers.len() {
             carriers = parents;
         }
+        let is_loose = carriers.iter().zip(rig.skeleton.bones()).any(|(carrier, bone)| *carrier != bone.parent);
         let mut is_follower = vec![false; carriers.len()];
         for (follower, leader) in followers(rig, body, &carriers) {
             (carriers[follower], is_follower[follower]) = (Some(leader), true);
         }
-        Self { order: in_order(&carriers), carriers, is_follower }
+        let mut hierarchy = Self { order: in_order(&carriers), carriers, is_follower };
+        if is_loose {
+            hierarchy.carry_the_skin(rig, body);
+        }
+        hierarchy
+    }
+
+    /// Gives the bones that move the mesh from outside the body, such as a face's, to the parts that they lie in.
+    fn carry_the_skin(&mut self, rig: &Rig<'_>, body: &Body) {
+        let Some(hips) = body.hips else { return };
+        let (mut is_carried, mut is_above) = (self.branch(hips), vec![false; self.carriers.len()]);
+        self.lineage(hips).for_each(|bone| is_above[bone] = true);
+        for bone in std::mem::take(&mut self.order) {
+            is_carried[bone] |= self.carriers[bone].is_some_and(|carrier| is_carried[carrier]);
+            if !(is_carried[bone] || is_above[bone])
+                && rig.rank(bone) > 0
+                && let Some(part) = rig
+                    .part_around(body, bone)
+                    .filter(|&part| is_carried[part] && self.lineage(part).all(|other| other != bone))
+            {
+                (self.carriers[bone], is_carried[bone]) = (Some(part), true);
+            }
+        }
+        self.order = in_order(&self.carriers);
     }
 
     /// Returns a bone and those that carry it.

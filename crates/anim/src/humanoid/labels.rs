@@ -1,5 +1,6 @@
 //! What a bone's name says about its place in a body.
 
+use crate::Skeleton;
 use crate::words::{lowercase_words, without_namespace};
 
 /// What a name calls a bone. `Arm`, `Leg`, `Shoulder` and `Hip` mean different bones in different namings.
@@ -16,6 +17,7 @@ pub(crate) enum Word {
     UpperArm,
     Forearm,
     Hand,
+    Palm,
     /// From 0 for the thumb.
     Finger(u8),
     /// `Finger3`, with its first digit. Some rigs count from 0 and some from 1.
@@ -33,12 +35,13 @@ const WORDS: &[(Word, &[&str])] = &[
     (Word::Spine, &["spine", "chest", "torso", "abdomen", "waist", "lowerback", "upperback", "thorax", "上半身"]),
     (Word::Neck, &["neck", "lowerneck", "upperneck", "首"]),
     (Word::Head, &["head", "頭"]),
-    (Word::Clavicle, &["clavicle", "collar", "scapula"]),
+    (Word::Clavicle, &["clavicle", "collar", "collarbone", "scapula"]),
     (Word::Shoulder, &["shoulder", "shldr", "肩"]),
     (Word::Arm, &["arm"]),
-    (Word::UpperArm, &["upperarm", "uparm", "armupper", "humerus", "腕"]),
+    (Word::UpperArm, &["upperarm", "uparm", "armupper", "humerus", "bicep", "biceps", "腕"]),
     (Word::Forearm, &["forearm", "lowerarm", "lowarm", "armlower", "elbow", "radius", "ひじ"]),
     (Word::Hand, &["hand", "wrist", "手首"]),
+    (Word::Palm, &["palm"]),
     (Word::Finger(0), &["thumb", "親指"]),
     (Word::Finger(1), &["index", "人指", "人差指"]),
     (Word::Finger(2), &["middle", "mid", "中指"]),
@@ -73,8 +76,14 @@ const KINDS: &[(Kind, &[&str])] = &[
     (Kind::Target, &["ik", "ｉｋ", "target"]),
     (Kind::Control, &["ctrl", "control"]),
     (Kind::Twist, &["twist", "roll", "腕捩", "手捩"]),
-    (Kind::Palm, &["metacarpal", "carpal", "meta", "palm", "base", "root", "in", "0", "00", "０"]),
+    (Kind::Palm, &["metacarpal", "carpal", "meta", "palm", "base", "root", "in"]),
 ];
+
+/// Marks that may end a longer word.
+const RUN_IN_KINDS: [(Kind, &str); 2] = [(Kind::Twist, "twist"), (Kind::Tip, "先")];
+
+/// A word that more than this share of the bones have is the rig's own, as `Base` is in `CC_Base_L_Mid1`.
+const EVERYWHERE: f32 = 0.6;
 
 const SIDES: [&[&str]; 2] = [&["left", "l", "左"], &["right", "r", "右"]];
 
@@ -91,12 +100,25 @@ pub(crate) struct Label {
 }
 
 impl Label {
-    pub(crate) fn of(name: &str) -> Self {
-        let mut words = lowercase_words(without_namespace(name));
+    pub(crate) fn of_all(skeleton: &Skeleton) -> Vec<Self> {
+        let names = skeleton.bones().iter().map(|bone| lowercase_words(without_namespace(&bone.name)));
+        let names: Vec<Vec<String>> = names.collect();
+        let is_everywhere = |mark: &&str| {
+            let count = names.iter().filter(|words| words.iter().any(|word| word == mark)).count();
+            count as f32 > EVERYWHERE * names.len() as f32
+        };
+        let prefixes: Vec<&str> = KINDS.iter().flat_map(|(_, marks)| *marks).copied().filter(is_everywhere).collect();
+        names.into_iter().map(|words| Self::of(words, &prefixes)).collect()
+    }
+
+    /// `prefixes` are words that say nothing of a bone's kind in this rig.
+    fn of(mut words: Vec<String>, prefixes: &[&str]) -> Self {
         let side_of = |word: &String| SIDES.iter().position(|marks| marks.contains(&word.as_str()));
         let side = words.iter().rev().find_map(side_of);
         words.retain(|word| side_of(word).is_none());
-        let has = |marks: &[&str]| words.iter().any(|word| marks.contains(&word.as_str()));
+        let has = |marks: &[&str]| {
+            words.iter().any(|word| marks.contains(&word.as_str()) && !prefixes.contains(&word.as_str()))
+        };
 
         // The last word counts, as in `LeftHandIndex1`, and two together before one, as in `LeftForeArm`.
         let named = (0..words.len()).rev().find_map(|last| {
@@ -104,11 +126,14 @@ impl Label {
             joined.iter().chain([&words[last]]).find_map(|text| read_word(text, side))
         });
         let (word, side) = match (named, numbered_finger(&words)) {
-            (None | Some((Word::Hand, _)), Some(digit)) => (Some(Word::Digit(digit)), side),
+            (None | Some((Word::Hand | Word::Arm, _)), Some(digit)) => (Some(Word::Digit(digit)), side),
             (Some((word, side)), _) => (Some(word), side),
             (None, None) => (None, side),
         };
-        let kind = KINDS.iter().find(|(_, marks)| has(marks)).map_or(Kind::Plain, |(kind, _)| *kind);
+        let ends_in = |mark: &str| words.iter().any(|word| word.ends_with(mark) && read_word(word, None).is_none());
+        let run_in = || RUN_IN_KINDS.iter().find(|(_, mark)| ends_in(mark)).map(|(kind, _)| *kind);
+        let kind =
+            KINDS.iter().find(|(_, marks)| has(marks)).map(|(kind, _)| *kind).or_else(run_in).unwrap_or_default();
         let is_palm = matches!(word, Some(Word::Finger(_))) || has(&["metacarpal"]);
         let kind = if kind == Kind::Palm && !is_palm { Kind::Plain } else { kind };
         let length = words.iter().filter(|word| !word.starts_with(char::is_numeric)).count();

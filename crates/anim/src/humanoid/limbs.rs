@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::body::{Body, SAME_WAY};
-use super::labels::Word;
+use super::labels::{Kind, Word};
 use super::rig::{Rig, TRIES};
-use super::tree::{descendants, fork, hangs_from};
+use super::tree::{descendants, fork, hangs_from, lineage};
 
 /// The words for each bone of a limb, the likeliest first. SMPL's toe is named foot.
 const ARM: [&[Word]; 3] =
-    [&[Word::UpperArm, Word::Arm, Word::Shoulder], &[Word::Forearm, Word::Arm], &[Word::Hand, Word::Arm]];
+    [&[Word::UpperArm, Word::Arm, Word::Shoulder], &[Word::Forearm, Word::Arm], &[Word::Hand, Word::Palm, Word::Arm]];
 const LEG: [&[Word]; 4] = [
     &[Word::Thigh, Word::Leg, Word::Hip],
     &[Word::Shin, Word::Leg],
@@ -20,6 +20,8 @@ const LEG: [&[Word]; 4] = [
 
 /// How long a forearm or a shin may be, as a multiple of the bone before it.
 const PROPORTION: Range<f32> = 0.3..2.5;
+/// Bones that begin nearer to each other than this share of the arm's length are collar bones, whatever their names.
+const COLLAR_WIDTH: f32 = 0.2;
 /// A toe whose direction has a lower cosine than this with forwards points backwards.
 const BACKWARDS: f32 = -0.3;
 
@@ -27,23 +29,48 @@ impl Rig<'_> {
     /// Returns the limbs, and the side that the names of the left and the right ones have.
     pub(super) fn named_limbs(&self) -> (Body, [usize; 2]) {
         let (arms, legs) = ([0, 1].map(|side| self.limb(ARM, side)), [0, 1].map(|side| self.limb(LEG, side)));
+        let (arms, clavicles) = match self.arms_past_clavicles(arms) {
+            Some(past) => (past, arms.map(|arm| arm[0])),
+            None => (arms, [None; 2]),
+        };
         let sides = if self.has_sides_exchanged(arms[0][0], legs) { [1, 0] } else { [0, 1] };
-        (Body { arms: sides.map(|side| arms[side]), legs: sides.map(|side| legs[side]), ..Body::default() }, sides)
+        (
+            Body {
+                arms: sides.map(|side| arms[side]),
+                legs: sides.map(|side| legs[side]),
+                clavicles: sides.map(|side| clavicles[side]),
+                ..Body::default()
+            },
+            sides,
+        )
     }
 
-    /// Returns the best descendant with the first of `words` that any has: of those that are not below one another,
-    /// the one that leads on to a bone with one of `next`, moves the mesh, has the plainest name, and is nearest.
+    /// `Arm` and `Shoulder` may name a collar bone, as in `arm0` to `arm3`.
+    fn arms_past_clavicles(&self, arms: [[Option<usize>; 3]; 2]) -> Option<[[Option<usize>; 3]; 2]> {
+        let past = |side: usize| {
+            let (top, second) = (arms[side][0]?, arms[side][1]?);
+            let next = lineage(self.skeleton, second).find(|&bone| self.parent(bone) == Some(top))?;
+            let arm @ [_, Some(forearm), Some(hand)] = self.chain(next, ARM, side, false) else { return None };
+            let (width, length) =
+                (self.distance(top, arms[1 - side][0]?), self.distance(next, forearm) + self.distance(forearm, hand));
+            let is_sure = self.is(top, Word::UpperArm, Some(side)) || self.is(next, Word::Forearm, Some(side));
+            (!is_sure && width < COLLAR_WIDTH * length && self.labels[next].kind == Kind::Plain).then_some(arm)
+        };
+        Some([past(0)?, past(1)?])
+    }
+
+    /// Returns the best descendant with one of `words`: of those that are not below one another, the one that leads on
+    /// to a bone with one of `next`, has the likeliest word, moves the mesh, has the plainest name, and is nearest.
     pub(super) fn below(&self, top: usize, words: &[Word], next: &[Word], side: Option<usize>) -> Option<usize> {
         let has = |bone: usize, words: &[Word]| words.iter().any(|&word| self.is(bone, word, side));
-        words.iter().find_map(|&word| {
+        let leads_on = |bone: usize| descendants(self.skeleton, bone).any(|below| has(below, next));
+        let best_with = |&word: &Word| {
             let all: Vec<usize> =
                 descendants(self.skeleton, top).filter(|&bone| has(bone, &[word])).take(TRIES).collect();
             let topmost = all.iter().filter(|&&bone| !self.skeleton.ancestors(bone).any(|above| all.contains(&above)));
-            topmost.copied().min_by_key(|&bone| {
-                let leads_on = descendants(self.skeleton, bone).any(|below| has(below, next));
-                (Reverse((leads_on, self.rank(bone))), self.labels[bone].length)
-            })
-        })
+            topmost.copied().min_by_key(|&bone| (Reverse((leads_on(bone), self.rank(bone))), self.labels[bone].length))
+        };
+        words.iter().filter_map(best_with).min_by_key(|&bone| !leads_on(bone))
     }
 
     /// A limb needs its first two bones, which tells it from a mesh or a control of the same name.
@@ -71,7 +98,8 @@ impl Rig<'_> {
                 |&bone: &usize| self.labels[bone].word != self.labels[above].word || self.distance(bone, above) > 0.0;
             limb[joint] = self.below(above, words[joint], next, Some(side)).filter(is_apart);
             if limb[joint].is_none() && (is_flat || joint == 2) {
-                limb[joint] = self.loose(&limb[..joint], words[joint][0], side);
+                let words = &words[joint][..if joint == 1 { 2 } else { 1 }];
+                limb[joint] = words.iter().find_map(|&word| self.loose(&limb[..joint], word, side));
             }
         }
         limb
@@ -83,6 +111,7 @@ impl Rig<'_> {
         let last = (*limb.last()?)?;
         let is_likely = |&bone: &usize| match *limb {
             _ if word == Word::Foot => true,
+            [Some(first)] if self.labels[bone].word == self.labels[first].word => false,
             _ if self.rank(bone) < self.rank(last) || hangs_from(self.skeleton, last, bone) => false,
             [Some(first), _] => PROPORTION.contains(&(self.distance(bone, last) / self.distance(last, first))),
             _ => self.distance(bone, last) > 0.0,

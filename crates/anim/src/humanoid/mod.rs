@@ -5,6 +5,7 @@
 
 mod body;
 mod fingers;
+mod flesh;
 mod hierarchy;
 mod labels;
 mod limbs;

@@ -17,8 +17,7 @@ pub(crate) struct Rig<'a> {
 
 impl<'a> Rig<'a> {
     pub(crate) fn new(skeleton: &'a Skeleton) -> Self {
-        let labels = skeleton.bones().iter().map(|bone| Label::of(&bone.name)).collect();
-        Self { skeleton, labels, rest: Pose::new(skeleton).to_model_matrices() }
+        Self { skeleton, labels: Label::of_all(skeleton), rest: Pose::new(skeleton).to_model_matrices() }
     }
 
     pub(super) fn joint(&self, bone: usize) -> Vec3 {

@@ -36,6 +36,7 @@ struct Limbs {
     next: [Option<usize>; 2],
     length: f32,
     score: f32,
+    has_fingers: bool,
 }
 
 impl Rig<'_> {
@@ -48,9 +49,11 @@ impl Rig<'_> {
         let rank = |(legs, arms): &(Limbs, Limbs)| {
             [legs, arms].iter().flat_map(|limbs| limbs.bones.as_flattened()).map(|&bone| self.rank(bone)).sum::<usize>()
         };
-        let (mut legs, mut arms) = figures
-            .filter(|(legs, arms)| self.stands(legs, arms))
-            .max_by(|a, b| rank(a).cmp(&rank(b)).then((a.0.score + a.1.score).total_cmp(&(b.0.score + b.1.score))))?;
+        // Fingers tell arms from legs, wings and locks of hair.
+        let evidence = |figure: &(Limbs, Limbs)| (figure.1.has_fingers && !figure.0.has_fingers, rank(figure));
+        let (mut legs, mut arms) = figures.filter(|(legs, arms)| self.stands(legs, arms)).max_by(|a, b| {
+            evidence(a).cmp(&evidence(b)).then((a.0.score + a.1.score).total_cmp(&(b.0.score + b.1.score)))
+        })?;
 
         let up = (self.centre(&arms, 0) - self.centre(&legs, 0)).normalize();
         let front = self.front(&legs, up);
@@ -96,7 +99,7 @@ impl Rig<'_> {
                 self.skeleton.children(last).take(TRIES).filter(|&child| !is_arm(child)).collect();
             let next = children.iter().copied().filter(rises).max_by_key(|&child| self.skeleton.children(child).len());
             let Some(next) = next.filter(|_| last == chest || children.len() == 1) else { break };
-            let is_top = self.rank(next) == 0
+            let is_top = (self.rank(next) == 0 || column.len() > 2)
                 && self.skeleton.children(next).len() == 0
                 && way(next).length() > SKULL * trunk.length();
             if is_top && last != chest {
@@ -168,7 +171,13 @@ impl Rig<'_> {
             let bones = chains.each_ref().map(|chain| joints.map(|joint| chain[joint]));
             let next = chains.each_ref().map(|chain| chain.get(end + 1).copied());
             let is_apart = self.distance(bones[0][0], bones[1][0]) > min_width * (upper + lower);
-            (is_apart && score > 0.0).then_some(Limbs { bones, next, length: upper + lower, score })
+            (is_apart && score > 0.0).then_some(Limbs {
+                bones,
+                next,
+                length: upper + lower,
+                score,
+                has_fingers: branches(chain[wrist]) > 2,
+            })
         });
         limbs.max_by(|a, b| a.score.total_cmp(&b.score))
     }

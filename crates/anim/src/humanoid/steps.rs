@@ -6,6 +6,8 @@ use bunraku_math::glam::DVec3;
 
 /// Hips that go slower than this, a second, may be running on the spot.
 const ON_THE_SPOT: f64 = 0.25;
+/// They are not if they ever get this far from where they began, as in a run that turns back.
+const AWAY: f64 = 0.5;
 /// The floor is the height that the lower foot is under for this share of the time.
 const FLOOR_SHARE: f64 = 0.05;
 
@@ -46,7 +48,7 @@ impl Steps {
             quantile(moments.iter().map(|moment| moment.heights[0][part].min(moment.heights[1][part])), FLOOR_SHARE)
         });
         (!moments.is_empty()).then(|| Self {
-            ground: ground_velocity(&moments, floor),
+            ground: ground_velocity(&moments, floor, interval),
             moments,
             floor,
             leg_length: leg,
@@ -55,9 +57,13 @@ impl Steps {
 }
 
 /// Returns the velocity of the ground under the clip: that of the lowest part of a foot, while it is low.
-fn ground_velocity(moments: &[Moment], floor: [f64; 2]) -> DVec3 {
-    let travel: DVec3 = moments.iter().map(|moment| moment.hips_velocity.with_y(0.0)).sum();
-    if travel.length() > ON_THE_SPOT * moments.len() as f64 {
+fn ground_velocity(moments: &[Moment], floor: [f64; 2], interval: f64) -> DVec3 {
+    let (mut travel, mut farthest) = (DVec3::ZERO, 0.0_f64);
+    for moment in moments {
+        travel += moment.hips_velocity.with_y(0.0) * interval;
+        farthest = farthest.max(travel.length());
+    }
+    if farthest > AWAY || travel.length() > ON_THE_SPOT * interval * moments.len() as f64 {
         return DVec3::ZERO;
     }
     let lowest = moments.iter().map(|moment| {

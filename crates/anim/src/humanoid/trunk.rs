@@ -81,7 +81,10 @@ impl<'a> Column<'a> {
             let is_beside = |legs: usize| legs != fork && is_outranked(legs) && !hangs_from(rig.skeleton, legs, lowest);
             return (legs.is_some_and(is_beside) && !rig.is(fork, Word::Hip, None)).then_some(lowest);
         }
-        legs.filter(|&legs| !is_outranked(legs)).or(Some(lowest).filter(|&lowest| self.height(lowest) < AT_HIPS))
+        // The spine may begin with a bone of another name, such as Auto-Rig Pro's `root.x`.
+        let is_in_trunk = |&bone: &usize| self.holds(bone) && rig.rank(bone) >= rig.rank(lowest).max(1);
+        let first = rig.skeleton.ancestors(lowest).take_while(is_in_trunk).last().unwrap_or(lowest);
+        legs.filter(|&legs| !is_outranked(legs)).or(Some(first).filter(|&first| self.height(first) < AT_HIPS))
     }
 
     /// Returns the bones that lie strictly between two heights.

@@ -46,12 +46,13 @@ impl BoneMap {
     }
 
     /// Checks that [`bind`](Self::bind) would not mangle a motion. Unlike [`check_bind`](Self::check_bind), it allows
-    /// missing bones and small differences in build.
+    /// some missing bones and small differences in build.
     ///
     /// # Errors
     ///
     /// If the motion is not of the source. [`Error::BoneDiffers`] names the first matched bone whose keys would
-    /// turn its match by over 10°, or move or scale it by over a tenth, or that lies over 25° from its match at rest.
+    /// turn its match by over 10°, or move or scale it by over a tenth, or that lies over 25° from its match at rest;
+    /// or else says that no bone with keys is matched.
     pub fn check_rests(&self, motion: &Motion) -> Result<(), Error> {
         let (source, target) = (self.source(), self.target());
         source.check_matches(motion.skeleton())?;
@@ -61,6 +62,10 @@ impl BoneMap {
         };
         let lengths = self.pairs().map(|(_, bone)| in_model(bone, target.bones()[bone].rest.translation));
         let longest = lengths.fold(0.0, f32::max);
+        let keyed: Vec<usize> = source.parents_first().filter(|&bone| motion.has_keys_on(bone)).collect();
+        if let Some(&first) = keyed.first().filter(|_| keyed.iter().all(|&bone| self.target_of(bone).is_none())) {
+            return Err(self.differs(first, "is missing"));
+        }
         for bone in source.parents_first() {
             let Some(matched) = self.target_of(bone) else { continue };
             let (ours, theirs) = (source.bones()[bone].rest, target.bones()[matched].rest);

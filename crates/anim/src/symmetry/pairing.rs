@@ -45,7 +45,7 @@ impl Pairing {
         let parts: Vec<_> = body.side(0).zip(body.side(1)).filter_map(|(left, right)| left.zip(right)).collect();
         let is_given = |bone: usize| matches!(bones[bone].role, Role::Part(_));
         for &(left, right) in parts.iter().filter(|&&(left, right)| is_given(left) && is_given(right)) {
-            pairing.pair_parts(left, right);
+            pairing.pair_parts(skeleton, left, right);
         }
         let mut free = Candidates::new(&names, &pairing.sides, |bone| bones[bone].parent);
         for bone in skeleton.parents_first() {
@@ -54,16 +54,16 @@ impl Pairing {
         // Below partners, children pair up later by their names and places.
         let is_limb = |left: usize| body.limbs().contains(&Some(left)) || body.clavicles[0] == Some(left);
         for &(left, right) in parts.iter().filter(|&&(left, _)| is_limb(left)) {
-            pairing.pair_parts(left, right);
+            pairing.pair_parts(skeleton, left, right);
         }
         if pairing.is_unnamed {
             for &(left, right) in &parts {
-                pairing.pair_parts(left, right);
+                pairing.pair_parts(skeleton, left, right);
             }
             for &(left, right) in &parts {
                 for (left, right) in skeleton.ancestors(left).zip(skeleton.ancestors(right)) {
                     if skeleton.ancestors(left).count() != skeleton.ancestors(right).count()
-                        || !pairing.pair_parts(left, right)
+                        || !pairing.pair_parts(skeleton, left, right)
                     {
                         break;
                     }
@@ -171,10 +171,11 @@ impl Pairing {
     }
 
     /// Returns whether they were free to pair.
-    fn pair_parts(&mut self, left: usize, right: usize) -> bool {
+    fn pair_parts(&mut self, skeleton: &Skeleton, left: usize, right: usize) -> bool {
+        let opposite = skeleton.bones()[right].name.as_str();
         let is_new = left != right && self.are_free(left, right);
         if is_new {
-            self.is_unnamed |= self.sides[left].is_none();
+            self.is_unnamed |= self.sides[left].as_ref().is_none_or(|side| side.opposite != opposite);
             self.join(left, right, true);
         }
         is_new

@@ -193,3 +193,20 @@ fn a_capture_with_z_up_is_stood_upright_and_that_can_be_undone() {
         assert_eq!(model.motion(id), Ok(&before));
     }
 }
+
+#[test]
+fn skinned_bones_that_hang_from_the_armature_go_with_the_parts_that_they_lie_in() {
+    let extras = [
+        (vec3(0.08, 1.62, 0.05), HEAD),
+        (vec3(0.08, 1.35, 0.08), CHEST),
+        (vec3(0.02, 1.0, 0.0), HIPS),
+        (vec3(0.78, 1.45, 0.0), HAND),
+    ];
+    let rig = extras.iter().fold(loose(2), |rig, (joint, _)| rig.with_pair("flesh.?", [ROOT; 2], *joint));
+    let target = with_roles(&rig.build(), |bone| if bone == ROOT { Role::Unknown } else { Role::Skinned });
+    let moved = matrices(&retarget(&dance(&Rig::new(0).build(), 50.0, 0.0), &target), 0.7);
+    for (index, (joint, part)) in extras.into_iter().enumerate() {
+        let wanted = moved[part].transform_point3(joint - rig.0[part].2);
+        assert!(moved[ROOT + 1 + 2 * index].w_axis.truncate().distance(wanted) < 1e-3, "in bone {part}");
+    }
+}

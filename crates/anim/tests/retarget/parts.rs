@@ -162,3 +162,52 @@ fn a_rewritten_namespace_still_matches_by_name() {
         assert!(map.pairs().eq((0..COUNT).map(|bone| (bone, bone))), "{prefix}");
     }
 }
+
+#[test]
+fn a_finger_keeps_its_three_joints_under_a_prefix_and_when_numbered_from_0() {
+    let mut rig = Rig::new(1).with_chains(
+        both(HAND),
+        &[0, 1, 2].map(|joint| (["?_Mid0", "?_Mid1", "?_Mid2"][joint], in_hand([0.09, 0.125, 0.15][joint], 0.0))),
+    );
+    rig.0.iter_mut().for_each(|bone| bone.0.insert_str(0, "Base_"));
+    assert_eq!(finger(&rig, 2), ["Base_L_Mid0", "Base_L_Mid1", "Base_L_Mid2"]);
+}
+
+#[test]
+fn one_palm_bone_may_carry_two_fingers() {
+    let chain = |names: [&'static str; 3], across| {
+        [0, 1, 2].map(|joint| (names[joint], in_hand([0.09, 0.125, 0.15][joint], across)))
+    };
+    let rig = Rig::new(1)
+        .with_pair("Ring[?]", both(HAND), in_hand(0.01, -0.01))
+        .with_chains([COUNT, COUNT + 1], &chain(["Ring1[?]", "Ring2[?]", "Ring3[?]"], -0.02))
+        .with_chains([COUNT, COUNT + 1], &chain(["Pinky1[?]", "Pinky2[?]", "Pinky3[?]"], -0.04));
+    assert_eq!([3, 4].map(|index| finger(&rig, index)[0].clone()), ["Ring1[L]", "Pinky1[L]"]);
+}
+
+#[test]
+fn a_pad_is_no_shin_and_a_collar_bone_no_arm_whatever_their_names() {
+    assert_plain_parts(&Humanoid::new(&Rig::new(0).with_pair("KneePad.?", both(THIGH), vec3(0.1, 0.5, 0.05)).build()));
+    let mut rig = Rig::new(1);
+    for (bone, number) in (CLAVICLE..=HAND).zip(0..) {
+        (rig.0[bone].0, rig.0[bone + RIGHT].0) = (format!("arm{number}.L"), format!("arm{number}.R"));
+    }
+    assert_plain_parts(&Humanoid::new(&rig.build()));
+}
+
+#[test]
+fn a_flat_rig_is_found_by_its_names_and_places() {
+    let mut rig = Rig::new(0).with_above(HIPS, "Root", Vec3::ZERO);
+    rig.0[..COUNT].iter_mut().for_each(|bone| bone.1 = Some(COUNT));
+    assert_plain_parts(&Humanoid::new(&rig.build()));
+}
+
+#[test]
+fn fingers_tell_numbered_arms_from_longer_wings() {
+    let wings = [vec3(0.15, 1.4, -0.1), vec3(0.6, 1.6, -0.2), vec3(1.05, 1.5, -0.3)].map(|joint| ("", joint));
+    let mut rig = Rig::new(0).with_chains([CHEST; 2], &wings);
+    for across in [-0.02, 0.0, 0.02] {
+        rig = rig.with_chains(both(HAND), &[0.09, 0.125].map(|along| ("", in_hand(along, across))));
+    }
+    assert_plain_parts(&Humanoid::new(&rig.numbered().build()));
+}

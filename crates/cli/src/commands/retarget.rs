@@ -104,7 +104,7 @@ impl Retarget {
         if !self.bind {
             source.humanoid();
         } else if let Some(fault) = motions.iter().find_map(|motion| map.check_rests(motion).err()) {
-            let advice = "so copied keys will mangle the figure; retarget without --bind";
+            let advice = "so copied keys may mangle the figure; retarget without --bind";
             terminal::warn(format_args!("{} and {}: {fault}, {advice}", source.label, target.label));
         }
         let mut options = RetargetOptions::from_skins(map, source.model(), target.model())?;

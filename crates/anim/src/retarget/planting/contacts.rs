@@ -14,10 +14,10 @@ use crate::retarget::alignment::arc;
 /// An ankle or a toe is planted while it is slower than this, in legs a second, and lower than that, in legs.
 const SLOW: f64 = 0.3;
 const LOW: f64 = 0.1;
-/// Speeds are means over this many seconds either side, since captures tremble.
+/// It is also slow if its mean velocity over this many seconds either side is, since captures tremble.
 const SMOOTHING: f32 = 0.025;
-/// A contact, or a break in one, that is shorter than this in seconds is none.
-const SHORTEST: f32 = 0.05;
+/// A break in a contact, and a contact, that are shorter than these in seconds are none.
+const SHORTEST: [f32; 2] = [0.05, 0.025];
 /// A correction fades over at most this many seconds of a swing.
 const FADE: f32 = 0.3;
 /// A foot that would be held farther off than this, in legs and in radians, is dragged: the source slides it.
@@ -95,12 +95,14 @@ fn planted(steps: &Steps, side: usize, part: usize, timing: Timing, intervals: u
         let around = interval.saturating_sub(reach)..(interval + reach + 1).min(intervals);
         let velocity =
             around.clone().map(|other| moment(other).velocities[side][part]).sum::<DVec3>() / around.len() as f64;
-        velocity.distance(ground(steps)) < SLOW && moment(interval).heights[side][part] - steps.floor[part] < LOW
+        let is_slow = |velocity: DVec3| velocity.distance(ground(steps)) < SLOW;
+        (is_slow(velocity) || is_slow(moment(interval).velocities[side][part]))
+            && moment(interval).heights[side][part] - steps.floor[part] < LOW
     };
     let mut planted: Vec<bool> = (0..intervals).map(is_planted).collect();
     for state in [false, true] {
         for run in runs(planted.iter().map(|&is_planted| is_planted == state)) {
-            if run.len() < timing.steps_in(SHORTEST) && run.start > 0 && run.end < intervals {
+            if run.len() < timing.steps_in(SHORTEST[usize::from(state)]) && run.start > 0 && run.end < intervals {
                 planted[run].fill(!state);
             }
         }
