@@ -24,6 +24,7 @@
 //! | swing hair and tails, and twist limbs | [`SpringBones`], [`TwistBone`] |
 //! | skin, draw and cull | [`Skin`], [`Mesh`], [`Material`], [`MeshBounds`] |
 //! | edit keys, with undo | [`Motion`], [`KeyChain`], [`Model`] |
+//! | make a game's loop out of a capture | [`Motion::make_loop`] |
 //! | find the hips, hands and feet of any rig | [`Humanoid`] |
 //! | mirror a motion, or move it to another rig | [`Symmetry`], [`BoneMap`] |
 
@@ -38,6 +39,7 @@ mod motion;
 mod part;
 mod play;
 mod pose;
+mod repair;
 mod retarget;
 mod rows;
 mod skeleton;
@@ -76,6 +78,7 @@ pub use play::{
     Animator, BlendPoint, BlendSpace, EventKind, Fade, FiredEvent, Inertia, Layer, LayerMode, Playhead, Step,
 };
 pub use pose::{BoneSubset, Mask, Pose};
+pub use repair::LoopOptions;
 pub use retarget::{BoneMap, RetargetOptions};
 pub use skeleton::{Bone, Channel, Skeleton};
 pub use spring::{Collider, Spring, SpringBones, SpringChain, SpringSettings};

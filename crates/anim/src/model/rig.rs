@@ -5,7 +5,7 @@ use bunraku_math::glam::{Quat, Vec3};
 use super::Model;
 use super::history::Change;
 use crate::humanoid::SAME_WAY;
-use crate::{BoneChains, Error, Humanoid, KeyChain, Pose, Role, RotationChain, Skeleton, Transform};
+use crate::{Error, Humanoid, Pose, Role, Skeleton, Track, Transform};
 
 impl Model {
     /// Says what some bones are for, which decides the parts of the [`Humanoid`]. Poses and clips still match.
@@ -41,12 +41,15 @@ impl Model {
         let mut motions: Vec<_> = self.motions.iter().map(|(_, motion)| motion.clone()).collect();
         for motion in &mut motions {
             motion.set_skeleton(&skeleton);
-            for (root, bone) in roots() {
+            for (root, _) in roots() {
                 if rests_upright {
-                    hold(motion.bone_mut(root)?, bone.rest)?;
+                    motion.add_keys(Track::Translation(root), [])?;
+                    motion.add_keys(Track::Rotation(root), [])?;
                 }
                 if motion.bone(root).is_some() {
-                    turn_keys(motion.bone_mut(root)?, turn)?;
+                    let chains = motion.bone_mut(root)?;
+                    chains.translation = chains.translation.mapped(|key| turn * key, |slope| turn * slope)?;
+                    chains.rotation.turn(turn)?;
                 }
             }
         }
@@ -56,30 +59,4 @@ impl Model {
         self.end_group();
         Ok(())
     }
-}
-
-/// Gives a key to a place or a rotation that has none.
-fn hold(chains: &mut BoneChains, rest: Transform) -> Result<(), Error> {
-    if chains.translation.is_empty() {
-        chains.translation.set(0.0, rest.translation)?;
-    }
-    if chains.rotation.is_empty() {
-        let mut chain = KeyChain::default();
-        chain.set(0.0, rest.rotation)?;
-        chains.rotation = RotationChain::Quaternion(chain);
-    }
-    Ok(())
-}
-
-fn turn_keys(chains: &mut BoneChains, turn: Quat) -> Result<(), Error> {
-    chains.translation = chains.translation.mapped(|key| turn * key, |slope| turn * slope)?;
-    chains.rotation = match &chains.rotation {
-        RotationChain::Euler(chain) => {
-            RotationChain::Euler(chain.clone().with_frame(turn * chain.pre(), chain.post())?)
-        }
-        RotationChain::Quaternion(chain) => {
-            RotationChain::Quaternion(chain.mapped(|key| turn * key, |slope| turn * slope)?)
-        }
-    };
-    Ok(())
 }

@@ -7,7 +7,7 @@ use super::fit::Form;
 use super::measure::Measure;
 use super::time::{TimeMap, indices_in, landing, same_time};
 use super::{BoneChains, EulerChain, Interpolation, Key, KeyChain, KeyValue, Motion, RotationChain, Selection, Track};
-use crate::Error;
+use crate::{Error, EulerOrder};
 
 /// Copied keys, which can be pasted into any motion of the same skeleton.
 ///
@@ -76,7 +76,8 @@ impl Motion {
     ///
     /// They replace the keys that they land on, and mingle with the others. The motion grows to hold those that land
     /// past its end. Rotations of another kind, order, `pre` or `post` are converted, each nearest to the key before,
-    /// with keys added to keep the path within 0.02°. A chain without keys takes the form of the copied one.
+    /// with keys added to keep the path within 0.02°. A chain without keys takes the form of the copied one, and
+    /// so does one with only a new motion's rest key.
     ///
     /// # Errors
     ///
@@ -186,6 +187,15 @@ impl RotationChain {
         if self.is_empty() {
             self.clone_from(source);
             return Ok(source.times().to_vec());
+        }
+        // Nobody chose the form of a new motion's rest key, and a capture's keys stay exact in their own.
+        if let (Self::Euler(chain), Self::Euler(source)) = (&mut *self, source)
+            && chain.order == EulerOrder::default()
+            && chain.degrees.values == [Vec3::ZERO]
+            && !chain.has_form_of(source)
+        {
+            let resting = source.encode(chain.decode(Vec3::ZERO), None);
+            *chain = EulerChain { degrees: chain.degrees.mapped(|_| resting, |slope| slope)?, ..*source };
         }
         match (self, source) {
             (Self::Quaternion(chain), Self::Quaternion(source)) => chain.paste(source),

@@ -68,7 +68,7 @@ impl<T: KeyValue> KeyChain<T> {
         match self.interpolation {
             Interpolation::Cubic => return Ok(self.clone()),
             Interpolation::Step => return Ok(self.steps_as_jumps(Interpolation::Cubic).with_aligned_signs()),
-            Interpolation::Linear | Interpolation::Spline => {}
+            Interpolation::Linear | Interpolation::Spline | Interpolation::LoopSpline => {}
         }
         let source = self.clone().with_aligned_signs();
         let mut keys = Vec::with_capacity(self.len());
@@ -83,7 +83,7 @@ impl<T: KeyValue> KeyChain<T> {
     pub(super) fn trimmed(&self, start: f32, end: f32) -> Result<Self, Error> {
         let first = self.times.partition_point(|&time| time < start);
         let past = self.times.partition_point(|&time| time <= end);
-        if self.interpolation == Interpolation::Spline && past - first < self.len() {
+        if self.interpolation.is_spline() && past - first < self.len() {
             return self.to_cubic()?.trimmed(start, end);
         }
         let opening = self.key_on_curve(start).filter(|_| first > 0 && self.times.get(first) != Some(&start));

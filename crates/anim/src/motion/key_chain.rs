@@ -17,6 +17,20 @@ pub enum Interpolation {
     Spline,
     /// A Hermite curve with the keys' own tangents, as in glTF. Quaternions keep their signs, and are normalised.
     Cubic,
+    /// A spline that goes round the seam of a loop: its first and last keys count as one moment, and share their slope.
+    #[doc(alias = "cyclic", alias = "periodic")]
+    LoopSpline,
+}
+
+impl Interpolation {
+    /// Returns whether tangents follow from the neighbouring keys.
+    pub(crate) fn is_spline(self) -> bool {
+        matches!(self, Self::Spline | Self::LoopSpline)
+    }
+
+    pub(crate) fn is_curved(self) -> bool {
+        self.is_spline() || self == Self::Cubic
+    }
 }
 
 /// A value at a time.

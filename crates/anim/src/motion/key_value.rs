@@ -37,6 +37,12 @@ pub trait Interpolate:
         self
     }
 
+    /// Returns what is to `to` as this value is to `from`.
+    #[inline]
+    fn carried(self, from: Self, to: Self) -> Self {
+        self - from + to
+    }
+
     /// Returns a spline's slope at a key from the slope and duration of the segment on each side.
     fn smooth_slope(before: (Self, f32), after: (Self, f32)) -> Self;
 }
@@ -102,6 +108,11 @@ impl Interpolate for Quat {
         let dot = self.dot(other);
         let opposite = if dot.abs() > 1e-5 { dot < 0.0 } else { self.as_dquat().dot(other.as_dquat()) < 0.0 };
         if opposite { -self } else { self }
+    }
+
+    #[inline]
+    fn carried(self, from: Self, to: Self) -> Self {
+        (to * from.conjugate() * self).aligned(to)
     }
 
     /// The slope of the parabola through three keys, which does not depend on the choice of axes.

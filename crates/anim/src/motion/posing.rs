@@ -42,8 +42,7 @@ impl Motion {
     ///
     /// If there is no such bone, the time is not between 0 and 1e9, or the angles are not finite.
     pub fn add_angles(&mut self, bone: usize, time: f32, degrees: Vec3) -> Result<(), Error> {
-        let near = self.key_times(Track::Rotation(bone), time..=time).rev();
-        let time = near.min_by(|a, b| (a - time).abs().total_cmp(&(b - time).abs())).unwrap_or(time);
+        let time = self.key_near(Track::Rotation(bone), time);
         self.set_angles(bone, time, self.angles(bone, time)?.degrees + degrees)
     }
 
@@ -121,6 +120,44 @@ impl Motion {
         })
     }
 
+    /// Sets the slopes, a second, with which one axis of a track arrives at a key and leaves it; `None` keeps a slope.
+    /// The chain becomes cubic, and a rotation's becomes Euler angles in degrees. A float channel has only axis 0.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such key or axis, or a slope is not finite.
+    pub fn set_tangents(
+        &mut self,
+        track: Track,
+        time: f32,
+        axis: usize,
+        slopes: [Option<f32>; 2],
+    ) -> Result<(), Error> {
+        if axis >= if track.bone().is_some() { 3 } else { 1 } {
+            return Err(Error::Invalid("the track has no such axis"));
+        }
+        let on_axis = |mut tangent: Vec3, slope: f32| {
+            tangent[axis] = slope;
+            tangent
+        };
+        self.all_or_nothing(|motion| match track {
+            Track::Channel(channel) => motion.channel_mut(channel)?.set_slopes(time, slopes, |_, slope| slope),
+            Track::Translation(bone) => motion.bone_mut(bone)?.translation.set_slopes(time, slopes, on_axis),
+            Track::Scale(bone) => motion.bone_mut(bone)?.scale.set_slopes(time, slopes, on_axis),
+            Track::Rotation(bone) => {
+                let rest = motion.skeleton.check_bone(bone)?.rest.rotation;
+                let rotation = &mut motion.bone_mut(bone)?.rotation;
+                let mut chain = match &*rotation {
+                    RotationChain::Euler(chain) => chain.clone(),
+                    other => other.to_euler(EulerOrder::default(), rest, Quat::IDENTITY, EDIT_TOLERANCE_DEGREES)?,
+                };
+                chain.degrees.set_slopes(time, slopes, on_axis)?;
+                *rotation = RotationChain::Euler(chain);
+                Ok(())
+            }
+        })
+    }
+
     /// [Turns](RotationChain::to_euler) a bone's rotation into Euler keys in which zero angles are its rest.
     ///
     /// # Errors
@@ -183,6 +220,18 @@ impl Motion {
 }
 
 impl<T: KeyValue> KeyChain<T> {
+    fn set_slopes(&mut self, time: f32, slopes: [Option<f32>; 2], set: impl Fn(T, f32) -> T) -> Result<(), Error> {
+        *self = self.to_cubic()?;
+        let index = self.find(time).ok_or(Error::Invalid("there is no key at that time"))?;
+        let key = self.key_at(index);
+        let tangent = |old: T, slope: Option<f32>| slope.map_or(old, |slope| set(old, slope));
+        let key = key.with_tangents(tangent(key.in_tangent, slopes[0]), tangent(key.out_tangent, slopes[1]));
+        key.checked().map_err(|reason| Error::InvalidKey { index, reason })?;
+        self.remove(index)?;
+        self.insert_at(index, key);
+        Ok(())
+    }
+
     /// Replaces the value at a time by a function of it. `rest` is the value of a chain without keys.
     fn change(&mut self, time: f32, rest: T, change: impl FnOnce(T) -> T) -> Result<(), Error> {
         let old = self.find(time).map(|index| self.values[index]).or(self.sample(time));

@@ -120,7 +120,10 @@ impl<T: KeyValue> KeyChain<T> {
         }
         let in_jump = |index: usize| self.times[index - 1..=index + 1].windows(2).any(|pair| pair[0] == pair[1]);
         let last = self.len() - 1;
-        let mut kept: Vec<usize> = (0..=last).filter(|&index| index == 0 || index == last || in_jump(index)).collect();
+        // The keys next to the ends of a loop shape the other end too.
+        let margin = usize::from(self.interpolation == Interpolation::LoopSpline);
+        let is_fixed = |&index: &usize| index <= margin || index + margin >= last || in_jump(index);
+        let mut kept: Vec<usize> = (0..=last).filter(is_fixed).collect();
         loop {
             let thinned = self.with_keys(kept.iter().map(|&index| self.key_at(index)));
             let count = kept.len();
@@ -156,8 +159,7 @@ impl<T: KeyValue> KeyChain<T> {
         if other.len() == 1 && self.interpolation != Interpolation::Cubic {
             return self.values[index].distance(other.values[0]);
         }
-        let curved = matches!(self.interpolation, Interpolation::Spline | Interpolation::Cubic);
-        let span = self.times.get(index + 1).filter(|_| curved).map(|end| end - start);
+        let span = self.times.get(index + 1).filter(|_| self.interpolation.is_curved()).map(|end| end - start);
         let between = span.into_iter().flat_map(|span| PROBES.map(|probe| start + span * probe));
         between.chain([start]).filter_map(error).fold(0.0, f32::max)
     }

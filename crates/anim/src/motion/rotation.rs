@@ -28,6 +28,15 @@ impl RotationChain {
         self.times().is_empty()
     }
 
+    /// Turns every key in the parent's space, exactly.
+    pub(crate) fn turn(&mut self, turn: Quat) -> Result<(), Error> {
+        *self = match &*self {
+            Self::Euler(chain) => Self::Euler(chain.clone().with_frame(turn * chain.pre, chain.post)?),
+            Self::Quaternion(chain) => Self::Quaternion(chain.mapped(|key| turn * key, |slope| turn * slope)?),
+        };
+        Ok(())
+    }
+
     pub(crate) fn times(&self) -> &[f32] {
         match self {
             Self::Euler(chain) => chain.degrees.times(),

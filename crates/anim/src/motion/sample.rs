@@ -45,7 +45,9 @@ impl<T: KeyValue> KeyChain<T> {
         Some(match self.interpolation {
             Interpolation::Step => from,
             Interpolation::Linear => from.mix(to, fraction),
-            Interpolation::Spline | Interpolation::Cubic => self.sample_curve(previous, span, fraction),
+            Interpolation::Spline | Interpolation::LoopSpline | Interpolation::Cubic => {
+                self.sample_curve(previous, span, fraction)
+            }
         })
     }
 
@@ -70,16 +72,29 @@ impl<T: KeyValue> KeyChain<T> {
             let span = end.0 - start.0;
             (span > 0.0).then(|| ((end.1 - start.1) * span.recip(), span))
         };
-        let neighbour = |index: usize, near: T| Some((*self.times.get(index)?, self.values[index].aligned(near)));
+        let neighbour = |index: usize, near: T| match self.times.get(index) {
+            Some(&time) => Some((time, self.values[index].aligned(near))),
+            None => self.key_over_the_seam(index == self.len(), near),
+        };
         let Some(middle) = chord((from.time, from.value), (to.time, end)) else {
             return [from.value, T::ZERO, T::ZERO, end];
         };
-        // At the ends of the chain and at a jump, the curve follows its one chord.
+        // At a jump, and at the ends of a chain that does not loop, the curve follows its one chord.
         let before = neighbour(index.wrapping_sub(1), from.value).and_then(|key| chord(key, (from.time, from.value)));
         let after = neighbour(index + 2, end).and_then(|key| chord((to.time, end), key));
         let leaving = before.map_or(middle.0, |before| T::smooth_slope(before, middle));
         let arriving = after.map_or(middle.0, |after| T::smooth_slope(middle, after));
         [from.value, leaving, arriving, end]
+    }
+
+    /// Returns the time and the value of the key that would follow the last, or go before the first, whose value is
+    /// `end`. The chain must have two keys.
+    fn key_over_the_seam(&self, follows: bool, end: T) -> Option<(f32, T)> {
+        let last = self.len() - 1;
+        let (own_end, other_end, neighbour) = if follows { (last, 0, 1) } else { (0, last, last - 1) };
+        let time = self.times[own_end] + (self.times[neighbour] - self.times[other_end]);
+        let value = self.values[neighbour].carried(self.values[other_end], end);
+        (self.interpolation == Interpolation::LoopSpline).then_some((time, value))
     }
 }
 

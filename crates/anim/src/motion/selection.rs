@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::ops::{RangeBounds, RangeInclusive};
 
-use super::time::{TimeMap, indices_in};
+use super::time::{TimeMap, indices_in, landing};
 use super::{Motion, Track};
 use crate::Error;
 use crate::error::check_finite;
@@ -80,7 +80,7 @@ impl Selection {
         });
     }
 
-    pub(super) fn insert(&mut self, track: Track, mut times: Vec<f32>) {
+    pub(crate) fn insert(&mut self, track: Track, mut times: Vec<f32>) {
         times.sort_by(f32::total_cmp);
         times.dedup();
         self.times.insert(track, times);
@@ -140,6 +140,38 @@ impl Motion {
     pub fn move_keys(&mut self, selection: &Selection, seconds: f32) -> Result<Selection, Error> {
         check_finite("the time", seconds)?;
         self.retime(selection, TimeMap { from: 0.0, to: seconds, factor: 1.0 })
+    }
+
+    /// Does as [`move_keys`](Self::move_keys), and takes events along. An event, or the end of one, goes along if it
+    /// lies within the selection's span and all the keys at the key time nearest to it are selected.
+    ///
+    /// # Errors
+    ///
+    /// As [`move_keys`](Self::move_keys).
+    pub fn move_keys_and_events(&mut self, selection: &Selection, seconds: f32) -> Result<Selection, Error> {
+        let (tracks, span) = (self.keyed_tracks(), selection.span());
+        let goes_along = |time: f32| {
+            let around = |&track: &Track| {
+                self.key_times(track, ..time).next_back().into_iter().chain(self.key_times(track, time..).next())
+            };
+            let nearest = tracks.iter().flat_map(around).min_by(|a, b| (a - time).abs().total_cmp(&(b - time).abs()));
+            let is_selected = |key: f32| {
+                tracks
+                    .iter()
+                    .all(|&track| self.key_times(track, key..=key).len() == 0 || selection.contains(track, key))
+            };
+            span.clone().is_some_and(|span| !indices_in(&[time], span).is_empty()) && nearest.is_some_and(is_selected)
+        };
+        let moved = |time: f32| if goes_along(time) { landing(f64::from(time) + f64::from(seconds)) } else { Ok(time) };
+        let mut events = self.events.clone();
+        for event in &mut events {
+            event.time = moved(event.time)?;
+            event.end = event.end.map(moved).transpose()?.map(|end| end.max(event.time));
+        }
+        events.sort_by(|first, second| first.time.total_cmp(&second.time));
+        let landed = self.move_keys(selection, seconds)?;
+        self.events = events;
+        Ok(landed)
     }
 
     /// Multiplies the distance in time of each selected key from `pivot`, and otherwise does as

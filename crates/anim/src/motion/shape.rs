@@ -44,7 +44,7 @@ impl KeyChain<Vec3> {
         match self.interpolation {
             Interpolation::Step => 0.0,
             Interpolation::Linear => chord,
-            Interpolation::Spline | Interpolation::Cubic => {
+            Interpolation::Spline | Interpolation::LoopSpline | Interpolation::Cubic => {
                 let [_, leaving, arriving, _] = self.hermite_segment(index);
                 let span = self.times[index + 1] - self.times[index];
                 1.5 * chord + (leaving.abs() + arriving.abs()).element_sum() * span

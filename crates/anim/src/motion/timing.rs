@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::time::TimeMap;
 use super::{Event, MAX_TIME, Motion};
 use crate::Error;
 
@@ -25,6 +26,26 @@ impl Motion {
                 (event.time, event.end) = (moved(event.time), event.end.map(moved));
             }
             motion.set_length(end - start)
+        })
+    }
+
+    /// Multiplies the length, and the times of all keys and events.
+    ///
+    /// # Errors
+    ///
+    /// If the factor is not positive and finite, or a time would pass 1e9 seconds.
+    #[doc(alias = "retime")]
+    pub fn scale_time(&mut self, factor: f32) -> Result<(), Error> {
+        if !(factor > 0.0 && factor.is_normal()) {
+            return Err(Error::Invalid("the factor must be positive and finite"));
+        }
+        let (map, length) = (TimeMap { from: 0.0, to: 0.0, factor }, self.length);
+        self.all_or_nothing(|motion| {
+            motion.scale_keys(&motion.select_all(), 0.0, factor)?;
+            for event in &mut motion.events {
+                (event.time, event.end) = (map.apply(event.time)?, event.end.map(|end| map.apply(end)).transpose()?);
+            }
+            motion.set_length(map.apply(length)?)
         })
     }
 

@@ -75,7 +75,8 @@ impl Motion {
         self.chain(track).map(AnyChain::interpolation)
     }
 
-    /// Sets the interpolation of whole chains. A chain that becomes cubic [keeps its curve](KeyChain::to_cubic).
+    /// Sets the interpolation of whole chains. A chain that becomes cubic [keeps its curve](KeyChain::to_cubic). One
+    /// that becomes a [loop spline](Interpolation::LoopSpline) and ends early gets its first value at the motion's end.
     ///
     /// # Errors
     ///
@@ -86,15 +87,21 @@ impl Motion {
         interpolation: Interpolation,
     ) -> Result<(), Error> {
         self.all_or_nothing(|motion| {
-            tracks.into_iter().try_for_each(|track| motion.chain_mut(track)?.convert(interpolation))
+            for track in tracks {
+                motion.chain_mut(track)?.convert(interpolation)?;
+                if interpolation == Interpolation::LoopSpline && motion.key_times(track, motion.length..).len() == 0 {
+                    motion.close_tracks([track])?;
+                }
+            }
+            Ok(())
         })
     }
 
-    pub(super) fn times(&self, track: Track) -> &[f32] {
+    pub(crate) fn times(&self, track: Track) -> &[f32] {
         self.chain(track).map_or(&[], AnyChain::times)
     }
 
-    pub(super) fn keyed_tracks(&self) -> Vec<Track> {
+    pub(crate) fn keyed_tracks(&self) -> Vec<Track> {
         let bones = self.bones.keys().copied().flat_map(Track::of_bone);
         let tracks = bones.chain(self.channels.keys().copied().map(Track::Channel));
         tracks.filter(|&track| !self.times(track).is_empty()).collect()
@@ -125,7 +132,7 @@ impl Motion {
     }
 
     /// Runs an edit of several steps on a copy, which shares the chains that it leaves alone.
-    pub(super) fn all_or_nothing<R>(&mut self, edit: impl FnOnce(&mut Self) -> Result<R, Error>) -> Result<R, Error> {
+    pub(crate) fn all_or_nothing<R>(&mut self, edit: impl FnOnce(&mut Self) -> Result<R, Error>) -> Result<R, Error> {
         let mut copy = self.clone();
         let result = edit(&mut copy)?;
         *self = copy;
@@ -151,6 +158,8 @@ pub(super) trait AnyChain {
     fn retime(&mut self, times: &[f32], map: TimeMap) -> Result<Vec<f32>, Error>;
     fn trim(&mut self, start: f32, end: f32) -> Result<(), Error>;
     fn reverse(&mut self, length: f32) -> Result<(), Error>;
+    /// Makes sure that there is a key at a time.
+    fn add_key(&mut self, time: f32) -> Result<(), Error>;
 }
 
 impl<T: KeyValue> AnyChain for KeyChain<T> {
@@ -187,5 +196,9 @@ impl<T: KeyValue> AnyChain for KeyChain<T> {
 
     fn reverse(&mut self, length: f32) -> Result<(), Error> {
         self.reversed(length).map(|chain| *self = chain)
+    }
+
+    fn add_key(&mut self, time: f32) -> Result<(), Error> {
+        self.insert_on_curve(time).map(drop)
     }
 }

@@ -22,4 +22,28 @@ impl Motion {
         }
         Ok(Clipboard::of_mirrored(keys))
     }
+
+    /// Makes a cycle of a motion whose second half was just `pasted` from a [symmetric copy](Self::copy_symmetric) of
+    /// its first. Each side keeps only the keys that the other has, so that a spline does not limp, and ends as it
+    /// began, unless it is a translation that was keyed at the end and may be travel.
+    ///
+    /// # Errors
+    ///
+    /// If the symmetry is of another skeleton, or a value would be too large for `f32`.
+    pub fn close_cycle(&mut self, pasted: &Selection, symmetry: &Symmetry) -> Result<(), Error> {
+        self.skeleton().check_matches(symmetry.skeleton())?;
+        let (half, length) = (self.length() / 2.0, self.length());
+        let tracks: Vec<Track> = pasted.tracks().filter(|&track| !self.times(track).is_empty()).collect();
+        self.all_or_nothing(|motion| {
+            let mut spare = Selection::default();
+            for &track in &tracks {
+                let partner = symmetry.partner_track(track);
+                let is_spare = |&time: &f32| motion.key_times(partner, time - half..=time - half).len() == 0;
+                spare.insert(track, pasted.key_times(track, ..).skip(1).filter(is_spare).collect());
+            }
+            motion.delete_keys(&spare);
+            let may_travel = |track: Track| matches!(track, Track::Translation(_)) && pasted.contains(track, length);
+            motion.close_tracks(tracks.into_iter().filter(|&track| !may_travel(track)))
+        })
+    }
 }

@@ -8,9 +8,7 @@ use super::frames::{BoneMap, VectorMap};
 use super::pairing::believed_sides;
 use super::strays::{MAX_STRAYS, Stray};
 use crate::rows::Rows;
-use crate::{
-    Error, EulerChain, Event, Interpolation, KeyChain, KeyValue, Mirror, Motion, Pose, RotationChain, Transform,
-};
+use crate::{Error, EulerChain, Event, KeyChain, KeyValue, Mirror, Motion, Pose, RotationChain, Transform};
 
 /// Quaternions, and values of about their size, that differ by less than this differ by rounding.
 const ROUNDING: f32 = 2e-6;
@@ -128,7 +126,7 @@ impl VectorMap {
         // A spline finds its tangents axis by axis, so along slanted axes it would take another path.
         let slanted = self.linear.to_cols_array().iter().filter(|entry| **entry != 0.0).count() > 3;
         let map = |chain: &KeyChain<Vec3>| chain.mapped(|value| self.value(value), |slope| self.linear * slope);
-        if slanted && chain.len() > 2 && chain.interpolation() == Interpolation::Spline {
+        if slanted && chain.len() > 2 && chain.interpolation().is_spline() {
             map(&chain.to_cubic()?)
         } else {
             map(chain)

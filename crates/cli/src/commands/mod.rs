@@ -2,6 +2,7 @@ mod bake;
 mod convert;
 mod hud;
 mod info;
+mod make_loop;
 mod mirror;
 mod play;
 mod pose;
@@ -26,6 +27,8 @@ pub(crate) enum Command {
     Convert(convert::Convert),
     /// Append copies of motions with left and right exchanged
     Mirror(mirror::Mirror),
+    /// Append a seamless loop that is cut from a capture
+    Loop(make_loop::Loop),
     /// Append the motions of one rig to another
     Retarget(retarget::Retarget),
     /// Write a skeleton and compact clips, for a game to load
@@ -43,6 +46,7 @@ impl Command {
             Self::Play(command) => command.run(out),
             Self::Convert(command) => command.run(out),
             Self::Mirror(command) => command.run(out),
+            Self::Loop(command) => command.run(out),
             Self::Retarget(command) => command.run(out),
             Self::Bake(command) => command.run(out),
             Self::Hud(command) => command.run(out),

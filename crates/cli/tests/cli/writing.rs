@@ -3,7 +3,7 @@
 use bunraku_anim::Mirror;
 use bunraku_anim::glam::{Vec3, vec3};
 
-use crate::{ARM, Folder, assert_near};
+use crate::{ARM, Folder, assert_near, list};
 
 #[test]
 fn every_format_keeps_the_motion_that_is_asked_for() {
@@ -114,5 +114,23 @@ fn a_capture_with_z_up_is_drawn_upright() {
         folder.run("preview rod.bvh --size 32 -o found.png");
         folder.run(&format!("preview rod.bvh --size 32 -o given.png --up {up}"));
         assert_eq!(folder.read("found.png"), folder.read("given.png"));
+    }
+}
+
+#[test]
+fn loop_cuts_one_cycle_in_place_or_with_its_travel() {
+    let folder = Folder::new();
+    folder.run("convert puppet walk.bvh -m walk --fps 60");
+    let printed = folder.run("loop walk.bvh out.glb --from 0.02 --seconds 2 --reduce 0.001");
+    assert!(printed.contains("new motion 1: walk loop") && printed.contains("cut from 0.020 to 1.000 s"), "{printed}");
+    let motion = &folder.json("info out.glb")["motions"][1];
+    assert_eq!((motion["duration"].as_f64(), list(&motion["events"]).len()), (Some(2.0), 2));
+    assert_near(folder.joint("out.glb -m 1 -t 0", "Foot[L]"), folder.joint("out.glb -m 1 -t 1.9999", "Foot[L]"));
+
+    folder.run("loop walk.bvh out.bvh --keep-travel --shortest 0.9");
+    assert!(String::from_utf8(folder.read("out.bvh")).unwrap().contains("Frames: 61"));
+    assert!(folder.joint("out.bvh -t 0.999", "Hips").z - folder.joint("out.bvh -t 0", "Hips").z > 1.0);
+    for (options, cause) in [("--from 0.8 --to 0.2", "must end after"), ("--shortest 3", "no span of the length")] {
+        assert!(folder.expect(1, &format!("loop walk.bvh bad.glb {options}")).1.contains(cause));
     }
 }

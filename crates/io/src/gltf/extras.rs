@@ -7,7 +7,9 @@ use super::json::Fields;
 use crate::Error;
 
 pub(super) const KEY: &str = "bunraku";
-pub(super) const VERSION: usize = 1;
+/// Version 2 adds loop splines. What has none is written as version 1, which older programs read too.
+pub(super) const FIRST_VERSION: usize = 1;
+pub(super) const VERSION: usize = 2;
 
 /// The name of the buffer views that hold the keys which we write. The next save replaces them.
 pub(super) const VIEW_NAME: &str = "bunraku keys";
@@ -17,6 +19,7 @@ pub(super) const INTERPOLATIONS: Names<Interpolation> = Names(&[
     (Interpolation::Linear, "linear"),
     (Interpolation::Spline, "spline"),
     (Interpolation::Cubic, "cubic"),
+    (Interpolation::LoopSpline, "loopSpline"),
 ]);
 
 pub(super) const LOOP_MODES: Names<LoopMode> =
@@ -61,7 +64,7 @@ impl<'a> Extras<'a> {
     pub(super) fn of(object: &'a Value) -> Self {
         match object["extras"].field(KEY) {
             None => Self::Absent,
-            Some(ours) if ours.whole("version") == Ok(Some(VERSION)) => Self::Current(ours),
+            Some(ours) if matches!(ours.whole("version"), Ok(Some(FIRST_VERSION..=VERSION))) => Self::Current(ours),
             Some(ours) => Self::Unknown(ours),
         }
     }

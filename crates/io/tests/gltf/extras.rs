@@ -68,9 +68,9 @@ fn one_damaged_setting_costs_nothing_else() {
 #[test]
 fn a_newer_version_opens_from_its_channels_and_survives_until_it_is_edited() {
     let mut file = saved();
-    ours(&mut file)["version"] = 2.into();
+    ours(&mut file)["version"] = 3.into();
     let mut document = file.read().unwrap();
-    assert_warns(document.warnings(), "version 2");
+    assert_warns(document.warnings(), "version 3");
     assert!(!has_euler_keys(&document));
 
     document.model_mut().add_channel(Channel::new("Rain", 0.0)).unwrap();

@@ -52,6 +52,24 @@ fn a_file_of_version_1_is_still_read() {
 }
 
 #[test]
+fn loop_splines_are_saved_as_version_2_which_is_still_read() {
+    let mut model = windmill();
+    let (id, _) = model.motions().next().unwrap();
+    let tracks = bunraku_io::anim::Track::all(model.skeleton());
+    model.edit(id, |motion| motion.set_interpolation(tracks, Interpolation::LoopSpline)).unwrap();
+    let saved = to_bytes(&model.clone().into(), Format::Gltf);
+    std::fs::write("tests/gltf/version_2.gltf", &saved).unwrap();
+    for bytes in [&saved[..], include_bytes!("version_2.gltf")] {
+        let document = Document::from_bytes(bytes).unwrap();
+        assert_eq!(document.warnings(), []);
+        assert_same_motions(document.model(), &model);
+    }
+    let version =
+        |model: Model| File::saved(&model.into()).json["animations"][0]["extras"]["bunraku"]["version"].take();
+    assert_eq!([version(windmill()), version(model)], [1, 2]);
+}
+
+#[test]
 fn a_motion_survives_without_any_bone() {
     let mut model = Model::new(Skeleton::with_channels([], [Channel::new("Fade", 1.0)]).unwrap());
     assert_same_motions(reread(&model.clone().into()).model(), &model);

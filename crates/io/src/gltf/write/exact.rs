@@ -2,22 +2,27 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use bunraku_anim::{BoneChains, Event, Key, KeyChain, Motion, RotationChain, Skeleton, glam::Vec4};
+use bunraku_anim::{
+    self as anim, BoneChains, Event, Interpolation, Key, KeyChain, Motion, RotationChain, Skeleton, glam::Vec4,
+};
 use serde_json::{Value, json};
 
 use super::motions::KeyWriter;
 use super::output::Output;
 use crate::Error;
 use crate::gltf::checksum::Checksum;
-use crate::gltf::extras::{self, Extras, INTERPOLATIONS, LOOP_MODES, ORDERS, VERSION};
+use crate::gltf::extras::{self, Extras, FIRST_VERSION, INTERPOLATIONS, LOOP_MODES, ORDERS, VERSION};
 use crate::gltf::json::{from_float, from_floats, push, set_list};
 use crate::gltf::track::{Numbers, Property, Slot, Track};
 use crate::warning::Warnings;
 
 /// Returns an animation's extras, all but the checksum of the nodes.
 pub(super) fn extras(motion: &Motion, tracks: &BTreeMap<Slot, Track>, keys: &mut KeyWriter) -> Result<Value, Error> {
+    let is_loop_spline = |track| motion.interpolation(track) == Some(Interpolation::LoopSpline);
+    let channels = motion.channels().map(|(channel, _)| anim::Track::Channel(channel));
+    let mut keyed = motion.bones().flat_map(|(bone, _)| anim::Track::of_bone(bone)).chain(channels);
     let mut ours = json!({
-        "version": VERSION,
+        "version": if keyed.any(is_loop_spline) { VERSION } else { FIRST_VERSION },
         "length": from_float(motion.length()),
         "speed": from_float(motion.speed()),
         "loop": LOOP_MODES.name(motion.loop_mode())?,
@@ -145,6 +150,6 @@ pub(super) fn list_channels(output: &mut Output, skeleton: &Skeleton, warnings: 
         }
         Extras::Unknown(_) => {}
         _ if entries.is_empty() => {}
-        _ => extras::set(&mut output.json, json!({ "version": VERSION, "channels": entries })),
+        _ => extras::set(&mut output.json, json!({ "version": FIRST_VERSION, "channels": entries })),
     }
 }
