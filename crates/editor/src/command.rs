@@ -1,17 +1,20 @@
 //! What menus, buttons and shortcuts can ask for.
 
-use bunraku_anim::{Clipboard, Model, Motion, Selection, Track};
+use bunraku_anim::{Model, Motion, Selection};
 use bunraku_io::Format;
 use eframe::egui::containers::menu::is_in_menu;
 use eframe::egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Ui, ViewportCommand};
 
 use crate::dialog::{Dialog, Leaving, Purpose};
 use crate::session::{Notice, Session};
+use crate::viewport::Tool;
 use crate::{Editor, counted};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Command {
     Open,
+    Import,
+    OpenGraph,
     Save,
     SaveAs,
     Export(Format),
@@ -39,18 +42,19 @@ pub(crate) enum Command {
     Play,
     NextKey,
     PlayOrStop,
+    Use(Tool),
     ResetView,
 }
 
-const MAX_ASYMMETRY: f32 = 0.1;
 const CONTROL: Modifiers = Modifiers::COMMAND;
 const CONTROL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// Those with Shift come first, because egui lets a shortcut match with Shift to spare.
-const SHORTCUTS: [(Modifiers, Key, Command); 21] = [
+const SHORTCUTS: [(Modifiers, Key, Command); 24] = [
     (CONTROL_SHIFT, Key::S, Command::SaveAs),
     (CONTROL_SHIFT, Key::Z, Command::Redo),
     (CONTROL, Key::O, Command::Open),
+    (CONTROL, Key::I, Command::Import),
     (CONTROL, Key::S, Command::Save),
     (CONTROL, Key::Q, Command::Quit),
     (CONTROL, Key::Z, Command::Undo),
@@ -68,10 +72,13 @@ const SHORTCUTS: [(Modifiers, Key, Command); 21] = [
     (Modifiers::NONE, Key::ArrowLeft, Command::PreviousKey),
     (Modifiers::NONE, Key::ArrowRight, Command::NextKey),
     (Modifiers::NONE, Key::Space, Command::PlayOrStop),
+    (Modifiers::NONE, Key::R, Command::Use(Tool::Rotate)),
+    (Modifiers::NONE, Key::G, Command::Use(Tool::Move)),
     (Modifiers::NONE, Key::F, Command::ResetView),
 ];
 
-/// Returns the commands that were typed. While a text field has the keyboard, it gets the clipboard's keys instead.
+/// Returns the commands that were typed. A text field that has the keyboard keeps it for all but the commands of
+/// the File menu.
 pub(crate) fn read_keyboard(context: &Context, listening: bool) -> Vec<Command> {
     let take = |modifiers, key| context.input_mut(|input| input.count_and_consume_key(modifiers, key));
     if context.text_edit_focused() {
@@ -81,7 +88,6 @@ pub(crate) fn read_keyboard(context: &Context, listening: bool) -> Vec<Command> 
                 context.send_viewport_cmd(request);
             }
         }
-        return Vec::new();
     }
     // A widget that was reached with Tab keeps Space and the arrows.
     let focused = context.egui_wants_keyboard_input();
@@ -90,13 +96,27 @@ pub(crate) fn read_keyboard(context: &Context, listening: bool) -> Vec<Command> 
         let fits = |wanted: Modifiers| modifiers.matches_logically(wanted) && !(focused && wanted.is_none());
         SHORTCUTS.iter().find(|shortcut| listening && shortcut.1 == key && fits(shortcut.0)).map(|shortcut| shortcut.2)
     };
-    context.input(|input| input.events.iter().filter_map(command_of).collect())
+    let mut commands: Vec<Command> = context.input(|input| input.events.iter().filter_map(command_of).collect());
+    if let Some(field) = context.memory(|memory| memory.focused()).filter(|_| context.text_edit_focused()) {
+        commands.retain(|command| command.is_about_files());
+        if !commands.is_empty() {
+            context.memory_mut(|memory| memory.surrender_focus(field));
+        }
+    }
+    commands
 }
 
 impl Command {
+    /// Those run after the panels, so that a number that was being typed is in the model by then.
+    pub(crate) fn is_about_files(self) -> bool {
+        matches!(self, Self::Open | Self::Import | Self::Save | Self::SaveAs | Self::Quit)
+    }
+
     pub(crate) fn label(self) -> &'static str {
         match self {
             Self::Open => "Open…",
+            Self::Import => "Import motions…",
+            Self::OpenGraph => "Open a graph…",
             Self::Save => "Save",
             Self::SaveAs => "Save as…",
             Self::Export(Format::Glb) => "Binary glTF (.glb)…",
@@ -126,6 +146,8 @@ impl Command {
             Self::Stop => "Stop",
             Self::Play | Self::PlayOrStop => "Play",
             Self::NextKey => "Next key",
+            Self::Use(Tool::Rotate) => "Rotate",
+            Self::Use(Tool::Move) => "Move",
             Self::ResetView => "Reset view",
         }
     }
@@ -179,22 +201,26 @@ impl Editor {
         let name = session.motion().name().to_owned();
         match command {
             Command::Open => self.dialog = Some(Dialog::path(Purpose::Open, session)),
+            Command::Import => self.dialog = Some(Dialog::path(Purpose::Import, session)),
+            Command::OpenGraph => self.dialog = Some(Dialog::path(Purpose::Graph, session)),
             Command::Save => self.save(None),
             Command::SaveAs => self.dialog = Some(Dialog::path(Purpose::Save(None), session)),
-            Command::Export(format) => self.dialog = Some(Dialog::path(Purpose::Export(format), session)),
+            Command::Export(format) => {
+                self.dialog = Some(Dialog::path(Purpose::Export(format, session.frame_rate.map(f64::from)), session));
+            }
             Command::Quit => self.leave(Leaving::Quit),
             Command::Undo => session.travel(Model::undo),
             Command::Redo => session.travel(Model::redo),
             Command::SelectAll => session.selection = session.motion().select_all(),
-            Command::Copy => session.hold(Some(session.motion().copy(&session.selection)), "Copied"),
+            Command::Copy => session.hold(Some(session.motion().copy(&session.selection)), false, "Copied"),
             Command::CopySymmetric => {
                 let copied = session.report(session.motion().copy_symmetric(&session.selection, &session.symmetry));
-                session.hold(copied, "Copied the mirror image of");
+                session.hold(copied, true, "Copied the mirror image of");
                 session.warn_of_pairs();
             }
             Command::Cut => {
                 let cut = session.take_selection();
-                session.hold(cut, "Cut");
+                session.hold(cut, false, "Cut");
             }
             Command::Paste => session.paste(),
             Command::Delete => {
@@ -222,64 +248,11 @@ impl Editor {
             Command::PlayOrStop if !session.is_playing() => session.play(1.0),
             Command::Play => session.play(1.0),
             Command::Stop | Command::PlayOrStop => session.seek(session.time()),
+            Command::Use(tool) => self.viewport.tool = tool,
             Command::ResetView => {
                 self.viewport.reset_camera();
                 self.timeline.fit();
             }
         }
-    }
-}
-
-impl Session {
-    pub(crate) fn move_selection(&mut self, seconds: f32) {
-        let selection = self.selection.clone();
-        if let Some(moved) = self.edit(|motion| motion.move_keys(&selection, seconds)) {
-            self.say(format!("Moved {} by {seconds:+.3} s", counted(moved.len(), "key")));
-            self.selection = moved;
-        }
-    }
-
-    fn hold(&mut self, keys: Option<Clipboard>, verb: &str) {
-        if let Some(keys) = keys {
-            self.say(format!("{verb} {}. Paste puts the first at the current time.", counted(keys.len(), "key")));
-            self.clipboard = Some(keys);
-        }
-    }
-
-    fn take_selection(&mut self) -> Option<Clipboard> {
-        let selection = std::mem::take(&mut self.selection);
-        self.edit(|motion| Ok(motion.cut(&selection)))
-    }
-
-    fn paste(&mut self) {
-        let (Some(keys), time) = (self.clipboard.clone(), self.time()) else { return };
-        if let Some(pasted) = self.edit(|motion| motion.paste(&keys, time)) {
-            self.say(format!("Pasted {} at {time:.3} s", counted(pasted.len(), "key")));
-            self.selection = pasted;
-        }
-    }
-
-    /// Goes to a key of the selected bone or, where that has no more, of any bone.
-    fn seek_key(&mut self, find: impl Fn(&Motion, Vec<Track>, f32) -> Option<f32>) {
-        let own = self.bone.into_iter().flat_map(Track::of_bone).collect();
-        let found = [own, Track::all(self.skeleton()).collect()].map(|tracks| find(self.motion(), tracks, self.time()));
-        self.seek(found[0].or(found[1]).unwrap_or(self.time()));
-    }
-
-    fn warn_of_pairs(&mut self) {
-        let unpaired = self.symmetry.unpaired();
-        let warning = match unpaired.first().map(|&bone| &self.skeleton().bones()[bone].name) {
-            _ if self.symmetry.pairs().is_empty() => {
-                "No bone's name tells left from right, so each was mirrored by itself".into()
-            }
-            Some(name) => {
-                format!("Mirrored, but {} had no partner, such as {name}", counted(unpaired.len(), "sided bone"))
-            }
-            None if self.symmetry.asymmetry() > MAX_ASYMMETRY => {
-                "Mirrored, but the rest pose is not symmetric, so the sides will differ".into()
-            }
-            None => return,
-        };
-        self.notice = Notice::Problem(warning);
     }
 }

@@ -1,12 +1,13 @@
-//! The window of `bunraku-editor`, in which motions are keyed, copied and mirrored.
+//! The window of `bunraku-editor`, in which motions are posed, repaired and mirrored.
 //!
 //! [`Editor`] draws into any `egui::Ui`, so that tests can work it without a screen.
 
 mod command;
 mod dialog;
-mod inspector;
+mod fields;
 mod menus;
-mod picker;
+mod panel;
+mod recovery;
 mod session;
 mod timeline;
 mod transport;
@@ -14,11 +15,12 @@ mod viewport;
 
 use std::path::Path;
 
-use bunraku_anim::{Model, Motion, Selection};
+use bunraku_anim::{Model, Motion, Selection, Track};
 use command::Command;
 use dialog::{Dialog, Leaving};
-use eframe::egui::{CentralPanel, Color32, Context, Panel, Pos2, ScrollArea, Theme, Ui, ViewportCommand};
-use inspector::Inspector;
+use eframe::egui::{CentralPanel, Color32, Context, Panel, Pos2, Theme, Ui, ViewportCommand, Window};
+use panel::SidePanel;
+use recovery::Recovery;
 use session::Session;
 use timeline::Timeline;
 use viewport::Viewport;
@@ -36,7 +38,8 @@ pub struct Editor {
     session: Session,
     viewport: Viewport,
     timeline: Timeline,
-    inspector: Inspector,
+    panel: SidePanel,
+    recovery: Recovery,
     dialog: Option<Dialog>,
     /// Set once unsaved work has been dealt with.
     closing: bool,
@@ -50,7 +53,8 @@ impl Default for Editor {
         Self {
             viewport: Viewport::default(),
             timeline: Timeline::new(session.skeleton()),
-            inspector: Inspector::default(),
+            panel: SidePanel::default(),
+            recovery: Recovery::default(),
             dialog: None,
             closing: false,
             title: String::new(),
@@ -66,10 +70,23 @@ impl Editor {
     ///
     /// If the file cannot be read. The model stays, and the window shows why.
     pub fn open(&mut self, path: &Path) -> Result<(), bunraku_io::Error> {
-        self.session = Session::open(path).inspect_err(|error| self.dialog = Some(Dialog::failed_open(path, error)))?;
+        let session = Session::open(path).inspect_err(|error| self.dialog = Some(Dialog::failed_open(path, error)))?;
+        self.begin(session);
+        Ok(())
+    }
+
+    /// Keeps a copy of unsaved work in a folder from now on, and offers any that an earlier run left there.
+    pub fn keep_recovery_in(&mut self, folder: &Path) {
+        if let Some(copy) = self.recovery.start(folder).filter(|_| self.dialog.is_none()) {
+            self.dialog = Some(Dialog::Recover(Some(copy)));
+        }
+    }
+
+    fn begin(&mut self, session: Session) {
+        (self.session, self.panel) = (session, SidePanel::default());
         self.timeline.set_skeleton(self.session.skeleton());
         self.viewport.reset_camera();
-        Ok(())
+        self.recovery.discard();
     }
 
     /// Returns the open model.
@@ -102,6 +119,21 @@ impl Editor {
         self.timeline.key_position(bone, time)
     }
 
+    /// Returns where the motion window last had a track's own row at a time.
+    pub fn track_position(&self, track: Track, time: f32) -> Option<Pos2> {
+        self.timeline.track_position(track, time)
+    }
+
+    /// Returns where a key last was on one of the curves or, with a side, its handle before it (0) or after it (1).
+    pub fn curve_position(&self, time: f32, axis: usize, side: Option<usize>) -> Option<Pos2> {
+        self.timeline.curve_position(self.motion(), time, axis, side)
+    }
+
+    /// Returns a point of the 3D view at which an axis's ring or arrow last was.
+    pub fn gizmo_position(&self, axis: usize) -> Option<Pos2> {
+        self.viewport.gizmo_position(axis)
+    }
+
     /// Returns where the 3D view last had a bone.
     pub fn bone_position(&self, bone: usize) -> Option<Pos2> {
         self.viewport.bone_position(bone)
@@ -116,10 +148,10 @@ impl Editor {
         // Whatever one press of a mouse button edits is one step of undo.
         let pressed = context.input(|input| input.pointer.any_down());
         self.session.set_grouping(pressed);
-        typed.into_iter().for_each(|command| self.run(command));
+        let (mut clicked, at_once): (Vec<_>, Vec<_>) = typed.into_iter().partition(|command| command.is_about_files());
+        at_once.into_iter().for_each(|command| self.run(command));
         self.session.advance(context.input(|input| input.stable_dt));
 
-        let mut clicked = Vec::new();
         self.show_panels(ui, &mut clicked);
         if !clicked.is_empty() || self.session.is_playing() {
             context.request_repaint();
@@ -127,26 +159,39 @@ impl Editor {
         clicked.into_iter().for_each(|command| self.run(command));
         self.show_dialog(&context);
         self.update_window(&context);
+        if self.closing { self.recovery.discard() } else { self.recovery.update(&context, &mut self.session) }
     }
 
     fn show_panels(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         Panel::top("menus").show(ui, |ui| self.show_menus(ui, commands));
         Panel::bottom("status").show(ui, |ui| self.show_status(ui));
-        Panel::right("inspector").resizable(false).exact_size(264.0).show(ui, |ui| {
-            ScrollArea::vertical().show(ui, |ui| self.inspector.show(ui, &mut self.session));
-        });
-        if self.timeline.visible {
+        Panel::right("inspector")
+            .resizable(false)
+            .exact_size(264.0)
+            .show(ui, |ui| self.panel.show(ui, &mut self.session, commands));
+        if self.timeline.visible && self.timeline.is_floating {
+            let (room, mut is_open) = (ui.available_rect_before_wrap(), true);
+            let place = room.with_min_y(room.center().y + 0.1 * room.height()).shrink(24.0);
+            let window = Window::new("Motion window").default_rect(place).min_size([420.0, 160.0]).open(&mut is_open);
+            window.show(ui.ctx(), |ui| self.show_motion_window(ui, commands));
+            self.timeline.visible = is_open;
+        } else if self.timeline.visible {
             let height = ui.available_height();
             let panel = Panel::bottom("motion window").resizable(true).default_size(0.54 * height);
             panel.size_range(140.0..=(0.75 * height).max(140.0)).show(ui, |ui| {
                 ui.add_space(4.0);
-                transport::show(ui, &mut self.session, commands);
-                self.timeline.show(ui, &mut self.session, commands);
+                self.show_motion_window(ui, commands);
             });
         } else {
             Panel::bottom("transport").show(ui, |ui| transport::show(ui, &mut self.session, commands));
         }
-        CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, &mut self.session));
+        let graph_pose = self.panel.graph_pose(self.session.model());
+        CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, &mut self.session, graph_pose));
+    }
+
+    fn show_motion_window(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        transport::show(ui, &mut self.session, commands);
+        self.timeline.show(ui, &mut self.session, commands);
     }
 
     fn handle_window_events(&mut self, context: &Context) {

@@ -9,7 +9,7 @@ use bunraku_editor::Editor;
 use eframe::egui::{ColorImage, Ui, ViewportBuilder, ViewportCommand};
 
 const USAGE: &str = "\
-Key, copy and mirror motions.
+Pose, repair and mirror motions.
 
 Usage: bunraku-editor [FILE] [--screenshot OUT.png]
 
@@ -65,6 +65,9 @@ fn run(file: Option<PathBuf>, screenshot: Option<PathBuf>) -> Result<(), Box<dyn
         && screenshot.is_some()
     {
         return Err(error.into());
+    }
+    if let Some(folder) = dirs::data_local_dir().filter(|_| screenshot.is_none()) {
+        editor.keep_recovery_in(&folder.join("bunraku-editor").join("recovery"));
     }
     let (sender, pictures) = channel();
     let window = Window { editor, screenshot: screenshot.is_some().then_some(sender) };

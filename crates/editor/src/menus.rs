@@ -15,7 +15,7 @@ impl Editor {
         };
         MenuBar::new().ui(ui, |ui| {
             ui.menu_button("File", |ui| {
-                items(ui, &self.session, &[Open, Save, SaveAs]);
+                items(ui, &self.session, &[Open, Import, OpenGraph, Save, SaveAs]);
                 let formats = [Format::Glb, Format::Gltf, Format::Bvh, Format::X];
                 ui.menu_button("Export", |ui| items(ui, &self.session, &formats.map(Export)));
                 ui.separator();

@@ -1,6 +1,8 @@
 //! The motion's name, the six buttons, the time and the speed.
 
-use eframe::egui::{Button, Color32, ComboBox, DragValue, Pos2, Rect, Shape, Slider, Stroke, StrokeKind, Ui, vec2};
+use eframe::egui::{
+    Button, Color32, ComboBox, DragValue, Label, Pos2, Rect, RichText, Shape, Slider, Stroke, StrokeKind, Ui, vec2,
+};
 
 use crate::command::Command;
 use crate::menus::choose_motion;
@@ -73,5 +75,7 @@ pub(crate) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Comman
         let label = ui.label("Speed");
         let slider = Slider::new(&mut session.speed, 0.3..=3.0).logarithmic(true).fixed_decimals(1).suffix("×");
         ui.add(slider).labelled_by(label.id);
+        ui.separator();
+        ui.add(Label::new(RichText::new("Drag to select keys, Ctrl+drag to move them").weak()).truncate());
     });
 }

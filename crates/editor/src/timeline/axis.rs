@@ -5,10 +5,10 @@ use eframe::egui::{
     Align2, Color32, FontId, Painter, Pos2, Rangef, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
 
+use crate::ACCENT;
 use crate::session::Session;
 
 const CURSOR: Color32 = Color32::from_rgb(96, 200, 255);
-const EVENT: Color32 = Color32::from_rgb(214, 140, 255);
 /// Room at either end, in points, to start a box outside the first and the last key.
 pub(super) const MARGIN: f32 = 18.0;
 /// The pointer is on a key that is this near, in points.
@@ -21,6 +21,8 @@ pub(super) struct TimeAxis {
     /// The time at the left end, and how many seconds reach to the right.
     pub(super) start: f32,
     pub(super) seconds: f32,
+    /// What times snap to, if not round numbers.
+    pub(super) frame_rate: Option<f32>,
 }
 
 impl TimeAxis {
@@ -36,14 +38,14 @@ impl TimeAxis {
         self.seconds / self.screen.span().max(1.0)
     }
 
-    /// Returns the round number of seconds that drags move by at this zoom.
+    /// Returns the seconds that drags move by: a frame, or a round number that suits the zoom.
     pub(super) fn step(&self) -> f32 {
-        10f32.powf((2.5 * self.seconds_a_point()).log10().ceil()).max(1e-3)
+        self.frame_rate.map_or(10f32.powf((2.5 * self.seconds_a_point()).log10().ceil()).max(1e-3), f32::recip)
     }
 
     pub(super) fn round(&self, time: f32) -> f32 {
         // In f64, so that 0.3 is the f32 nearest to it.
-        let steps_a_second = 10f64.powf(-f64::from(self.step()).log10().round());
+        let steps_a_second = self.frame_rate.map_or(10f64.powf(-f64::from(self.step()).log10().round()), f64::from);
         ((f64::from(time) * steps_a_second).round() / steps_a_second) as f32
     }
 
@@ -90,7 +92,7 @@ impl TimeAxis {
         painter.vline(self.x(time), painter.clip_rect().y_range(), Stroke::new(1.5, CURSOR));
     }
 
-    /// The time slider: a ruler with the events on it.
+    /// The time slider: a ruler, with the chosen span and the falloff marked on it.
     pub(super) fn show_ruler(&self, ui: &Ui, rect: Rect, session: &mut Session) {
         let response = ui.interact(rect, ui.scope_id().with("ruler"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::slider(true, session.time().into(), "Time slider"));
@@ -102,6 +104,15 @@ impl TimeAxis {
 
         let painter = ui.painter_at(rect);
         painter.rect_filled(rect, 0.0, Color32::from_gray(46));
+        if let Some(span) = &session.span {
+            painter.rect_filled(
+                Rect::from_x_y_ranges(self.x(*span.start())..=self.x(*span.end()), rect.y_range()),
+                0.0,
+                ACCENT.gamma_multiply(0.3),
+            );
+        }
+        let fade = self.x(session.time() - session.falloff)..=self.x(session.time() + session.falloff);
+        painter.rect_filled(Rect::from_x_y_ranges(fade, rect.y_range()), 0.0, CURSOR.gamma_multiply(0.2));
         let (ticks, decimals) = self.ticks(70.0);
         for time in ticks.filter(|&time| time >= 0.0 && self.screen.expand(4.0).contains(self.x(time))) {
             let (x, color) = (self.x(time), Color32::from_gray(170));
@@ -113,20 +124,6 @@ impl TimeAxis {
                 FontId::proportional(11.0),
                 color,
             );
-        }
-        let mut free = f32::NEG_INFINITY;
-        for event in session.motion().events() {
-            let (start, end) = (self.x(event.time), self.x(event.end.unwrap_or(event.time)));
-            painter.rect_filled(
-                Rect::from_x_y_ranges(start - 1.5..=end + 1.5, rect.bottom() - 4.0..=rect.bottom()),
-                0.0,
-                EVENT,
-            );
-            if start >= free && rect.x_range().contains(start) {
-                let corner = pos2(start + 8.0, rect.bottom() - 1.0);
-                free =
-                    painter.text(corner, Align2::LEFT_BOTTOM, &event.name, FontId::proportional(10.0), EVENT).right();
-            }
         }
         let tip = pos2(self.x(session.time()), rect.bottom());
         let handle =

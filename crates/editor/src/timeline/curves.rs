@@ -1,68 +1,202 @@
-//! The selected bone's three angles over time.
+//! The curves of one track, whose keys and tangents can be dragged.
 
-use bunraku_anim::Track;
 use bunraku_anim::glam::Vec3;
-use eframe::egui::{Align2, Color32, FontId, Rect, Shape, Stroke, Ui, pos2, remap, vec2};
+use bunraku_anim::{Error, KEY_TIME_TOLERANCE, Motion, Track};
+use eframe::egui::{Align2, Color32, CursorIcon, FontId, Key, PointerButton, Pos2, Rect, Response, RichText, Sense};
+use eframe::egui::{Shape, Stroke, Ui, UiBuilder, pos2, vec2};
 
 use super::axis::TimeAxis;
+use super::plot::{Plot, value};
 use crate::session::Session;
 use crate::{AXIS_COLORS, AXIS_NAMES};
 
-/// Points between samples.
-const STRIDE: usize = 2;
-/// A flat curve still gets this much room, in degrees.
-const LEAST_RANGE: f32 = 10.0;
+/// The pointer is on a key or a handle that is this near, in points. A key stays at its time until it is dragged twice
+/// as far sideways.
+const REACH: f32 = 7.0;
 
-/// Draws the legend in `legend` and the curves in `plot`.
-pub(super) fn show(ui: &Ui, legend: Rect, plot: Rect, axis: &TimeAxis, session: &Session) {
-    let painter = ui.painter_at(plot);
-    painter.rect_filled(plot, 0.0, Color32::from_gray(20));
-    axis.paint_grid(&painter, session.motion().length());
+/// A key on one curve, or with a side (0 before it, 1 after), that handle of it.
+#[derive(Clone, Copy, Debug)]
+struct Grip {
+    time: f32,
+    curve: usize,
+    side: Option<usize>,
+}
+
+#[derive(Debug)]
+struct Drag {
+    grip: Grip,
+    start: Pos2,
+    value: Vec3,
+    /// As it was, so that the scale holds still under the pointer.
+    plot: Plot,
+    /// The times of the neighbouring keys, which it may not pass.
+    limits: [f32; 2],
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Curves {
+    plot: Option<Plot>,
+    drag: Option<Drag>,
+}
+
+impl Curves {
+    /// Returns where a key was last drawn, or with a side, that handle of it.
+    pub(super) fn position(&self, motion: &Motion, time: f32, curve: usize, side: Option<usize>) -> Option<Pos2> {
+        let plot = self.plot.as_ref()?;
+        side.map_or(Some(plot.point(motion, time, curve)), |side| plot.handles(motion, time, curve)[side])
+    }
+
+    /// Draws the legend in `legend` and the curves in `rect`.
+    pub(super) fn show(&mut self, ui: &mut Ui, legend: Rect, rect: Rect, axis: &TimeAxis, session: &mut Session) {
+        show_kinds(ui, legend, session);
+        let painter = ui.painter_at(rect);
+        painter.rect_filled(rect, 0.0, Color32::from_gray(20));
+        axis.paint_grid(&painter, session.motion().length());
+        let response =
+            ui.interact(rect, ui.scope_id().with("curves"), Sense::CLICK | Sense::DRAG).accessible_name("Curve editor");
+        let Some(track) = session.curve_track() else { return };
+        self.plot.take_if(|plot| plot.track != track);
+        self.interact(ui, &response, session);
+
+        let mut plot = Plot::new(session.motion(), track, *axis, rect);
+        plot.range = self.drag.as_ref().map_or(plot.range, |drag| drag.plot.range);
+        paint(ui, legend, &plot, session);
+        axis.paint_cursor(&painter, session.time());
+        self.plot = Some(plot);
+    }
+
+    fn interact(&mut self, ui: &Ui, response: &Response, session: &mut Session) {
+        let Some(plot) = &self.plot else { return };
+        if response.hover_pos().is_some_and(|pointer| grip_at(plot, pointer, session).is_some()) {
+            ui.ctx().set_cursor_icon(CursorIcon::Grab);
+        }
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+            let time =
+                grip_at(plot, pointer, session).map_or(plot.axis.round(plot.axis.time(pointer.x)), |grip| grip.time);
+            session.seek(time);
+            session.selection = session.motion().select_tracks([plot.track], time..=time);
+            ui.ctx().request_repaint();
+        }
+        let origin =
+            ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started_by(PointerButton::Primary));
+        if let Some((start, grip)) = origin.and_then(|start| Some((start, grip_at(plot, start, session)?))) {
+            let (motion, gap) = (session.motion(), 4.0 * KEY_TIME_TOLERANCE);
+            let earliest = motion.previous_key([plot.track], grip.time).map_or(0.0, |time| time + gap);
+            let latest = motion.next_key([plot.track], grip.time).map_or(motion.length(), |time| time - gap);
+            let (value, limits) =
+                (value(motion, plot.track, grip.time), [earliest.min(grip.time), latest.max(grip.time)]);
+            self.drag = Some(Drag { grip, start, value, plot: plot.clone(), limits });
+        }
+        if self.drag.is_some() && ui.input(|input| input.key_pressed(Key::Escape)) {
+            session.cancel_drag();
+            self.drag = None;
+        }
+        self.drag.take_if(|_| !response.dragged());
+        if let (Some(drag), Some(pointer)) = (&self.drag, response.interact_pointer_pos()) {
+            drag.go_to(pointer, ui.input(|input| input.modifiers.shift), session);
+        }
+    }
+}
+
+impl Drag {
+    /// With `alone`, a handle leaves the one across the key as it is.
+    fn go_to(&self, pointer: Pos2, alone: bool, session: &mut Session) {
+        let (Grip { time, curve, side }, Plot { track, axis, .. }) = (self.grip, &self.plot);
+        if let Some(side) = side {
+            let way = pointer - pos2(axis.x(time), self.plot.y(self.value[curve]));
+            let run = if side == 0 { way.x.min(-1.0) } else { way.x.max(1.0) };
+            let slope = self.plot.rise(way.y) / (run * axis.seconds_a_point());
+            let slopes = [0, 1].map(|other| (other == side || !alone).then_some(slope));
+            return session.drag_by(|motion| motion.set_tangents(*track, time, curve, slopes));
+        }
+        let (moved, mut value) = (pointer - self.start, self.value);
+        value[curve] += self.plot.rise(moved.y);
+        let is_shifted = moved.x.abs() > 2.0 * REACH && session.falloff == 0.0;
+        let shifted = axis.round(time + moved.x * axis.seconds_a_point()).clamp(self.limits[0], self.limits[1]);
+        let landing = if is_shifted { shifted } else { time };
+        session.drag_at(time, |motion| {
+            set_value(motion, *track, time, value)?;
+            motion.move_keys_and_events(&motion.select_tracks([*track], time..=time), landing - time).map(drop)
+        });
+        let landing = session.motion().key_times(*track, landing..=landing).next().unwrap_or(landing);
+        session.seek(landing);
+        session.selection = session.motion().select_tracks([*track], landing..=landing);
+    }
+}
+
+fn set_value(motion: &mut Motion, track: Track, time: f32, value: Vec3) -> Result<(), Error> {
+    match track {
+        Track::Translation(bone) => motion.set_translation(bone, time, value),
+        Track::Rotation(bone) => motion.set_angles(bone, time, value),
+        Track::Scale(bone) => motion.set_scale(bone, time, value),
+        Track::Channel(channel) => motion.set_channel(channel, time, value.x),
+        _ => Ok(()),
+    }
+}
+
+/// Only the key at the current time has handles.
+fn grip_at(plot: &Plot, pointer: Pos2, session: &Session) -> Option<Grip> {
+    let (motion, mut grips) = (session.motion(), Vec::new());
+    for curve in plot.curves() {
+        let near = plot.keys.iter().filter(|&&time| (plot.axis.x(time) - pointer.x).abs() < REACH);
+        grips.extend(near.map(|&time| (plot.point(motion, time, curve), Grip { time, curve, side: None })));
+        for (side, handle) in plot.handles(motion, session.time(), curve).into_iter().enumerate() {
+            grips.extend(handle.map(|handle| (handle, Grip { time: session.time(), curve, side: Some(side) })));
+        }
+    }
+    let nearest = grips.into_iter().min_by(|a, b| a.0.distance(pointer).total_cmp(&b.0.distance(pointer)));
+    nearest.filter(|(point, _)| point.distance(pointer) < REACH).map(|(_, grip)| grip)
+}
+
+fn show_kinds(ui: &mut Ui, legend: Rect, session: &mut Session) {
     let Some(bone) = session.bone else { return };
-    let angles = |time: f32| session.motion().angles(bone, time).unwrap_or_default().degrees;
+    ui.new_child(UiBuilder::new().max_rect(legend)).horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for (track, name) in Track::of_bone(bone).into_iter().zip(["Translation", "Rotation", "Scale"]) {
+            let button = ui.selectable_label(session.curve_track() == Some(track), RichText::new(name).small());
+            if button.accessible_name(format!("{name} curves")).clicked() {
+                session.curve = track;
+            }
+        }
+    });
+}
 
-    // Keys are drawn, and sampled exactly, unless there are too many to tell apart.
-    let keys = session.motion().key_times(Track::Rotation(bone), axis.time(plot.left())..=axis.time(plot.right()));
-    let keys: Vec<f32> = if keys.len() < plot.width() as usize / 6 { keys.collect() } else { Vec::new() };
-    let even = (plot.left() as i32..=plot.right() as i32).step_by(STRIDE).map(|x| axis.time(x as f32));
-    let mut times: Vec<f32> = even.chain(keys.iter().copied()).collect();
-    times.sort_by(f32::total_cmp);
-    let samples: Vec<(f32, Vec3)> = times.into_iter().map(|time| (axis.x(time), angles(time))).collect();
-
-    let low = samples.iter().map(|(_, degrees)| degrees.min_element()).fold(0.0, f32::min);
-    let high = samples.iter().map(|(_, degrees)| degrees.max_element()).fold(0.0, f32::max);
-    let spare = (LEAST_RANGE - (high - low)).max(0.0) / 2.0;
-    let (low, high) = (low - spare, high + spare);
-    let y = |degrees: f32| remap(degrees, low..=high, plot.bottom() - 8.0..=plot.top() + 8.0);
-
-    let (labels, font) = (ui.painter_at(legend), FontId::proportional(11.0));
-    painter.hline(plot.x_range(), y(0.0), Stroke::new(1.0, Color32::from_white_alpha(24)));
-    for degrees in [low, high] {
-        let place = pos2(legend.right() - 4.0, y(degrees));
-        labels.text(
-            place,
-            Align2::RIGHT_CENTER,
-            format!("{}°", degrees.round() + 0.0),
+fn paint(ui: &Ui, legend: Rect, plot: &Plot, session: &Session) {
+    let (painter, labels, motion) = (ui.painter_at(plot.rect), ui.painter_at(legend), session.motion());
+    let text = |value: f32| {
+        if let Track::Rotation(_) = plot.track { format!("{:.1}°", value + 0.0) } else { format!("{value:.3}") }
+    };
+    let font = FontId::proportional(11.0);
+    painter.hline(plot.rect.x_range(), plot.y(0.0), Stroke::new(1.0, Color32::from_white_alpha(24)));
+    for value in [plot.range.min, plot.range.max] {
+        painter.text(
+            pos2(plot.rect.left() + 2.0, plot.y(value)),
+            Align2::LEFT_CENTER,
+            text(value),
             font.clone(),
             Color32::from_gray(140),
         );
     }
-    for (index, color) in AXIS_COLORS.into_iter().enumerate() {
-        painter.add(Shape::line(
-            samples.iter().map(|&(x, degrees)| pos2(x, y(degrees[index]))).collect(),
-            Stroke::new(1.3, color),
-        ));
-        for &time in &keys {
-            painter.circle_filled(pos2(axis.x(time), y(angles(time)[index])), 2.2, color);
+    for curve in plot.curves() {
+        let (color, now) = (AXIS_COLORS[curve], session.time());
+        let points = plot.samples.iter().map(|&(time, value)| pos2(plot.axis.x(time), plot.y(value[curve])));
+        painter.add(Shape::line(points.collect(), Stroke::new(1.3, color)));
+        for &time in &plot.keys {
+            let radius = if session.selection.contains(plot.track, time) { 4.0 } else { 2.6 };
+            painter.circle_filled(plot.point(motion, time, curve), radius, color);
         }
-        let text = format!("{}  {:.1}°", AXIS_NAMES[index], angles(session.time())[index]);
+        for handle in plot.handles(motion, now, curve).into_iter().flatten() {
+            painter.line_segment([plot.point(motion, now, curve), handle], Stroke::new(1.0, Color32::from_gray(200)));
+            painter.circle(handle, 3.0, Color32::from_gray(20), Stroke::new(1.3, color));
+        }
+        let name = if plot.track.bone().is_some() { AXIS_NAMES[curve] } else { "Value" };
+        let label = format!("{name}  {}", text(value(motion, plot.track, now)[curve]));
         labels.text(
-            legend.left_center() + vec2(6.0, 14.0 * (index as f32 - 1.0)),
-            Align2::LEFT_CENTER,
-            text,
+            legend.left_top() + vec2(6.0, 22.0 + 14.0 * curve as f32),
+            Align2::LEFT_TOP,
+            label,
             font.clone(),
             color,
         );
     }
-    axis.paint_cursor(&painter, session.time());
 }

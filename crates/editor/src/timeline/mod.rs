@@ -2,11 +2,15 @@
 
 mod axis;
 mod curves;
+mod events;
+mod plot;
+mod rows;
 mod sheet;
 
 use axis::{MARGIN, TimeAxis, scroll_bar};
-use bunraku_anim::{MotionId, Skeleton, Track};
-use eframe::egui::{Pos2, Rangef, Rect, Ui, UiBuilder, pos2};
+use bunraku_anim::{Motion, MotionId, Skeleton, Track};
+use curves::Curves;
+use eframe::egui::{ComboBox, Pos2, Rangef, Rect, Ui, UiBuilder, pos2};
 use sheet::Sheet;
 
 use crate::command::Command::{self, *};
@@ -15,15 +19,18 @@ use crate::session::Session;
 const NAMES_WIDTH: f32 = 190.0;
 const RULER_HEIGHT: f32 = 28.0;
 const BAR_WIDTH: f32 = 10.0;
-const CURVES_SHARE: f32 = 0.26;
+const CURVES_SHARE: f32 = 0.36;
+const FRAME_RATES: [f32; 6] = [24.0, 25.0, 30.0, 50.0, 60.0, 120.0];
 /// A motion of no length still gets this much of the ruler.
 const LEAST_SECONDS: f32 = 0.1;
 
 #[derive(Debug)]
 pub(crate) struct Timeline {
     pub(crate) visible: bool,
+    pub(crate) is_floating: bool,
     pub(crate) curves_visible: bool,
     sheet: Sheet,
+    curves: Curves,
     axis: TimeAxis,
     /// The motion in view and how many seconds there are to see of it, or `None` to see all of it next.
     shown: Option<(MotionId, f32)>,
@@ -33,12 +40,21 @@ pub(crate) struct Timeline {
 
 impl Timeline {
     pub(crate) fn new(skeleton: &Skeleton) -> Self {
-        let axis = TimeAxis { screen: Rangef::new(0.0, 800.0), start: 0.0, seconds: 1.0 };
-        Self { visible: true, curves_visible: true, sheet: Sheet::new(skeleton), axis, shown: None, revealed: 0.0 }
+        let axis = TimeAxis { screen: Rangef::new(0.0, 800.0), start: 0.0, seconds: 1.0, frame_rate: None };
+        Self {
+            visible: true,
+            is_floating: false,
+            curves_visible: true,
+            curves: Curves::default(),
+            sheet: Sheet::new(skeleton),
+            axis,
+            shown: None,
+            revealed: 0.0,
+        }
     }
 
     pub(crate) fn set_skeleton(&mut self, skeleton: &Skeleton) {
-        self.sheet = Sheet::new(skeleton);
+        (self.sheet, self.curves) = (Sheet::new(skeleton), Curves::default());
     }
 
     pub(crate) fn fit(&mut self) {
@@ -54,14 +70,25 @@ impl Timeline {
         Some(pos2(self.axis.x(time), self.sheet.y_of(bone)?))
     }
 
+    pub(crate) fn track_position(&self, track: Track, time: f32) -> Option<Pos2> {
+        Some(pos2(self.axis.x(time), self.sheet.y_of_track(track)?))
+    }
+
+    pub(crate) fn curve_position(&self, motion: &Motion, time: f32, curve: usize, side: Option<usize>) -> Option<Pos2> {
+        self.curves.position(motion, time, curve, side)
+    }
+
     pub(crate) fn show(&mut self, ui: &mut Ui, session: &mut Session, commands: &mut Vec<Command>) {
         ui.horizontal_wrapped(|ui| {
             for group in [&[Undo, Redo][..], &[SelectAll, Copy, CopySymmetric, Cut, Paste, Delete], &[Earlier, Later]] {
                 group.iter().for_each(|command| command.button(ui, session, commands));
                 ui.separator();
             }
-            ui.weak("Drag to select, Ctrl+drag to move");
+            show_snapping(ui, &mut session.frame_rate);
+            ui.toggle_value(&mut self.is_floating, "Float")
+                .on_hover_text("In a window that can be moved, and resized by its corners");
         });
+        self.axis.frame_rate = session.frame_rate;
         let (_, whole) = ui.allocate_space(ui.available_size());
         let (names, keys) =
             whole.with_max_x(whole.right() - BAR_WIDTH).split_left_right_at_x(whole.left() + NAMES_WIDTH);
@@ -92,11 +119,18 @@ impl Timeline {
             total,
         );
         self.axis.show_ruler(ui, band(keys, whole.top(), top), session);
+        events::show(ui, band(keys, whole.top(), top), &self.axis, session);
         // The sheet may scroll while it is dragged in; the bounds are applied in the next frame.
         let mut scrolled = self.axis;
         self.sheet.show(ui, band(names, top, middle), sheet, &mut scrolled, session);
         if self.curves_visible {
-            curves::show(ui, band(names, middle + 3.0, bottom), band(keys, middle + 3.0, bottom), &self.axis, session);
+            self.curves.show(
+                ui,
+                band(names, middle + 3.0, bottom),
+                band(keys, middle + 3.0, bottom),
+                &self.axis,
+                session,
+            );
         }
         self.axis = scrolled;
     }
@@ -127,4 +161,14 @@ impl Timeline {
             }
         });
     }
+}
+
+fn show_snapping(ui: &mut Ui, frame_rate: &mut Option<f32>) {
+    let text = |rate: Option<f32>| rate.map_or("Snap: keys".into(), |rate| format!("{rate} fps"));
+    let rates = ComboBox::from_id_salt("snap").selected_text(text(*frame_rate)).width(84.0).show_ui(ui, |ui| {
+        for rate in [None].into_iter().chain(FRAME_RATES.map(Some)) {
+            ui.selectable_value(frame_rate, rate, text(rate));
+        }
+    });
+    rates.response.accessible_name("Snap to frames").on_hover_text("What the time and dragged keys snap to");
 }

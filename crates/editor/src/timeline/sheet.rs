@@ -4,11 +4,12 @@ use std::ops::{Range, RangeInclusive};
 
 use bunraku_anim::{KEY_TIME_TOLERANCE, Motion, Selection, Skeleton, Track};
 use eframe::egui::{Align2, Color32, CursorIcon, FontId, Key, Painter, PointerButton, Pos2, Rect, Response, Sense};
-use eframe::egui::{Stroke, StrokeKind, Ui, Vec2, pos2};
+use eframe::egui::{Role, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2};
 
 use super::axis::TimeAxis;
+use super::rows::{self, Row};
+use crate::ACCENT;
 use crate::session::Session;
-use crate::{ACCENT, shown_name};
 
 const ROW_HEIGHT: f32 = 15.0;
 const KEY_SIZE: f32 = 7.0;
@@ -16,19 +17,6 @@ const KEY_SIZE: f32 = 7.0;
 const KEY_GAP: f32 = 5.0;
 const INDENT: f32 = 5.0;
 const MAX_INDENTS: usize = 10;
-
-#[derive(Debug)]
-struct Row {
-    name: String,
-    depth: usize,
-    tracks: Vec<Track>,
-}
-
-impl Row {
-    fn bone(&self) -> Option<usize> {
-        self.tracks[0].bone()
-    }
-}
 
 #[derive(Debug)]
 enum Drag {
@@ -57,28 +45,8 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    /// Bones come depth first, as in an outline, and then float channels.
     pub(super) fn new(skeleton: &Skeleton) -> Self {
-        let bones = skeleton.bones();
-        let mut ahead: Vec<_> =
-            (0..bones.len()).rev().filter(|&bone| bones[bone].parent.is_none()).map(|root| (root, 0)).collect();
-        let mut rows = Vec::new();
-        while let Some((bone, depth)) = ahead.pop() {
-            rows.push(Row {
-                name: shown_name(&bones[bone].name, "bone", bone),
-                depth,
-                tracks: Track::of_bone(bone).into(),
-            });
-            ahead.extend(skeleton.children(bone).rev().map(|child| (child, depth + 1)));
-        }
-        for (index, channel) in skeleton.channels().iter().enumerate() {
-            rows.push(Row {
-                name: shown_name(&channel.name, "channel", index),
-                depth: 0,
-                tracks: vec![Track::Channel(index)],
-            });
-        }
-        Self { rows, rect: Rect::ZERO, offset: 0.0, drag: None, revealed: None }
+        Self { rows: rows::of(skeleton), rect: Rect::ZERO, offset: 0.0, drag: None, revealed: None }
     }
 
     pub(super) fn height(&self) -> f32 {
@@ -88,6 +56,11 @@ impl Sheet {
     /// Returns the middle of a bone's row on the screen.
     pub(super) fn y_of(&self, bone: usize) -> Option<f32> {
         self.rows.iter().position(|row| row.bone() == Some(bone)).map(|row| self.row_rect(row, self.rect).center().y)
+    }
+
+    /// Returns the middle of a track's own row, if its bone is open.
+    pub(super) fn y_of_track(&self, track: Track) -> Option<f32> {
+        self.rows.iter().position(|row| row.tracks == [track]).map(|row| self.row_rect(row, self.rect).center().y)
     }
 
     pub(super) fn show(&mut self, ui: &Ui, names: Rect, keys: Rect, axis: &mut TimeAxis, session: &mut Session) {
@@ -106,7 +79,7 @@ impl Sheet {
         }
         let label = ui.interact(names, ui.scope_id().with("names"), Sense::CLICK).accessible_name("Bone names");
         if let Some(row) = label.interact_pointer_pos().filter(|_| label.clicked()).and_then(|at| self.row_at(at.y)) {
-            session.bone = row.bone().or(session.bone);
+            choose(row, session);
             if label.double_clicked() {
                 session.selection = session.motion().select_tracks(row.tracks.iter().copied(), ..);
             }
@@ -115,12 +88,39 @@ impl Sheet {
             ui.ctx().request_repaint();
         }
         self.paint(ui, names, axis, session);
+        self.show_openers(ui, names);
+    }
+
+    /// A triangle before each bone's name.
+    fn show_openers(&mut self, ui: &Ui, names: Rect) {
+        let mut clicked = None;
+        for index in self.rows_between(self.offset, self.offset + self.rect.height()) {
+            let Row { name, is_open: Some(is_open), .. } = &self.rows[index] else { continue };
+            let label = self.row_rect(index, names);
+            let rect = Rect::from_min_size(label.min + vec2(indent(&self.rows[index]), 0.0), Vec2::splat(ROW_HEIGHT));
+            let response = ui.interact(rect.intersect(names), ui.scope_id().with(index), Sense::CLICK);
+            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Rows of {name}")));
+            let response = response.on_hover_text("Translation, rotation and scale");
+            let corners = if *is_open {
+                [(-4.0, -2.0), (4.0, -2.0), (0.0, 3.0)]
+            } else {
+                [(-2.0, -4.0), (3.0, 0.0), (-2.0, 4.0)]
+            };
+            let color = Color32::from_gray(if response.hovered() { 240 } else { 130 });
+            let triangle = corners.map(|(x, y)| rect.center() + vec2(x, y)).to_vec();
+            ui.painter_at(names).add(Shape::convex_polygon(triangle, color, Stroke::NONE));
+            clicked = response.clicked().then_some(index).or(clicked);
+        }
+        if let Some(index) = clicked {
+            rows::toggle(&mut self.rows, index);
+            ui.ctx().request_repaint();
+        }
     }
 
     /// Selects the row's bone and goes to the time, and selects the key if there is one.
     fn click(&self, ui: &Ui, pointer: Pos2, axis: &TimeAxis, session: &mut Session) {
         let hit = self.key_at(pointer, axis, session.motion());
-        session.bone = self.row_at(pointer.y).and_then(Row::bone).or(session.bone);
+        self.row_at(pointer.y).into_iter().for_each(|row| choose(row, session));
         if !ui.input(|input| input.modifiers.shift || input.modifiers.command) {
             session.seek(hit.span().map_or(axis.round(axis.time(pointer.x)), |span| *span.start()));
             session.selection = hit;
@@ -196,7 +196,8 @@ impl Sheet {
                 if selected { ACCENT.gamma_multiply(0.16) } else { Color32::from_white_alpha(4 * (index % 2) as u8) };
             labels.rect_filled(label, 0.0, shade);
             painter.rect_filled(self.row_rect(index, self.rect), 0.0, shade);
-            let start = label.left_center() + Vec2::X * (4.0 + INDENT * row.depth.min(MAX_INDENTS) as f32);
+            let is_part = row.is_open.is_none() && row.bone().is_some();
+            let start = label.left_center() + Vec2::X * (indent(row) + ROW_HEIGHT * if is_part { 1.6 } else { 1.0 });
             let color = if selected { ACCENT } else { Color32::from_gray(200) };
             labels.text(start, Align2::LEFT_CENTER, &row.name, FontId::proportional(12.0), color);
             self.paint_keys(&painter, row, label.center().y, axis, session);
@@ -249,6 +250,20 @@ impl Sheet {
     }
 }
 
+fn indent(row: &Row) -> f32 {
+    INDENT * row.depth.min(MAX_INDENTS) as f32
+}
+
+/// Selects a row's bone, and shows its curves.
+fn choose(row: &Row, session: &mut Session) {
+    session.bone = row.bone().or(session.bone);
+    if let [track] = row.tracks[..] {
+        session.curve = track;
+    } else if session.curve.bone().is_none() {
+        session.curve = Track::Rotation(0);
+    }
+}
+
 /// Returns a row's times in a span, leaping `gap` after each. `first_in` gives a track's first time in a span.
 fn spaced(
     row: &Row,
@@ -265,11 +280,12 @@ fn spaced(
     })
 }
 
-/// Returns how far a drag moves the selection: by a round step, or so that its first key lands on another, which
-/// keeps a capture's keys on its frames. It stops at time 0.
+/// Returns how far a drag moves the selection: so that its first key lands on a frame, or without a frame rate by a
+/// round step or onto another key, which keeps a capture's keys on its frames. It stops at time 0.
 fn snapped_move(seconds: f32, axis: &TimeAxis, session: &Session) -> f32 {
     let first = session.selection.span().map_or(0.0, |span| *span.start());
-    let landing = axis.key_near(session.motion(), session.selection.tracks(), first + seconds);
+    let on_frame = axis.frame_rate.map(|_| axis.round(first + seconds));
+    let landing = on_frame.or_else(|| axis.key_near(session.motion(), session.selection.tracks(), first + seconds));
     landing.map_or(axis.round(seconds), |key| key - first).max(-first)
 }
 

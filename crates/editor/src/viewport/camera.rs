@@ -89,6 +89,16 @@ impl Lens {
         (-seen.z > self.near && position.is_finite()).then_some((position, -seen.z))
     }
 
+    /// Returns the way in model space that moves a point by this much on the screen, and no nearer or farther.
+    pub(super) fn way_across(&self, point: Vec3, way: Vec2) -> Vec3 {
+        let depth = -self.turn(point - self.eye).z;
+        self.inverse.conjugate() * Vec3::new(way.x, -way.y, 0.0) * depth / points_a_unit(self.view)
+    }
+
+    pub(super) fn towards_viewer(&self) -> Vec3 {
+        self.inverse.conjugate() * Vec3::Z
+    }
+
     /// Returns a direction along the camera's axes: x right, y up, z towards the viewer.
     pub(super) fn turn(&self, direction: Vec3) -> Vec3 {
         self.inverse * direction
@@ -103,4 +113,9 @@ fn points_a_unit(view: Rect) -> f32 {
 fn bounds(points: impl Iterator<Item = Vec3> + Clone) -> (Vec3, Vec3) {
     let finite = points.filter(|point| point.abs().max_element() < 1e18 && point.is_finite());
     (finite.clone().reduce(Vec3::min).unwrap_or_default(), finite.reduce(Vec3::max).unwrap_or_default())
+}
+
+pub(super) fn distance_to_line(point: Pos2, [from, to]: [Pos2; 2]) -> f32 {
+    let share = (point - from).dot(to - from) / from.distance_sq(to).max(1e-6);
+    point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
 }

@@ -1,20 +1,26 @@
 //! The 3D view.
 
 mod camera;
+mod gizmo;
 mod surface;
+mod trails;
 
 use std::fmt;
 
 use bunraku_anim::glam::{Mat4, Vec3};
-use bunraku_anim::{Mesh, Skeleton, Vertices};
+use bunraku_anim::{Mesh, Pose, Skeleton, Vertices};
 use bunraku_preview::Textures;
-use camera::{Camera, Lens};
+use camera::{Camera, Lens, distance_to_line};
 use eframe::egui::{Align2, Color32, FontId, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke};
-use eframe::egui::{TextureHandle, TextureOptions, Ui, pos2, vec2};
+use eframe::egui::{TextureHandle, TextureOptions, Ui, UiBuilder, pos2, vec2};
+use gizmo::Gizmo;
+pub(crate) use gizmo::Tool;
 use surface::Surface;
+use trails::{BonePath, paint_ghosts};
 
+use crate::command::Command;
 use crate::session::Session;
-use crate::{ACCENT, AXIS_COLORS, AXIS_NAMES, shown_name};
+use crate::{ACCENT, shown_name};
 
 const BACKGROUND: Color32 = Color32::from_rgb(68, 75, 87);
 const BONE: Color32 = Color32::from_rgb(190, 214, 240);
@@ -22,11 +28,16 @@ const BONE: Color32 = Color32::from_rgb(190, 214, 240);
 const REACH: f32 = 7.0;
 /// The floor has this many lines on each side of the figure.
 const FLOOR_LINES: i32 = 8;
-const HINT: &str = "Click a bone to select it. Drag to orbit, right-drag to pan, scroll to zoom.";
+const HINT: &str = "Click a bone, then drag a ring or an arrow. Drag a square to place a hand or a foot. Drag elsewhere to orbit, right-drag to pan, scroll to zoom.";
 
 pub(crate) struct Viewport {
     pub(crate) meshes_visible: bool,
     pub(crate) bones_visible: bool,
+    pub(crate) ghosts_visible: bool,
+    pub(crate) path_visible: bool,
+    pub(crate) tool: Tool,
+    gizmo: Gizmo,
+    path: BonePath,
     /// `None` until it is aimed at the figure.
     camera: Option<Camera>,
     joints: Vec<Option<Pos2>>,
@@ -50,6 +61,11 @@ impl Default for Viewport {
         Self {
             meshes_visible: true,
             bones_visible: true,
+            ghosts_visible: false,
+            path_visible: true,
+            tool: Tool::default(),
+            gizmo: Gizmo::default(),
+            path: BonePath::default(),
             camera: None,
             joints: Vec::new(),
             textures: Textures::default(),
@@ -63,16 +79,25 @@ impl Default for Viewport {
 impl Viewport {
     pub(crate) fn reset_camera(&mut self) {
         (self.camera, self.drawn) = (None, None);
+        self.gizmo.clear();
     }
 
     pub(crate) fn bone_position(&self, bone: usize) -> Option<Pos2> {
         *self.joints.get(bone)?
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+    pub(crate) fn gizmo_position(&self, axis: usize) -> Option<Pos2> {
+        self.gizmo.position(axis)
+    }
+
+    /// A `graph_pose` is shown in place of the motion's, and cannot be changed.
+    pub(crate) fn show(&mut self, ui: &mut Ui, session: &mut Session, graph_pose: Option<&Pose>) {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         let response = response.accessible_name("3D view");
-        let pose = session.pose();
+        if let Some(camera) = &mut self.camera {
+            self.gizmo.interact(ui, &response, &camera.lens(response.rect), session);
+        }
+        let pose = graph_pose.cloned().unwrap_or_else(|| session.pose());
         let matrices = pose.to_model_matrices();
         let deform = |mesh| {
             let mut vertices = Vertices::default();
@@ -91,8 +116,10 @@ impl Viewport {
         let vertices = meshes.iter().flat_map(|(_, vertices)| vertices.positions().iter().copied());
         let figure = vertices.chain(joints.clone().filter(|_| !has_meshes));
         let camera = self.camera.get_or_insert_with(|| Camera::aimed_at(figure.clone()));
-        camera.follow(figure);
-        steer(camera, ui, &response);
+        if !self.gizmo.is_dragging() {
+            camera.follow(figure);
+            steer(camera, ui, &response);
+        }
 
         let lens = camera.lens(response.rect);
         painter.rect_filled(response.rect, 0.0, BACKGROUND);
@@ -106,9 +133,17 @@ impl Viewport {
         if self.bones_visible || !(self.meshes_visible && has_meshes) {
             self.paint_bones(&painter, session);
         }
-        if let Some(bone) = session.bone {
-            paint_axes(&painter, &lens, matrices[bone]);
+        if graph_pose.is_some() {
+            return self.gizmo.clear();
         }
+        if self.ghosts_visible {
+            paint_ghosts(&painter, &lens, session);
+        }
+        if self.path_visible {
+            self.path.paint(&painter, &lens, session);
+        }
+        self.gizmo.show(&painter, response.hover_pos(), &lens, self.tool, &matrices, session);
+        self.show_tools(ui, response.rect);
         let corner = response.rect.left_bottom() + vec2(8.0, -6.0);
         painter.text(corner, Align2::LEFT_BOTTOM, HINT, FontId::proportional(11.0), Color32::from_gray(185));
 
@@ -129,6 +164,19 @@ impl Viewport {
                 ui.ctx().request_repaint();
             }
         }
+    }
+
+    fn show_tools(&mut self, ui: &mut Ui, view: Rect) {
+        ui.new_child(UiBuilder::new().max_rect(view.shrink(8.0))).horizontal(|ui| {
+            for tool in [Tool::Rotate, Tool::Move] {
+                let command = Command::Use(tool);
+                ui.selectable_value(&mut self.tool, tool, command.label()).on_hover_text(command.shortcut(ui.ctx()));
+            }
+            ui.separator();
+            ui.checkbox(&mut self.ghosts_visible, "Ghosts")
+                .on_hover_text("The selected bone's last key in red, and its next in green");
+            ui.checkbox(&mut self.path_visible, "Path").on_hover_text("Where the selected joint goes");
+        });
     }
 
     /// Returns the bone at a joint near the pointer, or else the one whose line or skin is under it. Where joints
@@ -220,20 +268,4 @@ fn paint_floor(painter: &Painter, camera: &Camera, lens: &Lens) {
             }
         }
     }
-}
-
-/// Shows which way the selected bone's own x, y and z point.
-fn paint_axes(painter: &Painter, lens: &Lens, matrix: Mat4) {
-    let Some((origin, _)) = lens.project(matrix.w_axis.truncate()) else { return };
-    for (axis, color) in AXIS_COLORS.into_iter().enumerate() {
-        let seen = lens.turn(matrix.col(axis).truncate().normalize_or_zero());
-        let arm = vec2(seen.x, -seen.y) * 30.0;
-        painter.line_segment([origin, origin + arm], Stroke::new(2.0, color));
-        painter.text(origin + arm * 1.25, Align2::CENTER_CENTER, AXIS_NAMES[axis], FontId::proportional(10.0), color);
-    }
-}
-
-fn distance_to_line(point: Pos2, [from, to]: [Pos2; 2]) -> f32 {
-    let share = (point - from).dot(to - from) / from.distance_sq(to).max(1e-6);
-    point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
 }

@@ -127,3 +127,62 @@ fn a_vrm_is_saved_as_one() {
     let saved = std::fs::read(folder.path().join("copy.vrm")).unwrap();
     assert!(saved.starts_with(b"glTF") && String::from_utf8_lossy(&saved).contains("VRMC_vrm"));
 }
+
+#[test]
+fn saving_works_from_a_field_and_takes_what_was_typed() {
+    let (mut user, folder) = (User::new(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("work.glb");
+    user.press(CONTROL, Key::S);
+    user.enter_path(&path);
+    user.click("Length");
+    user.0.event(eframe::egui::Event::Text("2.5".into()));
+    user.press(CONTROL, Key::S);
+    assert_eq!(bunraku_io::open(&path).unwrap().model().motion_named("walk").unwrap().length(), 2.5);
+
+    user.set_number("Length", "3");
+    close_is_held_up(&mut user);
+    user.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(bunraku_io::open(&path).unwrap().model().motion_named("walk").unwrap().length(), 3.0);
+}
+
+#[test]
+fn a_name_in_use_is_taken_only_on_purpose() {
+    let mut user = User::new();
+    user.menu(&["Motion", "Rename motion…"]);
+    user.enter("run");
+    assert!(user.sees("Another motion has that name") && user.editor().motion().name() == "walk");
+    user.click("Rename anyway");
+    assert_eq!(user.editor().motion().name(), "run");
+}
+
+#[test]
+fn unsaved_work_is_offered_after_a_crash_until_it_is_saved_or_discarded() {
+    let (folder, files) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let start = || {
+        let mut editor = bunraku_editor::Editor::default();
+        editor.keep_recovery_in(folder.path());
+        User::at(editor)
+    };
+    let (mut user, path) = (start(), files.path().join("work.glb"));
+    user.press(CONTROL, Key::S);
+    user.enter_path(&path);
+    user.click("Angle X +");
+    let work = user.editor().motion().clone();
+    assert!(!start().sees("Recover unsaved work?"), "a running editor's copy is not offered");
+    drop(user);
+
+    start().click("Later");
+    let mut user = start();
+    assert!(user.sees("work.glb were saved"));
+    user.click("Recover");
+    user.menu(&["Motion", "walk"]);
+    assert_eq!(user.editor().motion().bones().collect::<Vec<_>>(), work.bones().collect::<Vec<_>>());
+    user.press(CONTROL, Key::S);
+    assert_eq!(bunraku_io::open(&path).unwrap().model().motion_named("walk").unwrap().bone(0), work.bone(0));
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+
+    user.click("Angle X +");
+    drop(user);
+    start().click("Discard");
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+}

@@ -27,7 +27,7 @@ fn half_a_cycle_and_its_symmetric_copy_make_a_walk_that_survives_saving() {
     user.press(CONTROL, Key::B);
     user.set_number("Time", "0.5");
     user.press(CONTROL, Key::V);
-    assert_eq!(user.key_times("Thigh[L]"), [0.0, 0.2, 0.5, 0.7, 0.8, 1.0]);
+    assert_eq!(user.key_times("Thigh[L]"), [0.0, 0.2, 0.5, 0.8, 1.0]);
 
     let bones = user.editor().model().skeleton().bones().to_vec();
     for time in (0..=20).map(|step| step as f32 / 40.0) {
@@ -41,8 +41,8 @@ fn half_a_cycle_and_its_symmetric_copy_make_a_walk_that_survives_saving() {
 
     let walk = user.editor().motion().clone();
     user.drag(Modifiers::NONE, user.cell("Thigh[L]", 0.6), user.cell("Shin[L]", 0.9));
-    user.drag(CONTROL, user.cell("Thigh[L]", 0.7), user.cell("Thigh[L]", 0.6));
-    assert_eq!(user.key_times("Thigh[L]"), [0.0, 0.2, 0.5, 0.6, 0.7, 1.0]);
+    user.drag(CONTROL, user.cell("Thigh[L]", 0.8), user.cell("Thigh[L]", 0.7));
+    assert_eq!(user.key_times("Thigh[L]"), [0.0, 0.2, 0.5, 0.7, 1.0]);
     let moved = user.editor().motion().clone();
     user.press(CONTROL, Key::Z);
     assert_eq!(user.editor().motion(), &walk);

@@ -1,17 +1,19 @@
-//! The side panel: the selected bone at the current time, and the motion's settings and events.
+//! The selected bone at the current time, and the motion's settings and events.
 
 use bunraku_anim::glam::Vec3;
 use bunraku_anim::{Error, Event, Interpolation, LoopMode, Motion, Pose, Track};
 use eframe::egui::{Button, CollapsingHeader, ComboBox, DragValue, Grid, Key, Label, RichText, TextEdit, Ui};
 
+use crate::fields::{bone_name, choose_bone, number};
 use crate::session::Session;
 use crate::{AXIS_COLORS, AXIS_NAMES, shown_name};
 
-const INTERPOLATIONS: [(Interpolation, &str); 4] = [
+const INTERPOLATIONS: [(Interpolation, &str); 5] = [
     (Interpolation::Step, "Step"),
     (Interpolation::Linear, "Linear"),
     (Interpolation::Spline, "Spline"),
     (Interpolation::Cubic, "Cubic"),
+    (Interpolation::LoopSpline, "Loop spline"),
 ];
 const LOOP_MODES: [(LoopMode, &str); 3] =
     [(LoopMode::Once, "Once"), (LoopMode::Loop, "Loop"), (LoopMode::PingPong, "Ping-pong")];
@@ -33,7 +35,6 @@ impl Default for Inspector {
 
 impl Inspector {
     pub(crate) fn show(&mut self, ui: &mut Ui, session: &mut Session) {
-        ui.add_space(6.0);
         // What was half typed for one bone must not land on the next.
         ui.push_id((session.bone, session.current()), |ui| match session.bone {
             Some(bone) => self.show_bone(ui, session, bone),
@@ -50,14 +51,14 @@ impl Inspector {
     }
 
     fn show_bone(&mut self, ui: &mut Ui, session: &mut Session, bone: usize) {
-        let name = |bone: usize| shown_name(&session.skeleton().bones()[bone].name, "bone", bone);
-        ui.add(Label::new(RichText::new(name(bone)).heading().strong()).truncate());
-        match session.symmetry.partner(bone).filter(|&partner| partner != bone) {
-            Some(partner) if ui.link(format!("Partner: {}", name(partner))).clicked() => session.bone = Some(partner),
-            Some(_) => {}
-            None if session.symmetry.unpaired().contains(&bone) => drop(ui.weak("Its partner is missing")),
-            None => drop(ui.weak("In the middle: its own partner")),
-        }
+        ui.add(Label::new(RichText::new(bone_name(session.skeleton(), bone)).heading().strong()).truncate());
+        ui.horizontal(|ui| show_partner(ui, session, bone));
+        ui.horizontal(|ui| {
+            ui.label("Falloff in seconds")
+                .on_hover_text("A change of pose fades out over this long either side. Use it on a capture");
+            session.falloff =
+                number(ui, "Falloff", session.falloff, 0.005, 2).unwrap_or(session.falloff).clamp(0.0, 1e3);
+        });
 
         let angles = session.motion().angles(bone, session.time()).unwrap_or_default();
         ui.add_space(6.0);
@@ -127,6 +128,19 @@ impl Inspector {
     }
 }
 
+fn show_partner(ui: &mut Ui, session: &mut Session, bone: usize) {
+    let partner = session.symmetry.partner(bone).filter(|&partner| partner != bone);
+    if partner.is_none() {
+        ui.label("Partner:");
+    } else if ui.link("Partner:").on_hover_text("Select it").clicked() {
+        session.bone = partner;
+    }
+    let none = if session.symmetry.unpaired().contains(&bone) { "missing" } else { "none: in the middle" };
+    if let Some(chosen) = choose_bone(ui, "Partner", session.skeleton(), partner, none) {
+        session.pair(bone, chosen.unwrap_or(bone));
+    }
+}
+
 /// A minus button, a number and a plus button for each of x, y and z.
 struct Fields {
     name: &'static str,
@@ -137,7 +151,7 @@ struct Fields {
 
 impl Fields {
     fn show(self, ui: &mut Ui, session: &mut Session, bone: usize, set: Setter) {
-        let mut value = self.value;
+        let (mut value, mut is_typed) = (self.value, false);
         for axis in 0..3 {
             let name = format!("{} {}", self.name, AXIS_NAMES[axis]);
             let button = |ui: &mut Ui, sign: &str| {
@@ -148,25 +162,19 @@ impl Fields {
             };
             ui.horizontal(|ui| {
                 value[axis] -= if button(ui, "-") { self.step } else { 0.0 };
-                value[axis] = number(ui, &name, value[axis], self.step / 10.0, self.decimals).unwrap_or(value[axis]);
+                if let Some(number) = number(ui, &name, value[axis], self.step / 10.0, self.decimals) {
+                    (value[axis], is_typed) = (number, true);
+                }
                 value[axis] += if button(ui, "+") { self.step } else { 0.0 };
             });
         }
+        let time = session.time();
         if value != self.value {
-            let time = session.time();
+            session.pose_by(|motion| set(motion, bone, time, value));
+        } else if is_typed {
             session.edit(|motion| set(motion, bone, time, value));
         }
     }
-}
-
-/// Returns the number if the user changed it. Merely leaving the field rounds it, which does not count.
-fn number(ui: &mut Ui, name: &str, old: f32, speed: f32, decimals: usize) -> Option<f32> {
-    // Without this, a hair below zero would show as -0.0.
-    let old = if old.abs() < 0.5 * 0.1f32.powi(decimals as i32) { 0.0 } else { old };
-    let mut new = old;
-    let field = DragValue::new(&mut new).speed(speed).fixed_decimals(decimals).update_while_editing(false);
-    ui.add(field.min_size([120.0, 20.0].into())).accessible_name(name);
-    (format!("{new:.decimals$}") != format!("{old:.decimals$}")).then_some(new)
 }
 
 /// Returns a round number near a tenth of the rig's average bone, in the parent's space, since units differ widely.
@@ -191,7 +199,8 @@ fn show_interpolation(ui: &mut Ui, session: &mut Session, bone: usize) {
     let first = kinds.next().flatten();
     let shared = kinds.all(|kind| kind == first).then(|| first.unwrap_or_default());
     ui.horizontal(|ui| (ui.strong("Interpolation"), ui.add(Label::new(RichText::new(whose).weak()).truncate())));
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
         for (kind, name) in INTERPOLATIONS {
             if ui.selectable_label(shared == Some(kind), name).clicked() {
                 session.edit(|motion| motion.set_interpolation(tracks.iter().copied(), kind));
@@ -231,7 +240,7 @@ fn show_channels(ui: &mut Ui, session: &mut Session) {
         let name = shown_name(&channel.name, "channel", index);
         ui.horizontal(|ui| {
             if let Some(value) = number(ui, &name, value, 0.01, 3) {
-                session.edit(|motion| motion.set_channel(index, time, value));
+                session.pose_by(|motion| motion.set_channel(index, time, value));
             }
             ui.add(Label::new(name).truncate());
         });

@@ -1,8 +1,13 @@
 //! The open document, and where in it the user is.
 
+mod keys;
+mod posing;
+
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use bunraku_anim::{Clipboard, Error, Model, Motion, MotionId, Playhead, Pose, Selection, Skeleton, Symmetry};
+use bunraku_anim::{Clipboard, Error, Humanoid, Model, Motion, MotionId, Playhead, Pose, Selection, Skeleton};
+use bunraku_anim::{Part, Side, Symmetry, SymmetryOptions, Track};
 use bunraku_io::{Document, Format, Warning, WriteOptions};
 
 use crate::counted;
@@ -20,19 +25,34 @@ pub(crate) enum Notice {
 pub(crate) struct Session {
     document: Document,
     path: Option<PathBuf>,
-    saved_revision: u64,
+    /// `None` for work that was recovered.
+    saved_revision: Option<u64>,
     /// Always in the model.
     current: MotionId,
     time: f32,
     /// The clock, while the motion plays.
     playhead: Option<Playhead>,
     grouping: bool,
+    /// The motion as it was when the present drag began to change it.
+    before_drag: Option<Motion>,
+    /// Holds the partners that were given by hand.
+    pairing: SymmetryOptions,
     /// Multiplies the motion's own speed.
     pub(crate) speed: f32,
     pub(crate) symmetry: Symmetry,
+    pub(crate) humanoid: Humanoid,
+    /// The seconds over which a change of pose fades out, either side.
+    pub(crate) falloff: f32,
+    /// What times snap to.
+    pub(crate) frame_rate: Option<f32>,
+    /// The part of the motion that is chosen for a loop or a trim.
+    pub(crate) span: Option<RangeInclusive<f32>>,
     pub(crate) bone: Option<usize>,
+    /// The kind of track whose curves are shown.
+    pub(crate) curve: Track,
     pub(crate) selection: Selection,
-    pub(crate) clipboard: Option<Clipboard>,
+    /// With whether it is a symmetric copy.
+    pub(crate) clipboard: Option<(Clipboard, bool)>,
     pub(crate) notice: Notice,
 }
 
@@ -48,6 +68,13 @@ impl Session {
         Ok(Self::new(bunraku_io::open(path)?, Some(path.to_owned())))
     }
 
+    /// Opens a recovery copy as unsaved work on the file that it came from.
+    pub(crate) fn recover(copy: &Path, original: Option<PathBuf>) -> Result<Self, bunraku_io::Error> {
+        let mut session = Self { saved_revision: None, ..Self::new(bunraku_io::open(copy)?, original) };
+        session.say("The work was recovered, and is not saved yet");
+        Ok(session)
+    }
+
     fn new(mut document: Document, path: Option<PathBuf>) -> Self {
         let model = document.model_mut();
         let first = model.motions().next().map(|(id, _)| id);
@@ -55,23 +82,35 @@ impl Session {
             first.unwrap_or_else(|| model.create_motion("motion", NEW_MOTION_SECONDS).expect("a valid length"));
         model.clear_history();
         let symmetry = Symmetry::from_model(model, &Default::default()).expect("the default options are valid");
+        let (humanoid, first_pair) = (Humanoid::new(model.skeleton()), symmetry.pairs().first().map(|&(left, _)| left));
         let (bones, pairs) = (model.skeleton().bones().len(), symmetry.pairs().len());
         let contents = [(bones, "bone"), (pairs, "left/right pair"), (model.motions().len(), "motion")];
         Self {
             notice: Notice::Done(contents.map(|(count, noun)| counted(count, noun)).join(", ")),
-            saved_revision: model.revision(),
-            bone: symmetry.pairs().first().map(|&(left, _)| left).or((bones > 0).then_some(0)),
+            saved_revision: Some(model.revision()),
+            bone: humanoid.bone(Part::Thigh(Side::Left)).or(first_pair).or((bones > 0).then_some(0)),
+            humanoid,
             document,
             path,
             current,
             time: 0.0,
             playhead: None,
             grouping: false,
+            before_drag: None,
+            pairing: SymmetryOptions::default(),
+            falloff: 0.0,
+            frame_rate: None,
+            span: None,
+            curve: Track::Rotation(0),
             speed: 1.0,
             symmetry,
             selection: Selection::default(),
             clipboard: None,
         }
+    }
+
+    pub(crate) fn document(&self) -> &Document {
+        &self.document
     }
 
     pub(crate) fn model(&self) -> &Model {
@@ -98,7 +137,7 @@ impl Session {
 
     pub(crate) fn select_motion(&mut self, id: MotionId) {
         if self.model().motion(id).is_ok() {
-            (self.current, self.selection) = (id, Selection::default());
+            (self.current, self.selection, self.span) = (id, Selection::default(), None);
             self.seek(0.0);
         }
     }
@@ -160,9 +199,19 @@ impl Session {
     pub(crate) fn set_grouping(&mut self, grouping: bool) {
         match (std::mem::replace(&mut self.grouping, grouping), grouping) {
             (false, true) => self.document.model_mut().begin_group(),
-            (true, false) => self.document.model_mut().end_group(),
+            (true, false) => {
+                self.before_drag = None;
+                self.document.model_mut().end_group();
+            }
             _ => {}
         }
+    }
+
+    /// Makes several edits one step of undo.
+    pub(crate) fn as_one_step(&mut self, edits: impl FnOnce(&mut Self)) {
+        self.document.model_mut().begin_group();
+        edits(self);
+        self.document.model_mut().end_group();
     }
 
     pub(crate) fn new_motion(&mut self) {
@@ -204,19 +253,23 @@ impl Session {
     /// Undoes or redoes, and shows the motion that this changed.
     pub(crate) fn travel(&mut self, step: fn(&mut Model) -> bool) {
         let before: Vec<(MotionId, Motion)> = self.model().motions().map(|(id, motion)| (id, motion.clone())).collect();
+        let skeleton = self.skeleton().clone();
         step(self.document.model_mut());
+        if !skeleton.matches(self.skeleton()) {
+            self.study_rig();
+        }
         let motions = self.model().motions();
         let is_old = |id: MotionId, motion: &Motion| before.iter().any(|(old, was)| *old == id && was == motion);
         let changed = motions.clone().find(|&(id, motion)| !is_old(id, motion));
         let shown = changed.or(motions.clone().find(|&(id, _)| id == self.current)).or(motions.last());
         self.current = shown.map_or(self.current, |(id, _)| id);
-        self.selection = Selection::default();
+        (self.selection, self.span) = (Selection::default(), None);
         self.seek(self.time);
         self.say("");
     }
 
     pub(crate) fn is_modified(&self) -> bool {
-        self.model().revision() != self.saved_revision
+        Some(self.model().revision()) != self.saved_revision
     }
 
     pub(crate) fn warnings(&self) -> &[Warning] {
@@ -234,14 +287,15 @@ impl Session {
     /// Writes the model, and from now on counts it as saved there.
     pub(crate) fn save(&mut self, path: &Path) -> Result<Vec<Warning>, bunraku_io::Error> {
         let warnings = self.document.save(path)?;
-        (self.path, self.saved_revision) = (Some(path.to_owned()), self.model().revision());
+        (self.path, self.saved_revision) = (Some(path.to_owned()), Some(self.model().revision()));
         self.say(format!("Saved {}", path.display()));
         Ok(warnings)
     }
 
     /// Writes a copy. BVH holds one motion, and gets the current one.
-    pub(crate) fn export(&mut self, path: &Path) -> Result<Vec<Warning>, bunraku_io::Error> {
+    pub(crate) fn export(&mut self, path: &Path, rate: Option<f64>) -> Result<Vec<Warning>, bunraku_io::Error> {
         let mut options = WriteOptions::default();
+        options.frames_per_second = rate;
         options.motion = (Format::from_path(path) == Some(Format::Bvh)).then_some(self.current);
         let warnings = self.document.save_with(path, &options)?;
         self.say(format!("Exported {}", path.display()));

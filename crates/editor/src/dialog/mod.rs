@@ -1,36 +1,29 @@
 //! Opening, saving and leaving, and the questions that they ask.
 
+mod import;
+mod parts;
+mod path;
+mod picker;
+
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::task::Poll;
-use std::time::Duration;
 
 use bunraku_io::{Format, Warning};
-use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{Button, Context, Id, Key, Modal, ScrollArea, TextEdit, Ui};
+use eframe::egui::{Context, Id, Modal, ScrollArea, Ui};
+use import::Import;
+use parts::{Line, buttons, buttons_or_enter};
+use path::PathDialog;
+pub(crate) use path::{Leaving, Purpose};
 
 use crate::Editor;
-use crate::picker::Picker;
+use crate::recovery::Copy;
 use crate::session::Session;
-
-/// What would lose unsaved work.
-#[derive(Clone, Debug)]
-pub(crate) enum Leaving {
-    Quit,
-    Open(PathBuf),
-}
-
-/// What a path is asked for.
-#[derive(Clone, Debug)]
-pub(crate) enum Purpose {
-    Open,
-    /// With what to do once the work is safe.
-    Save(Option<Leaving>),
-    Export(Format),
-}
 
 #[derive(Debug)]
 pub(crate) enum Dialog {
     Path(PathDialog),
+    Import(Box<Import>),
+    Recover(Option<Copy>),
     Rename(Line),
     Unsaved(Leaving),
     Message { title: &'static str, lines: Vec<String>, then: Option<Leaving> },
@@ -41,7 +34,7 @@ impl Dialog {
         let near = session.path().unwrap_or(Path::new("puppet"));
         let near = std::path::absolute(near).unwrap_or(near.to_owned());
         let extension = match purpose {
-            Purpose::Open => {
+            Purpose::Open | Purpose::Import | Purpose::Graph => {
                 let folder = near.parent().unwrap_or(&near).display().to_string();
                 return Self::asking(
                     purpose,
@@ -53,7 +46,7 @@ impl Dialog {
                 return Self::asking(purpose, near.display().to_string(), None);
             }
             Purpose::Save(_) => Format::Glb,
-            Purpose::Export(format) => format,
+            Purpose::Export(format, _) => format,
         };
         Self::asking(purpose, near.with_extension(extension.extension()).display().to_string(), None)
     }
@@ -110,11 +103,35 @@ impl Editor {
                 let Poll::Ready(path) = dialog.show(ui) else { return false };
                 path.into_iter().for_each(|path| self.use_path(dialog.purpose.clone(), path));
             }
+            Dialog::Import(import) => return import.show(ui, &mut self.session),
+            Dialog::Recover(copy) => {
+                ui.heading("Recover unsaved work?");
+                let original = copy.as_ref().and_then(|copy| copy.original.as_deref());
+                let name = original.map_or("the puppet".into(), |path| path.display().to_string());
+                ui.label(format!("The editor ended before the changes to {name} were saved."));
+                let Some(answer) = buttons_or_enter(ui, &["Recover", "Discard", "Later"]) else { return false };
+                match (answer, copy.take()) {
+                    ("Recover", Some(copy)) => self.recover(copy),
+                    ("Discard", Some(copy)) => copy.remove(),
+                    _ => {}
+                }
+            }
             Dialog::Rename(line) => {
                 ui.heading("Rename the motion");
                 let entered = line.show(ui, "Name");
-                match buttons(ui, &["Rename", "Cancel"]).or(entered.then_some("Rename")) {
-                    Some("Rename") => drop(self.session.edit(|motion| {
+                let mut others = self.session.model().motions().filter(|(id, _)| *id != self.session.current());
+                let is_taken = others.any(|(_, motion)| motion.name() == line.text.trim());
+                drop(others);
+                if is_taken {
+                    ui.colored_label(
+                        ui.visuals().warn_fg_color,
+                        "Another motion has that name, and a game would find only the first.",
+                    );
+                    line.fresh |= entered;
+                }
+                let verb = if is_taken { "Rename anyway" } else { "Rename" };
+                match buttons(ui, &[verb, "Cancel"]).or((entered && !is_taken).then_some(verb)) {
+                    Some("Rename" | "Rename anyway") => drop(self.session.edit(|motion| {
                         motion.set_name(line.text.trim());
                         Ok(())
                     })),
@@ -124,7 +141,7 @@ impl Editor {
             Dialog::Unsaved(leaving) => {
                 ui.heading("Save your changes?");
                 ui.label(format!("{} has changes that are not saved.", self.session.file_name()));
-                match buttons(ui, &["Save", "Discard", "Cancel"]) {
+                match buttons_or_enter(ui, &["Save", "Discard", "Cancel"]) {
                     Some("Save") => self.save(Some(leaving.clone())),
                     Some("Discard") => self.go(Some(leaving.clone())),
                     answer => return answer.is_some(),
@@ -135,13 +152,26 @@ impl Editor {
                 ScrollArea::vertical()
                     .max_height(300.0)
                     .show(ui, |ui| lines.iter().for_each(|line| drop(ui.label(line))));
-                if buttons(ui, &["OK"]).is_none() {
+                if buttons_or_enter(ui, &["OK"]).is_none() {
                     return false;
                 }
                 self.go(then.take());
             }
         }
         true
+    }
+
+    fn recover(&mut self, copy: Copy) {
+        match Session::recover(&copy.path, copy.original.clone()) {
+            Ok(session) => {
+                self.begin(session);
+                self.recovery.adopt(copy);
+            }
+            Err(error) => {
+                let lines = vec![error.to_string()];
+                self.dialog = Some(Dialog::Message { title: "The work cannot be recovered", lines, then: None });
+            }
+        }
     }
 
     fn go(&mut self, leaving: Option<Leaving>) {
@@ -156,12 +186,17 @@ impl Editor {
     fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
         let (written, then) = match &purpose {
             Purpose::Open => return self.leave(Leaving::Open(path)),
+            Purpose::Import => match Import::open(&path, &self.session) {
+                Ok(import) => return self.dialog = Some(Dialog::Import(import.into())),
+                Err(problem) => (Err(problem), None),
+            },
+            Purpose::Graph => (self.panel.open_graph(&path, self.session.model()).map(|()| Vec::new()), None),
             Purpose::Save(_) if !holds_everything(&path) => (
                 Err("The name must end in .glb, .gltf, .vrm or .vrma. For other formats, use File > Export.".into()),
                 None,
             ),
             Purpose::Save(then) => (self.session.save(&path).map_err(|error| error.to_string()), then.clone()),
-            Purpose::Export(_) => (self.session.export(&path).map_err(|error| error.to_string()), None),
+            Purpose::Export(_, rate) => (self.session.export(&path, *rate).map_err(|error| error.to_string()), None),
         };
         match written {
             Ok(warnings) if warnings.is_empty() => self.go(then),
@@ -172,98 +207,6 @@ impl Editor {
             Err(problem) => self.dialog = Some(Dialog::asking(purpose, path.display().to_string(), Some(problem))),
         }
     }
-}
-
-#[derive(Debug)]
-pub(crate) struct PathDialog {
-    purpose: Purpose,
-    line: Line,
-    problem: Option<String>,
-    picker: Option<Picker>,
-}
-
-impl PathDialog {
-    /// Gives the path once there is one, or `None` for Cancel.
-    fn show(&mut self, ui: &mut Ui) -> Poll<Option<PathBuf>> {
-        let (title, verb, extensions) = match self.purpose {
-            Purpose::Open => ("Open a model", "Open", vec!["glb", "gltf", "vrm", "vrma", "bvh", "x", "fbx"]),
-            Purpose::Save(_) => ("Save as glTF", "Save", vec!["glb", "gltf", "vrm", "vrma"]),
-            Purpose::Export(format) => ("Export a copy", "Export", vec![format.extension()]),
-        };
-        let writing = !matches!(self.purpose, Purpose::Open);
-        ui.heading(title);
-        ui.weak(format!("Type the file's path (.{}), or browse for it.", extensions.join(", .")));
-        let entered = self.line.show(ui, "Path");
-        let mut path = typed_path(&self.line.text);
-        let named = !path.is_dir() && path.file_name().is_some();
-        if writing && named && path.extension().is_none() {
-            path.set_extension(extensions[0]);
-        }
-        if let Some(problem) = &self.problem {
-            ui.colored_label(ui.visuals().error_fg_color, problem);
-        }
-        let replacing = writing && path.is_file();
-        if replacing {
-            ui.colored_label(ui.visuals().warn_fg_color, "That file exists. Click Replace to write over it.");
-        }
-
-        let verb = if replacing { "Replace" } else { verb };
-        match buttons(ui, &[verb, "Browse…", "Cancel"]).or((entered && !replacing).then_some(verb)) {
-            Some("Browse…") => self.picker = Some(Picker::start(&path, &extensions, writing)),
-            Some("Cancel") => return Poll::Ready(None),
-            Some(_) if named => return Poll::Ready(Some(path)),
-            Some(_) => (self.problem, self.line.fresh) = (Some("The path must end in a file's name.".into()), true),
-            None => {}
-        }
-        match self.picker.as_mut().map(Picker::poll) {
-            Some(Poll::Ready(Some(path))) => return Poll::Ready(Some(path)),
-            Some(Poll::Ready(None)) => {
-                self.problem = Some("No file was chosen. If no file dialog appeared, type the path.".into());
-                (self.picker, self.line.fresh) = (None, true);
-                ui.ctx().request_repaint();
-            }
-            Some(Poll::Pending) => ui.ctx().request_repaint_after(Duration::from_millis(100)),
-            None => {}
-        }
-        Poll::Pending
-    }
-}
-
-/// A text field that begins with the keyboard, and with its text selected for typing over.
-#[derive(Debug)]
-pub(crate) struct Line {
-    text: String,
-    fresh: bool,
-}
-
-impl Line {
-    /// Returns whether Enter was pressed.
-    fn show(&mut self, ui: &mut Ui, name: &str) -> bool {
-        let mut output = TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).show(ui);
-        let response = output.response.response.clone().accessible_name(name);
-        if self.fresh && !ui.is_sizing_pass() {
-            self.fresh = false;
-            response.request_focus();
-            let all = CCursorRange::two(CCursor::new(0), CCursor::new(self.text.chars().count()));
-            output.state.cursor.set_char_range(Some(all));
-            output.state.store(ui.ctx(), response.id);
-            return false;
-        }
-        response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
-    }
-}
-
-/// Returns the button that was clicked.
-fn buttons<'a>(ui: &mut Ui, names: &[&'a str]) -> Option<&'a str> {
-    let clicked = |ui: &mut Ui, name: &str| ui.add(Button::new(name).min_size([80.0, 24.0].into())).clicked();
-    ui.horizontal(|ui| names.iter().copied().filter(|name| clicked(ui, name)).last()).inner
-}
-
-/// Reads a path as a shell or a file manager would have given it: perhaps quoted, perhaps from `~`.
-fn typed_path(text: &str) -> PathBuf {
-    let path = Path::new(text.trim().trim_matches(['"', '\'']));
-    let from_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
-    from_home.map_or(path.to_owned(), |(rest, home)| home.join(rest))
 }
 
 fn holds_everything(path: &Path) -> bool {

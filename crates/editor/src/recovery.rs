@@ -1,0 +1,126 @@
+//! A copy of unsaved work, for after a crash.
+//!
+//! Each window has a model file and, beside it, a note with the path that the work came from. The window holds a lock on
+//! its note, so a note that can be locked was left behind.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
+use std::time::{Duration, SystemTime};
+
+use eframe::egui::Context;
+
+use crate::session::{Notice, Session};
+
+/// The least time between two copies, in seconds.
+const INTERVAL: f64 = 2.0;
+
+#[derive(Debug)]
+pub(crate) struct Copy {
+    pub(crate) path: PathBuf,
+    pub(crate) original: Option<PathBuf>,
+    note: File,
+}
+
+impl Copy {
+    fn create(folder: &Path, original: Option<&Path>) -> io::Result<Self> {
+        fs::create_dir_all(folder)?;
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        let path = folder.join(format!("{now}-{}.glb", std::process::id()));
+        let mut note = File::create_new(path.with_extension("txt"))?;
+        note.lock()?;
+        let original = original.map(std::path::absolute).transpose()?;
+        note.write_all(original.as_deref().and_then(Path::to_str).unwrap_or_default().as_bytes())?;
+        Ok(Self { path, original, note })
+    }
+
+    fn left_behind(path: PathBuf) -> Option<Self> {
+        let (mut note, mut original) = (File::open(path.with_extension("txt")).ok()?, String::new());
+        note.try_lock().ok()?;
+        note.read_to_string(&mut original).ok()?;
+        Some(Self { path, original: Some(original).filter(|text| !text.is_empty()).map(PathBuf::from), note })
+    }
+
+    /// A file that cannot be removed is offered again, which does no harm.
+    pub(crate) fn remove(self) {
+        let _ = fs::remove_file(&self.path);
+        drop(self.note);
+        let _ = fs::remove_file(self.path.with_extension("txt"));
+    }
+}
+
+/// Without a folder it does nothing.
+#[derive(Debug, Default)]
+pub(crate) struct Recovery {
+    folder: Option<PathBuf>,
+    own: Option<Copy>,
+    /// The revision that was last copied, and when.
+    last: Option<(u64, f64)>,
+    writer: Option<JoinHandle<Result<(), String>>>,
+}
+
+impl Recovery {
+    /// Returns the newest copy that was left behind.
+    pub(crate) fn start(&mut self, folder: &Path) -> Option<Copy> {
+        self.folder = Some(folder.to_owned());
+        let mut paths: Vec<PathBuf> = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()).collect();
+        paths.retain(|path| path.extension().is_some_and(|extension| extension == "glb"));
+        paths.sort();
+        paths.into_iter().rev().find_map(Copy::left_behind)
+    }
+
+    /// Takes over the copy whose work is now open.
+    pub(crate) fn adopt(&mut self, copy: Copy) {
+        self.discard();
+        self.own = Some(copy);
+    }
+
+    /// Brings the copy up to date, beside the window's own work.
+    pub(crate) fn update(&mut self, context: &Context, session: &mut Session) {
+        if let Some(Ok(Err(problem))) = self.writer.take_if(|writer| writer.is_finished()).map(JoinHandle::join) {
+            session.notice = Notice::Problem(format!("No recovery copy could be kept: {problem}"));
+        }
+        if !session.is_modified() {
+            return self.discard();
+        }
+        let (revision, (now, is_dragging)) =
+            (session.model().revision(), context.input(|input| (input.time, input.pointer.any_down())));
+        let is_current = self.last.is_some_and(|(last, _)| last == revision);
+        let Some(folder) = self.folder.as_deref().filter(|_| !is_current || self.writer.is_some()) else { return };
+        context.request_repaint_after(Duration::from_secs_f64(INTERVAL / 4.0));
+        if self.writer.is_some() || is_dragging || self.last.is_some_and(|(_, time)| now < time + INTERVAL) {
+            return;
+        }
+        self.last = Some((revision, now));
+        match self.own.take().map_or_else(|| Copy::create(folder, session.path()), Ok) {
+            Ok(copy) => {
+                let (document, path) = (session.document().clone(), copy.path.clone());
+                self.writer =
+                    Some(std::thread::spawn(move || document.save(path).map(drop).map_err(|error| error.to_string())));
+                self.own = Some(copy);
+            }
+            Err(error) => {
+                session.notice =
+                    Notice::Problem(format!("No recovery copy can be kept in {}: {error}", folder.display()));
+                self.folder = None;
+            }
+        }
+    }
+
+    pub(crate) fn discard(&mut self) {
+        self.finish_writing();
+        self.own.take().into_iter().for_each(Copy::remove);
+        self.last = None;
+    }
+
+    fn finish_writing(&mut self) {
+        let _ = self.writer.take().map(JoinHandle::join);
+    }
+}
+
+impl Drop for Recovery {
+    fn drop(&mut self) {
+        self.finish_writing();
+    }
+}
