@@ -1,8 +1,6 @@
 //! The motion's name, the six buttons, the time and the speed.
 
-use eframe::egui::{
-    Button, Color32, ComboBox, DragValue, Label, Pos2, Rect, RichText, Shape, Slider, Stroke, StrokeKind, Ui, vec2,
-};
+use eframe::egui::{Button, Color32, ComboBox, DragValue, Pos2, Rect, Shape, Slider, Stroke, StrokeKind, Ui, vec2};
 
 use crate::command::Command;
 use crate::menus::choose_motion;
@@ -76,6 +74,6 @@ pub(crate) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Comman
         let slider = Slider::new(&mut session.speed, 0.3..=3.0).logarithmic(true).fixed_decimals(1).suffix("×");
         ui.add(slider).labelled_by(label.id);
         ui.separator();
-        ui.add(Label::new(RichText::new("Drag to select keys, Ctrl+drag to move them").weak()).truncate());
+        ui.weak("Ctrl+drag moves keys");
     });
 }

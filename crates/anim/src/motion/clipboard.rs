@@ -77,7 +77,7 @@ impl Motion {
     /// They replace the keys that they land on, and mingle with the others. The motion grows to hold those that land
     /// past its end. Rotations of another kind, order, `pre` or `post` are converted, each nearest to the key before,
     /// with keys added to keep the path within 0.02°. A chain without keys takes the form of the copied one, and
-    /// so does one with only a new motion's rest key.
+    /// so does one with only a new motion's rest key if that is linear.
     ///
     /// # Errors
     ///
@@ -192,6 +192,7 @@ impl RotationChain {
         if let (Self::Euler(chain), Self::Euler(source)) = (&mut *self, source)
             && chain.order == EulerOrder::default()
             && chain.degrees.values == [Vec3::ZERO]
+            && source.degrees.interpolation == Interpolation::Linear
             && !chain.has_form_of(source)
         {
             let resting = source.encode(chain.decode(Vec3::ZERO), None);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use bunraku_anim::{Clip, Graph, GraphAnimator, Model, Motion, Parameter, Pose, Symmetry};
-use eframe::egui::{Grid, Label, RichText, Ui};
+use eframe::egui::{Button, Grid, Label, RichText, Ui};
 
 use crate::ACCENT;
 use crate::fields::number;
@@ -103,7 +103,11 @@ impl GraphPanel {
                     }
                 }
                 _ => {
-                    if ui.selectable_label(value != 0.0, "Fire").accessible_name(format!("Fire {name}")).clicked() {
+                    if ui
+                        .add(Button::new("Fire").selected(value != 0.0))
+                        .accessible_name(format!("Fire {name}"))
+                        .clicked()
+                    {
                         _ = self.character.fire(name);
                     }
                 }

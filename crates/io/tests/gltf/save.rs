@@ -58,7 +58,6 @@ fn loop_splines_are_saved_as_version_2_which_is_still_read() {
     let tracks = bunraku_io::anim::Track::all(model.skeleton());
     model.edit(id, |motion| motion.set_interpolation(tracks, Interpolation::LoopSpline)).unwrap();
     let saved = to_bytes(&model.clone().into(), Format::Gltf);
-    std::fs::write("tests/gltf/version_2.gltf", &saved).unwrap();
     for bytes in [&saved[..], include_bytes!("version_2.gltf")] {
         let document = Document::from_bytes(bytes).unwrap();
         assert_eq!(document.warnings(), []);
