@@ -299,6 +299,15 @@ impl GraphAnimator {
         }
     }
 
+    /// As [`Animator::adjust_pose`].
+    ///
+    /// # Errors
+    ///
+    /// If `adjust` fails or puts in a pose of another skeleton.
+    pub fn adjust_pose(&mut self, adjust: impl FnOnce(&mut Pose) -> Result<(), Error>) -> Result<(), Error> {
+        self.animator.adjust_pose(adjust)
+    }
+
     /// Makes the pose for the present time, and leaves the matrices as they were.
     pub fn update_pose(&mut self) -> &Pose {
         // Only a layer of another skeleton could fail, and the layers cannot be reached.

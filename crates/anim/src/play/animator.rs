@@ -204,6 +204,16 @@ impl Animator {
         Ok(&self.pose)
     }
 
+    /// Lets `adjust` change the pose that was last made, and makes the matrices anew. It is for an engine that runs IK
+    /// apart from the update; [`update_with`](Self::update_with) does both with less work.
+    ///
+    /// # Errors
+    ///
+    /// If `adjust` fails or puts in a pose of another skeleton. The pose is then as it left it, or the rest pose.
+    pub fn adjust_pose(&mut self, adjust: impl FnOnce(&mut Pose) -> Result<(), Error>) -> Result<(), Error> {
+        self.finish_pose(|pose| pose.with_shared_cache(adjust))
+    }
+
     /// Makes the matrices from the pose as it is.
     #[inline]
     pub fn update_matrices(&mut self) -> &Matrices {
@@ -219,6 +229,11 @@ impl Animator {
     #[inline]
     pub(crate) fn pose_with(&mut self, adjust: impl FnOnce(&mut Pose) -> Result<(), Error>) -> Result<(), Error> {
         self.mixer.pose(self.subset.as_ref(), &mut self.pose.rows);
+        self.finish_pose(adjust)
+    }
+
+    #[inline]
+    fn finish_pose(&mut self, adjust: impl FnOnce(&mut Pose) -> Result<(), Error>) -> Result<(), Error> {
         let mut adjusted = adjust(&mut self.pose);
         if !self.mixer.skeleton().matches(self.pose.skeleton()) {
             self.pose = Pose::new(self.mixer.skeleton());

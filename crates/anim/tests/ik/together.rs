@@ -94,3 +94,14 @@ fn a_copy_plays_on_exactly_as_the_original_does() {
     });
     assert!(cloned == original && copied == original && fresh != original);
 }
+
+#[test]
+fn adjusting_after_an_update_gives_what_adjusting_within_it_does() {
+    let (mut within, mut after) = (walker(), walker());
+    let reach = |pose: &mut Pose| TwoBoneIk::new(&biped(), LEGS[0])?.solve(pose, vec3(0.3, 0.5, 0.2), None, 1.0);
+    within.update_with(FRAME, |pose, _| reach(pose)).unwrap();
+    after.update(FRAME).unwrap();
+    assert_ne!(after.model_matrices(), within.model_matrices());
+    after.adjust_pose(reach).unwrap();
+    assert_eq!(after.model_matrices(), within.model_matrices());
+}
