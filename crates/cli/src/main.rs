@@ -5,7 +5,6 @@ mod failure;
 mod input;
 mod output;
 mod stance;
-mod takes;
 mod terminal;
 
 use std::io::{self, BufWriter, Write};

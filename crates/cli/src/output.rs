@@ -1,10 +1,10 @@
 //! Writing models and pictures.
 
-use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use bunraku_anim::{Motion, MotionId, Track};
+use bunraku_io::takes::Names;
 use bunraku_io::{Destination, Document, Format, WriteOptions};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
@@ -70,7 +70,7 @@ impl Writing {
             ));
             added.truncate(1);
         }
-        let mut names = Names(document.model().motions().map(|(_, motion)| (motion.name().into(), 1)).collect());
+        let mut names: Names = document.model().motions().map(|(_, motion)| motion.name()).collect();
         let (mut last, mut lines) = (None, String::new());
         for mut motion in added {
             let name = names.unique(motion.name());
@@ -81,23 +81,6 @@ impl Writing {
         }
         self.save(&document, last.filter(|_| holds_one), out)?;
         Ok(out.write_all(lines.as_bytes())?)
-    }
-}
-
-/// The names that motions have taken, each with the last number that was put after it.
-#[derive(Default)]
-pub(crate) struct Names(HashMap<String, usize>);
-
-impl Names {
-    /// Takes a name, with a number after it if it is taken already.
-    pub(crate) fn unique(&mut self, wanted: &str) -> String {
-        let mut name = wanted.to_owned();
-        while !name.is_empty() && self.0.contains_key(&name) {
-            let number = self.0.entry(wanted.to_owned()).and_modify(|number| *number += 1).or_insert(1);
-            name = format!("{wanted} {number}");
-        }
-        self.0.insert(name.clone(), 1);
-        name
     }
 }
 

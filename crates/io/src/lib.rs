@@ -37,6 +37,8 @@ mod gltf;
 mod images;
 mod options;
 mod roles;
+#[doc(hidden)]
+pub mod takes;
 mod text;
 mod warning;
 #[cfg(feature = "graph")]

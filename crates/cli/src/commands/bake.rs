@@ -3,12 +3,12 @@ use std::path::PathBuf;
 
 use bunraku_anim::{BakeOptions, BoneMap, Clip, ClipSet, Deviation, LoopMode, Motion, RetargetOptions, RootMotion};
 use bunraku_anim::{Storage, unknown_name};
+use bunraku_io::takes::{Names, is_empty_take, telling_name};
 use rayon::prelude::*;
 
 use crate::failure::{Failure, Result};
 use crate::input::{BAKED_EXTENSION, Input, Reading, positive};
-use crate::output::{Names, path_ending_in, write_atomically};
-use crate::takes::{is_empty_take, telling_name};
+use crate::output::{path_ending_in, write_atomically};
 use crate::terminal::{self, printable};
 
 #[derive(clap::Args)]

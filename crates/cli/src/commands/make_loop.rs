@@ -2,12 +2,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use bunraku_anim::{LoopOptions, Motion};
+use bunraku_io::takes::telling_name;
 
 use crate::failure::{Failure, Result};
 use crate::input::{Axis, Reading, finite, positive};
 use crate::output::Writing;
 use crate::stance::usual_up;
-use crate::takes::telling_name;
 use crate::terminal;
 
 #[derive(clap::Args)]

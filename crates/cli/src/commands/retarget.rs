@@ -3,12 +3,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use bunraku_anim::{BoneMap, Motion, Pose, RetargetOptions};
+use bunraku_io::takes::{is_empty_take, telling_name};
 use clap::error::ErrorKind;
 
 use crate::failure::{Failure, Result};
 use crate::input::{Axis, Input, Reading, finite, positive};
 use crate::output::Writing;
-use crate::takes::{is_empty_take, telling_name};
 use crate::terminal::{self, bone_label, bone_list};
 
 #[derive(clap::Args)]
