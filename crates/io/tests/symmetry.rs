@@ -8,12 +8,13 @@ use bunraku_io::anim::glam::Vec3;
 use bunraku_io::anim::{EulerOrder, Mirror, Model, Motion, Pose, Symmetry};
 
 fn open(name: &str) -> Option<Model> {
-    let path = std::env::var_os("BUNRAKU_CORPUS").map(|corpus| Path::new(&corpus).join(name));
-    let Some(path) = path.filter(|path| path.exists() || !path.parent().is_some_and(Path::exists)) else {
+    let Some(corpus) = std::env::var_os("BUNRAKU_CORPUS") else {
         // The test runner hides what `eprintln!` prints.
-        let _ = writeln!(std::io::stderr(), "skipped mirroring {name}: BUNRAKU_CORPUS is not set, or lacks the file");
+        let _ = writeln!(std::io::stderr(), "skipped mirroring {name}: BUNRAKU_CORPUS is not set");
         return None;
     };
+    // Cargo runs tests in the package's folder; a relative path is meant from the workspace's.
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(corpus).join(name);
     Some(bunraku_io::open(path).unwrap().into_model())
 }
 
