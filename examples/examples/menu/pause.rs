@@ -1,7 +1,7 @@
 //! What the objects of `menu.ron` do.
 
 use bunraku_io::HudFile;
-use bunraku_layout::{EventKind, Hud, Placement, Response};
+use bunraku_layout::{Event, EventKind, Hud, Placement, Response};
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -14,7 +14,8 @@ pub(crate) fn load(hud: &mut Hud) -> Result<HudFile> {
 
 pub(crate) fn react(hud: &mut Hud, response: &Response, is_toggled: bool, file: &mut HudFile) -> Result {
     file.reload(hud).inspect_err(|error| eprintln!("error: {error}")).ok();
-    if is_toggled || hud.find("resume").is_some_and(|resume| response.clicked(resume)) {
+    let resumes = |event: &Event| event.is_click() && hud.find("resume") == Some(event.object);
+    if is_toggled || response.events().iter().any(resumes) {
         hud.edit(hud.named("pause")?, |pause| pause.visible ^= true)?;
         hud.play(hud.timeline("open")?)?;
     }
