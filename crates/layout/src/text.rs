@@ -174,6 +174,7 @@ impl Text {
     }
 
     /// Returns the colour of the character at a byte of [`as_str`](Self::as_str).
+    #[doc(hidden)]
     pub fn color_at(&self, byte: usize) -> Color {
         let spans = &self.0.spans;
         let span = spans.get(spans.partition_point(|(range, _)| range.end <= byte));

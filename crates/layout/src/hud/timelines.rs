@@ -69,9 +69,4 @@ impl Hud {
     pub fn timeline_length(&self, id: TimelineId) -> Option<f64> {
         self.tweens.timelines.get(id.0).map(Playing::length)
     }
-
-    /// Returns where a timeline is, in seconds from its start.
-    pub fn timeline_seconds(&self, id: TimelineId) -> Option<f64> {
-        self.tweens.timelines.get(id.0).map(|playing| playing.seconds)
-    }
 }
