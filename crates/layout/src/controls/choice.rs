@@ -1,6 +1,7 @@
 //! Toggles and tabs.
 
 use super::{Behaviour, Control, Controls, Parts, edit};
+use crate::compute;
 use crate::id::Key;
 use crate::input::Interaction;
 use crate::tree::Tree;
@@ -20,6 +21,17 @@ pub(crate) fn choose_tab(tree: &mut Tree, interaction: &mut Interaction, parts: 
     // A step up from the page leads to its own tab.
     if let Some((bar, tab)) = parts.first(tree, Part::TabBar).zip(parts.all(Part::Tab).nth(chosen)) {
         interaction.remembered.insert(bar, tab);
+    }
+}
+
+/// Moves the focus from a page that has been hidden to the chosen one, or else to its tab.
+pub(crate) fn bring_focus(tree: &mut Tree, interaction: &mut Interaction, parts: &Parts, chosen: usize) {
+    let Some(focus) = interaction.focus.filter(|&focus| tree.nodes.contains_key(focus)) else { return };
+    let is_left = parts.all(Part::Page).enumerate().any(|(index, page)| index != chosen && tree.is_within(focus, page));
+    if is_left && let Some((tab, page)) = parts.all(Part::Tab).zip(parts.all(Part::Page)).nth(chosen) {
+        compute::refresh(tree);
+        let heir = tree.subtree(page).chain([tab]).find(|&key| interaction.can_focus(tree, key));
+        interaction.move_focus(tree, heir);
     }
 }
 

@@ -11,7 +11,7 @@ mod tooltip;
 use slotmap::SecondaryMap;
 use smallvec::SmallVec;
 
-pub(crate) use self::choice::{choose_tab, switch};
+pub(crate) use self::choice::{bring_focus, choose_tab, switch};
 use self::list::Rows;
 use self::scroll::Scroller;
 use self::slider::Slider;

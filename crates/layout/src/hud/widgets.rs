@@ -1,5 +1,5 @@
 use super::Hud;
-use crate::controls::{Behaviour, Control, choose_tab, switch};
+use crate::controls::{Behaviour, Control, bring_focus, choose_tab, switch};
 use crate::error::finite;
 use crate::glam::DVec2;
 use crate::{Error, ObjectId, Part, Widget};
@@ -78,6 +78,7 @@ impl Hud {
         parts.all(Part::Tab).nth(index).ok_or(Error::OutOfRange("the tab's index"))?;
         *chosen = index;
         choose_tab(&mut self.tree, &mut self.interaction, parts, index);
+        bring_focus(&mut self.tree, &mut self.interaction, parts, index);
         Ok(())
     }
 

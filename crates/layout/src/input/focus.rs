@@ -128,8 +128,10 @@ impl Interaction {
         tree.nodes.get(key).is_some_and(|node| node.object.focusable) && self.accepts(tree, key)
     }
 
-    /// Returns who is to have the focus after a node that has been hidden or disabled, itself or with a row.
+    /// Returns who is to have the focus after a node that has been hidden or disabled, itself or with a row. Outside
+    /// a scope nobody is.
     fn heir_of(&self, tree: &Tree, lost: Key) -> Option<Key> {
+        tree.nearest(lost, |object| object.scope.is_some())?;
         let top = tree.upwards(lost).take_while(|&key| key == lost || !self.accepts(tree, key)).last()?;
         let is_menu = top != lost && tree.parent(top).is_none_or(|parent| parent == tree.root);
         if is_menu { None } else { self.next_to(tree, top) }

@@ -83,3 +83,27 @@ fn removing_the_focused_row_passes_the_focus_to_the_next_or_else_the_one_before(
         assert_eq!(hud.focus(), Some(left[heir]));
     }
 }
+
+#[test]
+fn hiding_or_disabling_passes_the_focus_on_only_within_a_scope() {
+    let changes: [fn(&mut Object); 2] = [|object| object.visible = false, |object| object.enabled = false];
+    for change in changes {
+        let mut hud = hud();
+        let [scoped, plain] = columns::<3>(&mut hud, Scope::Open);
+        for (focus, heir) in [(scoped[1], Some(scoped[2])), (plain[1], None)] {
+            hud.set_focus(focus).unwrap();
+            hud.edit(focus, change).unwrap();
+            step(&mut hud, Input::new());
+            assert_eq!(hud.focus(), heir);
+        }
+    }
+}
+
+#[test]
+fn a_name_is_found_below_the_object_that_is_given() {
+    let mut hud = hud();
+    let [left, right] = columns::<1>(&mut hud, Scope::Open).map(|[row]| row);
+    let icons = [left, right].map(|row| hud.add(row, block(5.0, 5.0).named("icon")).unwrap());
+    assert_eq!([left, right].map(|row| hud.find_in(row, "icon")), icons.map(Some));
+    assert_eq!(hud.find_in(left, "label"), None);
+}
