@@ -1,0 +1,67 @@
+//! Bringing a skinned mesh within what Bevy draws: four influences a vertex, and 256 joints a mesh.
+
+use std::collections::{BTreeSet, HashMap};
+
+use bunraku_anim::{Error, Influence, Mesh, Skin};
+
+const MAX_INFLUENCES: usize = 4;
+const MAX_JOINTS: usize = 256;
+
+type Influences = [Influence; MAX_INFLUENCES];
+
+pub(super) fn fits(mesh: &Mesh) -> bool {
+    let has_few_joints = mesh.skin.as_ref().is_none_or(|skin| skin.joints().len() <= MAX_JOINTS);
+    has_few_joints && mesh.influences.len() <= MAX_INFLUENCES * mesh.positions.len()
+}
+
+/// Keeps each vertex's heaviest influences, and cuts the mesh wherever its triangles come to too many joints.
+pub(super) fn fit(mesh: &Mesh) -> Result<Vec<Mesh>, Error> {
+    let Some(skin) = mesh.skin.as_ref().filter(|_| !fits(mesh)) else { return Ok(vec![mesh.clone()]) };
+    let influences: Vec<Influences> =
+        (0..mesh.positions.len()).map(|vertex| heaviest(mesh.influences_on(vertex))).collect();
+
+    let (mut parts, mut part) = (Vec::new(), Part::default());
+    for &triangle in mesh.triangles.iter() {
+        let pulls = triangle.iter().flat_map(|&vertex| influences[vertex as usize]).filter(|pull| pull.weight > 0.0);
+        let joints: BTreeSet<u32> = pulls.map(|pull| pull.joint).collect();
+        if part.joints.len() + joints.difference(&part.joints).count() > MAX_JOINTS {
+            parts.push(std::mem::take(&mut part));
+        }
+        part.joints.extend(joints);
+        part.triangles.push(triangle);
+    }
+    parts.push(part);
+    parts.into_iter().map(|part| part.into_mesh(mesh, skin, &influences)).collect()
+}
+
+/// The writer scales the weights to add up to 1.
+fn heaviest(influences: &[Influence]) -> Influences {
+    let mut sorted = influences.to_vec();
+    sorted.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    std::array::from_fn(|rank| sorted.get(rank).copied().unwrap_or_default())
+}
+
+#[derive(Default)]
+struct Part {
+    triangles: Vec<[u32; 3]>,
+    joints: BTreeSet<u32>,
+}
+
+impl Part {
+    /// All vertices stay, so that morphs need no change. Those of other parts go to this one's first joint.
+    fn into_mesh(mut self, whole: &Mesh, skin: &Skin, influences: &[Influences]) -> Result<Mesh, Error> {
+        if self.joints.is_empty() {
+            self.joints.insert(0);
+        }
+        let new_index: HashMap<u32, u32> = self.joints.iter().copied().zip(0..).collect();
+        let renumber =
+            |pull: &Influence| Influence { joint: new_index.get(&pull.joint).copied().unwrap_or(0), ..*pull };
+        let bind = |&joint: &u32| (skin.joints()[joint as usize], skin.inverse_binds()[joint as usize]);
+
+        let mut mesh = whole.clone();
+        mesh.skin = Some(Skin::new(self.joints.iter().map(bind))?);
+        mesh.influences = influences.as_flattened().iter().map(renumber).collect();
+        mesh.triangles = self.triangles.into();
+        Ok(mesh)
+    }
+}

@@ -1,0 +1,157 @@
+//! Spawning a character's entities, spawning them again after a reload, and taking them away.
+
+use std::sync::Arc;
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::prelude::*;
+
+use crate::assets::{Figure, NodeIndex};
+use crate::character::Character;
+use crate::joints::{Joint, Joints, MorphChannels, Socket};
+use crate::rig::{Rig, Rigs};
+
+/// Triggered on a character when its files have loaded and its [`Joints`] exist, and again after each reload. This is
+/// the time to make what depends on its skeleton or its clips, such as solvers and blend spaces.
+#[derive(Clone, Copy, Debug, EntityEvent)]
+#[non_exhaustive]
+pub struct CharacterReady {
+    /// The character.
+    pub entity: Entity,
+}
+
+pub(super) fn start_characters(
+    mut commands: Commands,
+    mut rigs: ResMut<Rigs>,
+    mut characters: Query<(Entity, &mut Character)>,
+) {
+    for (entity, mut character) in &mut characters {
+        if character.playback.as_ref().is_some_and(|playback| !playback.rig.is_replaced()) {
+            continue;
+        }
+        let Some(rig) = rigs.request(&character.files) else { continue };
+        character.set_rig(rig.clone());
+        commands.queue(move |world: &mut World| spawn_joints(world, entity, &rig));
+    }
+}
+
+fn spawn_joints(world: &mut World, entity: Entity, rig: &Rig) {
+    // An observer of another character may have despawned this one.
+    let Ok(character) = world.get_entity(entity) else { return };
+    if character.get::<Joints>().is_none_or(|joints| !Arc::ptr_eq(&joints.figure, &rig.figure)) {
+        let attached = despawn_joints(world, entity);
+        let joints = match spawn_scene(world, entity, &rig.figure) {
+            Ok(joints) => joints,
+            Err(cause) => return rig.log.error(cause),
+        };
+        for Attached { entity, bone, bone_name } in attached {
+            let is_same_bone = joints.skeleton().bones().get(bone).is_some_and(|new| new.name == bone_name);
+            if let Some(joint) = if is_same_bone { joints.get(bone) } else { joints.named(&bone_name) } {
+                world.entity_mut(joint).add_child(entity);
+            }
+        }
+        world.entity_mut(entity).insert(joints);
+    }
+    world.trigger(CharacterReady { entity });
+}
+
+fn spawn_scene(world: &mut World, character: Entity, figure: &Arc<Figure>) -> Result<Joints, String> {
+    let (registry, mut spawned) = (world.resource::<AppTypeRegistry>().clone(), EntityHashMap::default());
+    let written = world.resource_scope(|world, scenes: Mut<Assets<WorldAsset>>| {
+        let scene = scenes.get(&figure.scene.world).ok_or("its scene has been removed")?;
+        scene.write_to_world_with(world, &mut spawned, &registry).map_err(|cause| cause.to_string())
+    });
+    if let Err(cause) = written {
+        for &entity in spawned.values() {
+            _ = world.try_despawn(entity);
+        }
+        return Err(cause);
+    }
+
+    let by_bone = vec![None; figure.source.model.skeleton().bones().len()];
+    let (figure, character_from_model) = (figure.clone(), Transform::IDENTITY);
+    let mut joints = Joints { figure, root: character, character_from_model, by_bone, parts: vec![], meshes: vec![] };
+    // In a fixed order, so that a character's joints lie side by side in their tables.
+    let mut entities: Vec<Entity> = spawned.values().copied().collect();
+    entities.sort_unstable_by_key(|entity| entity.index());
+    for id in entities {
+        let mut entity = world.entity_mut(id);
+        let node = entity.take::<NodeIndex>().map(|node| node.0);
+        if let Some((_, channels)) = joints.figure.scene.morphs.iter().find(|(morphed, _)| Some(*morphed) == node) {
+            entity.insert(MorphChannels { character, channels: channels.clone() });
+        }
+        if let Some(bone) = node.filter(|&node| node < joints.by_bone.len()) {
+            entity.insert(Joint { character, bone });
+            joints.by_bone[bone] = Some(id);
+        } else if entity.contains::<ChildOf>() {
+            joints.parts.push(id);
+        } else {
+            (joints.root, joints.character_from_model) = (id, entity.get().copied().unwrap_or_default());
+            entity.insert(ChildOf(character));
+        }
+        if entity.contains::<Mesh3d>() {
+            joints.meshes.push(id);
+        }
+    }
+    Ok(joints)
+}
+
+/// What the game had hung on a joint.
+struct Attached {
+    entity: Entity,
+    bone: usize,
+    bone_name: String,
+}
+
+/// What hung on the joints is left as children of the character.
+fn despawn_joints(world: &mut World, character: Entity) -> Vec<Attached> {
+    let joints = world.get_entity_mut(character).ok().and_then(|mut character| character.take::<Joints>());
+    let Some(joints) = joints else { return Vec::new() };
+    let mut attached = Vec::new();
+    for (bone, joint) in joints.iter() {
+        for &entity in world.get::<Children>(joint).into_iter().flatten() {
+            if world.get::<Joint>(entity).is_none() && !joints.parts.contains(&entity) {
+                attached.push(Attached { entity, bone, bone_name: joints.skeleton().bones()[bone].name.clone() });
+            }
+        }
+    }
+    for attached in &attached {
+        world.entity_mut(character).add_child(attached.entity);
+    }
+    // One by one, since a ragdoll's joints may have been taken out of the hierarchy.
+    for entity in joints.iter().map(|(_, joint)| joint).chain([joints.root]) {
+        _ = world.try_despawn(entity);
+    }
+    attached
+}
+
+pub(super) fn clear_removed_characters(
+    mut commands: Commands,
+    left_behind: Query<Entity, (With<Joints>, Without<Character>)>,
+) {
+    for entity in &left_behind {
+        commands.queue(move |world: &mut World| _ = despawn_joints(world, entity));
+    }
+}
+
+pub(super) fn fill_sockets(
+    mut commands: Commands,
+    sockets: Query<(Entity, Ref<Socket>, Ref<ChildOf>)>,
+    characters: Query<(&Character, Ref<Joints>)>,
+    on_joints: Query<&Joint>,
+) {
+    for (entity, socket, child_of) in &sockets {
+        let owner = on_joints.get(child_of.parent()).map_or(child_of.parent(), |joint| joint.character);
+        let Ok((Character { playback: Some(playback), .. }, joints)) = characters.get(owner) else { continue };
+        let is_new =
+            socket.is_changed() || joints.is_changed() || (child_of.is_changed() && owner == child_of.parent());
+        if !is_new {
+            continue;
+        }
+        match playback.rig.bone(&socket.0).map(|bone| joints.get(bone)) {
+            Ok(Some(joint)) if joint == child_of.parent() => {}
+            Ok(Some(joint)) => _ = commands.entity(entity).insert(ChildOf(joint)),
+            Ok(None) => playback.rig.log.error(format_args!("the bone {:?} is not in the file's scene", socket.0)),
+            Err(cause) => playback.rig.log.error(cause),
+        }
+    }
+}
