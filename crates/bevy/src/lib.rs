@@ -11,6 +11,10 @@ mod rig;
 mod sets;
 mod systems;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+mod manual {}
+
 use bevy::prelude::*;
 
 #[cfg(feature = "hud")]

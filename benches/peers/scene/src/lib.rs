@@ -11,10 +11,6 @@ mod trees;
 #[path = "../../../benches/scene/work.rs"]
 mod work;
 
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/bevy.md")]
-mod manual {}
-
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};

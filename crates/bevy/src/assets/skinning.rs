@@ -1,17 +1,24 @@
-//! Bringing a skinned mesh within what Bevy draws: four influences a vertex, and 256 joints a mesh.
+//! Bringing a skinned mesh within what Bevy draws: four influences a vertex that add up to 1, and 256 joints a mesh.
 
 use std::collections::{BTreeSet, HashMap};
 
 use bunraku_anim::{Error, Influence, Mesh, Skin};
 
 const MAX_INFLUENCES: usize = 4;
-const MAX_JOINTS: usize = 256;
+/// One less than Bevy takes, since the writer adds a joint for vertices that have no weight.
+const MAX_JOINTS: usize = 255;
+/// Bevy does not scale weights, so what they lack of 1 pulls a vertex towards the world's origin: a centimetre in 100 m.
+const WEIGHT_TOLERANCE: f32 = 1e-4;
 
 type Influences = [Influence; MAX_INFLUENCES];
 
 pub(super) fn fits(mesh: &Mesh) -> bool {
-    let has_few_joints = mesh.skin.as_ref().is_none_or(|skin| skin.joints().len() <= MAX_JOINTS);
-    has_few_joints && mesh.influences.len() <= MAX_INFLUENCES * mesh.positions.len()
+    let Some(skin) = &mesh.skin else { return true };
+    let is_plain = |influences: &[Influence]| {
+        let total: f32 = influences.iter().map(|influence| influence.weight).sum();
+        influences.len() <= MAX_INFLUENCES && (total - 1.0).abs() <= WEIGHT_TOLERANCE
+    };
+    skin.joints().len() <= MAX_JOINTS && (0..mesh.positions.len()).all(|vertex| is_plain(mesh.influences_on(vertex)))
 }
 
 /// Keeps each vertex's heaviest influences, and cuts the mesh wherever its triangles come to too many joints.

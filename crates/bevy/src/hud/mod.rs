@@ -33,7 +33,12 @@ pub(crate) fn plugin(app: &mut App) {
     );
     app.add_systems(
         PostUpdate,
-        (draw::start_drawings, draw::follow_camera, draw::draw.run_if(resource_exists::<Assets<ColorMaterial>>))
+        (
+            update::fit_window,
+            draw::start_drawings,
+            draw::follow_camera,
+            draw::draw.run_if(resource_exists::<Assets<ColorMaterial>>),
+        )
             .chain()
             .in_set(BunrakuSystems::DrawHud),
     );

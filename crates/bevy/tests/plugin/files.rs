@@ -106,6 +106,15 @@ fn side_files_are_read_but_not_from_outside_the_assets() {
 }
 
 #[test]
+fn the_knight_examples_own_files_can_be_read() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("assets");
+    bunraku_io::open_graph(folder.join("knight.graph.ron")).unwrap();
+    let mut hud = HudView::new();
+    hud.load(&bunraku_io::open_hud(folder.join("knight.hud.ron")).unwrap()).unwrap();
+    assert!(["pace", "attack", "cheer", "steps", "plate"].into_iter().all(|name| hud.find(name).is_some()));
+}
+
+#[test]
 fn every_real_file_is_spawned_with_its_meshes_and_clips() {
     let Some(corpus) = corpus() else { return };
     let file_path = corpus.to_str().unwrap().into();

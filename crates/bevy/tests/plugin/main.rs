@@ -4,7 +4,6 @@ mod agreement;
 mod attachments;
 mod files;
 mod game;
-#[cfg(feature = "hud")]
 mod hud;
 mod lifetime;
 mod meshes;

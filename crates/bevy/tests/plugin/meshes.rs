@@ -102,6 +102,23 @@ fn many_joints_are_split_up_and_the_four_heaviest_influences_stay() {
 }
 
 #[test]
+fn weights_that_do_not_add_up_do_not_pull_towards_the_origin() {
+    let mut model = Model::new(Skeleton::new([Bone::new("Root", None, anim::Transform::IDENTITY)]).unwrap());
+    let mut mesh = anim::Mesh::new(0, TRIANGLE, [[0, 1, 2]]);
+    mesh.skin = Some(Skin::new([(0, glam::Mat4::IDENTITY)]).unwrap());
+    mesh.influences = [Influence { joint: 0, weight: 1.0 }; 3].into();
+    model.add_mesh(mesh).unwrap();
+    let mut glb = written(model, Format::Glb);
+    let weights = [1.0f32, 0.0, 0.0, 0.0].repeat(3).into_iter().flat_map(f32::to_le_bytes).collect::<Vec<_>>();
+    let first = glb.windows(weights.len()).position(|bytes| bytes == weights).unwrap();
+    glb[first..first + 4].copy_from_slice(&0.9f32.to_le_bytes());
+
+    let mut game = Game::new();
+    game.start((Character::new(game.file("light.glb", glb)), Transform::from_xyz(100.0, 0.0, 0.0)));
+    assert_near(skinned_corners(&mut game)[0], Vec3::X * 100.0);
+}
+
+#[test]
 fn skins_that_would_make_bevy_panic_are_drawn() {
     let outside_the_scene = edited_puppet(|json| {
         let nodes = json["nodes"].as_array_mut().unwrap();
