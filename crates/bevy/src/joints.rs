@@ -74,6 +74,11 @@ pub(crate) struct Joint {
     pub(crate) bone: usize,
 }
 
+impl Joint {
+    /// Stands for the bone of the scene's own entity, which is placed as joints are.
+    pub(crate) const MODEL_SPACE: usize = usize::MAX;
+}
+
 /// Marks a joint that Bevy propagates. Having a `Transform` does not tell, since many components bring one along.
 #[derive(Component, Debug)]
 pub(crate) struct LocalJoint;

@@ -10,7 +10,6 @@ use crate::rig::Rig;
 const RELOAD_FADE: Fade = Fade::inertial(0.1);
 
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "a box would cost each character a cache miss a frame")]
 pub(crate) enum Player {
     Clips(Animator),
     Graph(GraphAnimator),

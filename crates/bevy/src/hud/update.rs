@@ -108,7 +108,8 @@ pub(super) fn fit_window(window: Single<&Window, With<PrimaryWindow>>, mut views
 /// HUDs run on real time, so that a pause menu still moves.
 pub(super) fn update(
     time: Res<Time<Real>>,
-    (window, mut devices): (Query<(&Window, Option<&CursorOptions>), With<PrimaryWindow>>, Option<Devices>),
+    window: Query<(&Window, Option<&CursorOptions>), With<PrimaryWindow>>,
+    mut devices: Option<Devices>,
     mut views: Query<(Entity, &mut HudView, &Camera)>,
     mut used: ResMut<UsedInput>,
     mut events: MessageWriter<HudEvent>,

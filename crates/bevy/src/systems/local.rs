@@ -19,12 +19,13 @@ pub(super) fn switch_modes(
         if !playback.is_posed {
             playback.player.update_pose();
         }
-        for (bone, joint) in joints.iter() {
+        for (bone, joint) in joints.iter().chain([(Joint::MODEL_SPACE, joints.root)]) {
             let Ok((is_local, has_transform)) = states.get(joint) else { continue };
             if mode == JointMode::Global && has_transform {
                 commands.entity(joint).remove::<(Transform, LocalJoint)>();
             } else if mode != JointMode::Global && !is_local {
-                let local = playback.player.pose().local(bone).map(Transform::from_bunraku).unwrap_or_default();
+                let local =
+                    playback.player.pose().local(bone).map_or(joints.character_from_model, Transform::from_bunraku);
                 commands.entity(joint).insert((local, LocalJoint));
             }
         }

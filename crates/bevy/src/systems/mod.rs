@@ -45,7 +45,9 @@ pub(crate) fn plugin(app: &mut App) {
                 .chain()
                 .in_set(BunrakuSystems::Advance),
             (local::write_locals, place::mark_children).in_set(BunrakuSystems::WriteLocal),
-            (place::place_joints, place::place_children).chain().in_set(BunrakuSystems::WriteGlobal),
+            (place::place_joints, place::place_leaves, place::place_subtrees)
+                .chain()
+                .in_set(BunrakuSystems::WriteGlobal),
             (view::follow_view, view::write_morph_weights)
                 .chain()
                 .after(BunrakuSystems::WriteGlobal)

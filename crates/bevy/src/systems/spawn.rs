@@ -80,13 +80,14 @@ fn spawn_scene(world: &mut World, character: Entity, figure: &Arc<Figure>) -> Re
             entity.insert(MorphChannels { character, channels: channels.clone() });
         }
         if let Some(bone) = node.filter(|&node| node < joints.by_bone.len()) {
-            entity.insert(Joint { character, bone });
+            // With `Children` on the leaves too, a character's joints are all in one table.
+            entity.insert(Joint { character, bone }).insert_if_new(Children::default());
             joints.by_bone[bone] = Some(id);
         } else if entity.contains::<ChildOf>() {
             joints.parts.push(id);
         } else {
             (joints.root, joints.character_from_model) = (id, entity.get().copied().unwrap_or_default());
-            entity.insert(ChildOf(character));
+            entity.insert((Joint { character, bone: Joint::MODEL_SPACE }, ChildOf(character)));
         }
         if entity.contains::<Mesh3d>() {
             joints.meshes.push(id);

@@ -32,6 +32,18 @@ fn children_and_grandchildren_do_not_lag() {
     }
 }
 
+/// Bevy's renderer uploads only the joints that are marked as changed.
+#[test]
+fn joints_that_move_are_marked_as_changed() {
+    let mut game = Game::new();
+    let hero = game.start(game.puppet("hero.glb").playing("run"));
+    let changed = |joints: Query<(), (Changed<GlobalTransform>, With<Name>)>| joints.count();
+    let changed = game.world_mut().register_system(changed);
+    game.world_mut().run_system(changed).unwrap();
+    game.frames(1);
+    assert!(game.world_mut().run_system(changed).unwrap() >= game.get::<Joints>(hero).iter().count());
+}
+
 #[test]
 fn a_socket_waits_for_its_joint_and_can_be_changed() {
     let mut game = Game::new();
