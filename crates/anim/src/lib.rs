@@ -44,6 +44,8 @@ mod retarget;
 mod rows;
 mod skeleton;
 mod spring;
+#[cfg(feature = "proptest")]
+pub mod strategies;
 mod symmetry;
 #[cfg(test)]
 mod testing;

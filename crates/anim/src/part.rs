@@ -4,6 +4,7 @@ use std::fmt;
 
 /// A side of the body, as the character itself sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum Side {
     /// Along +x when the character faces +z with y up.
     Left,
@@ -18,6 +19,7 @@ impl Side {
 
 /// A part of a [`Humanoid`](crate::Humanoid). It prints as `left upper arm`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 #[doc(alias = "HumanBone")]
 pub enum Part {
@@ -102,6 +104,7 @@ impl fmt::Display for Part {
 
 /// What is known of a bone beyond its name and place. Files give it, and a [`Humanoid`](crate::Humanoid) is found from it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Role {
     /// Nothing.

@@ -10,6 +10,7 @@ use crate::{Error, Role};
 
 /// One node of a [`Skeleton`], whether or not a skin uses it as a joint.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Bone {
     /// May be empty, or the same as another bone's.
@@ -39,6 +40,7 @@ impl Bone {
 
 /// A number that is animated along with the bones: a morph weight, or a curve of the game's own.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Channel {
     /// May be empty, or the same as another channel's.

@@ -35,6 +35,7 @@ pub enum Scope {
 
 /// A way for the focus to go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum Direction {
     /// Towards -x.
     Left,

@@ -5,6 +5,7 @@ use std::ops::Mul;
 /// Channels are multiplied and interpolated as they are, with no conversion from sRGB. A tint may exceed 1 to
 /// brighten; only the vertices' colours are clamped.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Color {
     /// The red channel.
     pub red: f32,

@@ -11,6 +11,7 @@ use crate::{Color, Error};
 /// assert_eq!(tilted.scale, Param::IDENTITY.scale);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Param {
     /// In the parent's space, from where the object is placed.
     pub translation: Vec2,
@@ -113,4 +114,29 @@ pub(crate) fn undo_vector(transform: &Affine2, vector: Vec2) -> Option<Vec2> {
     let (x_axis, y_axis) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
     let undone = Vec2::new(vector.perp_dot(y_axis), x_axis.perp_dot(vector)) / x_axis.perp_dot(y_axis);
     undone.is_finite().then_some(undone)
+}
+
+#[cfg(feature = "approx")]
+bunraku_math::impl_approx!(
+    /// Compares each number. Whole turns of the rotation count.
+    Param,
+    params_agree
+);
+
+#[cfg(feature = "approx")]
+fn params_agree(a: &Param, b: &Param, is_near: impl Fn(f32, f32) -> bool) -> bool {
+    let numbers = |&Param { translation, rotation_degrees, scale, color }: &Param| {
+        [
+            translation.x,
+            translation.y,
+            rotation_degrees,
+            scale.x,
+            scale.y,
+            color.red,
+            color.green,
+            color.blue,
+            color.alpha,
+        ]
+    };
+    numbers(a).into_iter().zip(numbers(b)).all(|(a, b)| is_near(a, b))
 }

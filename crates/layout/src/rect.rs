@@ -2,6 +2,7 @@ use crate::glam::{Affine2, Vec2};
 
 /// A rectangle along the axes. It holds its top and left edges but not the other two, so tiles never overlap.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Rect {
     /// The top left corner.
     pub min: Vec2,
@@ -111,6 +112,7 @@ impl Rect {
 
 /// A length for each side of a rectangle. One `f32` converts into the same length all round.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Edges {
     /// The left side.
     pub left: f32,

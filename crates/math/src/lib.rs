@@ -18,8 +18,15 @@
 //! assert_eq!(Mirror::X.transform(left_hand).translation, Vec3::NEG_X);
 //! ```
 //!
-//! The `mint` feature converts [`Transform`] and glam's types to and from those of other libraries.
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `approx` | approx's comparisons, for [`Transform`], [`Euler`] and glam's types |
+//! | `mint` | Conversions of [`Transform`] and glam's types to and from those of other libraries |
+//! | `proptest` | The module `strategies` |
+//! | `serde` | `Serialize` and `Deserialize` for those types, [`Ease`] and [`Mirror`] |
 
+#[cfg(feature = "approx")]
+mod comparison;
 mod ease;
 mod error;
 mod euler;
@@ -30,8 +37,13 @@ mod mirror;
 pub mod names;
 #[doc(hidden)]
 pub mod simd;
+#[cfg(feature = "proptest")]
+pub mod strategies;
 mod transform;
 
+#[cfg(feature = "approx")]
+#[doc(hidden)]
+pub use approx;
 pub use ease::Ease;
 pub use error::Error;
 pub use euler::{Euler, EulerOrder};

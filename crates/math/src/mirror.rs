@@ -15,6 +15,7 @@ use crate::{Euler, Transform};
 /// assert_eq!(Mirror::X.rotation(Quat::from_rotation_y(0.5)), Quat::from_rotation_y(-0.5));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum Mirror {
     /// The plane x = 0.
     #[default]

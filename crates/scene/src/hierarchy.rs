@@ -5,6 +5,7 @@ use crate::{Error, Local, NodeId, Scene};
 
 /// What stays the same when a node gets another parent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Keep {
     /// The local, so the node jumps to the same spot in its new parent's space.

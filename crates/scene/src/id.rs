@@ -1,15 +1,25 @@
 use std::fmt;
 use std::num::NonZeroU64;
 
-/// Names a node in the [`Scene`](crate::Scene) that made it, and in that scene's clones.
+/// Names a node in the [`Scene`](crate::Scene) that made it, in that scene's clones, and in what is loaded from a save of it.
 ///
 /// Once the node is removed, its id never names another. In an unrelated scene it may name any node, or none.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(into = "SavedId", try_from = "SavedId")
+)]
 pub struct NodeId(NonZeroU64);
 
 impl NodeId {
     /// Stands where there is no node. Its generation is even, so it equals no id that was handed out.
     pub(crate) const NONE: Self = Self(NonZeroU64::MIN);
+
+    #[inline]
+    fn new(index: usize, generation: u32) -> Self {
+        NonZeroU64::new(u64::from(generation) << 32 | index as u64).map_or(Self::NONE, Self)
+    }
 
     /// Returns a small number that no other living node has, for indexing tables of your own.
     ///
@@ -78,7 +88,7 @@ impl Slots {
         let index = if self.free_count > 0 { self.take_free() } else { self.push() };
         let slot = &mut self.slots[index];
         *slot = Slot { generation: slot.generation + 1, dense_index: dense_index as u32 };
-        NonZeroU64::new(u64::from(slot.generation) << 32 | index as u64).map_or(NodeId::NONE, NodeId)
+        NodeId::new(index, slot.generation)
     }
 
     fn take_free(&mut self) -> usize {
@@ -104,6 +114,57 @@ impl Slots {
     }
 }
 
+/// The two numbers that `Debug` shows, which JSON holds exactly where it would round one of 64 bits.
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+struct SavedId(u32, u32);
+
+#[cfg(feature = "serde")]
+impl From<NodeId> for SavedId {
+    fn from(node: NodeId) -> Self {
+        Self(node.index() as u32, node.generation() / 2)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<SavedId> for NodeId {
+    type Error = &'static str;
+
+    fn try_from(SavedId(index, reuses): SavedId) -> Result<Self, Self::Error> {
+        Ok(Self::new(index as usize, reuses.checked_mul(2).ok_or("no node has had that id")? + 1))
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Slots {
+    /// Returns the ids that the free slots will give, in that order.
+    pub(crate) fn next_ids(&self) -> impl Iterator<Item = NodeId> {
+        let next = |&index: &usize| Some(self.slots.get(index)?.dense_index as usize);
+        let free = std::iter::successors(Some(self.first_free as usize), next).take(self.free_count);
+        free.map(|index| NodeId::new(index, self.slots[index].generation + 1))
+    }
+
+    /// Returns the slots that have used up their generations.
+    pub(crate) fn retired(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.slots).filter(|(_, slot)| slot.generation == 0).map(|(index, _)| index)
+    }
+
+    /// Returns slots that will give these ids in this order, or `None` unless those and the retired ones name each index
+    /// from 0 on just once.
+    pub(crate) fn giving(ids: &[NodeId], retired: &[u32]) -> Option<Self> {
+        let mut slots = vec![None; ids.len() + retired.len()];
+        let mut first_free = 0;
+        for &index in retired {
+            *slots.get_mut(index as usize)? = Some(Slot { generation: 0, dense_index: 0 });
+        }
+        for id in ids.iter().rev() {
+            *slots.get_mut(id.index())? = Some(Slot { generation: id.generation() - 1, dense_index: first_free });
+            first_free = id.index() as u32;
+        }
+        Some(Self { slots: slots.into_iter().collect::<Option<_>>()?, first_free, free_count: ids.len() })
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -119,5 +180,8 @@ mod tests {
         slots.remove(last);
         assert_ne!(slots.insert(1).index(), first.index());
         assert_eq!((slots.dense_index(first), slots.dense_index(last)), (None, None));
+
+        let mut loaded = Slots::giving(&[NodeId::new(1, 1)], &slots.retired().collect::<Vec<_>>()).unwrap();
+        assert_eq!([loaded.insert(1).index(), loaded.insert(2).index()], [1, 2]);
     }
 }

@@ -21,6 +21,8 @@ mod error;
 mod hierarchy;
 mod id;
 mod local;
+#[cfg(feature = "serde")]
+mod saved;
 mod scene;
 mod space;
 mod storage;

@@ -14,6 +14,7 @@ use crate::{Error, Transform};
 /// # Ok::<(), bunraku_scene::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum Local {
     /// A translation, a rotation and a scale. The rotation is used as it is, so it should be of unit length.
     Transform(Transform),

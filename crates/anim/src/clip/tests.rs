@@ -8,7 +8,8 @@ use super::fast::Precision;
 use super::frames::Frames;
 use super::timeline::Timeline;
 use crate::Interpolation::{Cubic, Linear, Step};
-use crate::testing::{assert_near, chain_of, keys, motion, seeded, skeleton};
+use crate::strategies::{motions, skeletons};
+use crate::testing::{assert_near, chain_of, keys, seeded};
 use crate::{BakeOptions, Clip, ClipSet, Error, EulerChain, EulerOrder};
 use crate::{Motion, Pose, RotationChain, Storage, Transform};
 
@@ -94,13 +95,13 @@ proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn a_clip_stays_within_tolerance_of_any_motion(motion in skeleton(18).prop_flat_map(motion)) {
+    fn a_clip_stays_within_tolerance_of_any_motion(motion in skeletons(18).prop_flat_map(motions)) {
         assert_within_tolerance(&motion, &Clip::bake(&motion).unwrap());
     }
 
     #[test]
     fn sampling_equals_its_scalar_form_at_every_level(
-        motion in skeleton(27).prop_flat_map(motion),
+        motion in skeletons(27).prop_flat_map(motions),
         options in any_options(),
         times in prop::collection::vec(-0.1..1.1f32, 8),
     ) {
@@ -124,7 +125,7 @@ proptest! {
 
     #[test]
     fn a_compact_clip_is_within_tolerance_on_frames_and_near_it_between(
-        motion in skeleton(14).prop_flat_map(motion),
+        motion in skeletons(14).prop_flat_map(motions),
         position_tolerance in prop_oneof![Just(3e-3f32), Just(5e-4)],
         shell in prop_oneof![Just(0.3f32), Just(1.0 / 60.0)],
     ) {
@@ -144,7 +145,7 @@ proptest! {
 
     #[test]
     fn a_clip_that_is_written_and_read_gives_the_same_poses(
-        motion in skeleton(12).prop_flat_map(motion),
+        motion in skeletons(12).prop_flat_map(motions),
         options in any_options(),
     ) {
         let clip = Clip::bake_with(&motion, &options).unwrap();

@@ -21,6 +21,7 @@ const MAX_PASSES: usize = 12;
 
 /// One joint of a [`LookAt`]. The limits are on the turn that is added to the pose.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct LookJoint {
     /// The bone that turns.

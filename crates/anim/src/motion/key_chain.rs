@@ -6,6 +6,7 @@ pub(crate) const MAX_TIME: f32 = 1e9;
 
 /// How a chain gets from one key to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Interpolation {
     /// Holds each key until the next, and takes the new value on the key.
@@ -35,6 +36,7 @@ impl Interpolation {
 
 /// A value at a time.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Key<T> {
     /// In seconds.

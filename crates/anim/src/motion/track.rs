@@ -9,6 +9,7 @@ use crate::{Error, Skeleton};
 
 /// Names one chain of a motion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Track {
     /// The translation of a bone.

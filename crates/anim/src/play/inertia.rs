@@ -170,13 +170,13 @@ mod tests {
 
     use super::*;
     use crate::Transform;
-    use crate::testing::{beside, check_each, poses, seeded};
+    use crate::testing::{beside, check_each, five_poses, seeded};
 
     proptest! {
         #![proptest_config(seeded(24))]
 
         #[test]
-        fn inertia_is_its_scalar_form(poses in poses()) {
+        fn inertia_is_its_scalar_form(poses in five_poses()) {
             // With an interval of 0.5 s, 0.7 of the offset and 0.1 s of its velocity are 0.5 of it and 0.2 of the next.
             let local = |_, at: &[Transform]| {
                 let now = beside(at[0].rotation * at[2].rotation.inverse(), Vec4::W);

@@ -5,14 +5,15 @@ use proptest::prelude::*;
 
 use super::blend::kernels::blend;
 use super::model_space::local_to_model;
-use crate::testing::{assert_near, chain_of, pose, seeded, skeleton};
+use crate::strategies::{poses, skeletons};
+use crate::testing::{assert_near, chain_of, seeded};
 use crate::{Bone, Error, Pose, Skeleton, Transform};
 
 proptest! {
     #![proptest_config(seeded(48))]
 
     #[test]
-    fn model_matrices_are_the_products_of_the_locals_at_every_level(pose in skeleton(40).prop_flat_map(pose)) {
+    fn model_matrices_are_the_products_of_the_locals_at_every_level(pose in skeletons(40).prop_flat_map(poses)) {
         let skeleton = pose.skeleton();
         for level in levels() {
             let mut matrices = vec![Mat4::NAN; skeleton.bones().len()];
@@ -28,7 +29,7 @@ proptest! {
 
     #[test]
     fn blending_equals_its_scalar_form_at_every_level(
-        (from, to) in skeleton(20).prop_flat_map(|skeleton| (pose(skeleton.clone()), pose(skeleton))),
+        (from, to) in skeletons(20).prop_flat_map(|skeleton| (poses(skeleton.clone()), poses(skeleton))),
         weight in 0.0..=1.0f32,
     ) {
         for level in levels() {

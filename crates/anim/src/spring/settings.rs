@@ -7,6 +7,7 @@ use crate::{Error, Skeleton};
 
 /// How one joint swings. Its *tail* is the next joint of its chain.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Spring {
     /// The pull back to the pose, as the square of the angular frequency: at 40 it swings once a second, at 160 twice.
@@ -49,6 +50,7 @@ impl Spring {
 
 /// A strand of hair, a tail, or one strip of a cape.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct SpringChain {
     /// May be empty.
@@ -112,6 +114,7 @@ impl SpringChain {
 
 /// A sphere or a capsule that moves with a bone.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Collider {
     /// The bone that carries it.
@@ -136,6 +139,7 @@ impl Collider {
 
 /// All that swings on one character, as [`SpringBones`](crate::SpringBones) takes it and a VRM file gives it.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct SpringSettings {
     /// In any order. One may hang from another.

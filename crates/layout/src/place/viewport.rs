@@ -4,6 +4,7 @@ use crate::{Edges, Error, Rect};
 
 /// How a HUD that was made for one resolution meets a screen of another shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Fit {
     /// All of the reference fits on the screen, and anchors spread out into the room that is left.

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod drawing;
+mod features;
 mod motion;
 mod placement;
 mod properties;

@@ -19,6 +19,7 @@ use solve::{ROUNDER, Solution, fits};
 /// assert!(next.degrees.abs_diff_eq(Vec3::new(0.0, 370.0, 0.0), 1e-4));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[repr(C)]
 pub struct Euler {
     /// The angles about x, y and z, whatever the order.

@@ -4,6 +4,7 @@ use std::fmt;
 ///
 /// `Zxy` turns about z, then x, then y: `q = qy * qx * qz`, which is glam's intrinsic `EulerRot::YXZ`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[repr(u32)]
 pub enum EulerOrder {
     /// `q = qz * qy * qx`

@@ -16,6 +16,7 @@ use glam::{Affine3A, Mat4, Quat, Vec3};
 /// assert_eq!(Transform::from_mat4(world.to_mat4()), world);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Transform {
     /// Applied last.
     pub translation: Vec3,

@@ -1,9 +1,10 @@
 use bunraku_math::glam::{DVec3, EulerRot, Quat, Vec3};
+use bunraku_math::strategies::{euler_angles, euler_orders, rotations, vectors};
 use bunraku_math::{Error, Euler, EulerOrder, simd};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::{angles, degrees_between, exact, exact_degrees, orders, rotations, seeded, vectors};
+use crate::{degrees_between, exact, exact_degrees, seeded};
 
 /// Returns what the scalar form gives, then what the slice form gives at each level.
 fn nearest_in_every_form(previous: Euler, rotation: Quat) -> Vec<Euler> {
@@ -18,7 +19,7 @@ fn nearest_in_every_form(previous: Euler, rotation: Quat) -> Vec<Euler> {
 /// Angles at gimbal lock, or from 1e-7 to 1e-2 radians to either side of it.
 fn near_lock() -> impl Strategy<Value = (DVec3, EulerOrder)> {
     let side = |sides: &'static [f64]| prop::sample::select(sides);
-    (vectors(180.0), orders(), side(&[-90.0, 90.0]), side(&[-1.0, 0.0, 1.0]), -7.0..-2.0_f64).prop_map(
+    (vectors(180.0), euler_orders(), side(&[-90.0, 90.0]), side(&[-1.0, 0.0, 1.0]), -7.0..-2.0_f64).prop_map(
         |(degrees, order, lock, side, power)| {
             let mut degrees = degrees.as_dvec3();
             degrees[order.axes()[1]] = lock + side * 10_f64.powf(power).to_degrees();
@@ -28,7 +29,7 @@ fn near_lock() -> impl Strategy<Value = (DVec3, EulerOrder)> {
 }
 
 fn anywhere_or_near_lock() -> impl Strategy<Value = (DVec3, EulerOrder)> {
-    prop_oneof![angles(360.0).prop_map(|angles| (angles.degrees.as_dvec3(), angles.order)), near_lock()]
+    prop_oneof![euler_angles(360.0).prop_map(|angles| (angles.degrees.as_dvec3(), angles.order)), near_lock()]
 }
 
 /// Tries both triples of `degrees` with up to six turns either way on each axis.
@@ -45,7 +46,7 @@ proptest! {
     #![proptest_config(seeded(4000))]
 
     #[test]
-    fn angles_apply_in_order_about_fixed_axes(angles in prop_oneof![angles(360.0), angles(1e6)]) {
+    fn angles_apply_in_order_about_fixed_axes(angles in prop_oneof![euler_angles(360.0), euler_angles(1e6)]) {
         prop_assert!(angles.to_quat().abs_diff_eq(exact(angles).as_quat(), 1e-7));
     }
 
@@ -66,7 +67,7 @@ proptest! {
     }
 
     #[test]
-    fn nearest_is_never_farther_than_brute_force(previous in angles(1500.0), target in vectors(180.0)) {
+    fn nearest_is_never_farther_than_brute_force(previous in euler_angles(1500.0), target in vectors(180.0)) {
         let rotation = exact_degrees(target.as_dvec3(), previous.order).as_quat();
         let principal = Euler::from_quat(rotation, previous.order).degrees.as_dvec3();
         let least = brute_force_distance(previous, principal);
@@ -77,7 +78,7 @@ proptest! {
 
     #[test]
     fn at_the_lock_nearest_beats_every_point_of_the_line(
-        previous in angles(720.0),
+        previous in euler_angles(720.0),
         mut target in vectors(180.0),
         side in prop::sample::select(&[-1.0_f32, 1.0][..]),
     ) {
@@ -107,7 +108,7 @@ proptest! {
 
     #[test]
     fn the_sign_and_length_of_a_quaternion_do_not_matter(
-        previous in angles(720.0),
+        previous in euler_angles(720.0),
         rotation in rotations(),
         power in -60..60,
     ) {
@@ -119,7 +120,7 @@ proptest! {
     }
 
     #[test]
-    fn finite_angles_stay_finite_whatever_the_quaternion(bits in any::<[u32; 7]>(), order in orders()) {
+    fn finite_angles_stay_finite_whatever_the_quaternion(bits in any::<[u32; 7]>(), order in euler_orders()) {
         let numbers = bits.map(f32::from_bits);
         let previous = Euler::from_degrees(Vec3::from_slice(&numbers), order);
         prop_assume!(previous.is_finite());
@@ -134,7 +135,7 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn the_slice_form_equals_the_scalar_form_at_every_level(pairs in vec((angles(720.0), rotations()), 0..150)) {
+    fn the_slice_form_equals_the_scalar_form_at_every_level(pairs in vec((euler_angles(720.0), rotations()), 0..150)) {
         let (previous, rotations): (Vec<Euler>, Vec<Quat>) = pairs.iter().copied().unzip();
         for level in simd::levels() {
             let mut found = previous.clone();

@@ -2,12 +2,13 @@
 
 use bunraku_math::glam::{Mat4, Quat, Vec3};
 use bunraku_math::simd::{self, AffineX8, Lanes, QuatX8, Vec3X8};
+use bunraku_math::strategies::{euler_orders, rotations, transforms, vectors};
 use bunraku_math::{Euler, Transform};
 use fearless_simd::{Simd, dispatch};
 use proptest::array::uniform8;
 use proptest::prelude::*;
 
-use crate::{orders, rotations, seeded, transforms, vectors};
+use crate::seeded;
 
 fn pack<const N: usize>(values: [[f32; N]; 8]) -> [Lanes; N] {
     std::array::from_fn(|index| Lanes(values.map(|value| value[index])))
@@ -100,7 +101,7 @@ proptest! {
     }
 
     #[test]
-    fn the_euler_kernel_equals_to_quat(degrees in uniform8(prop_oneof![vectors(360.0), vectors(1e6)]), order in orders()) {
+    fn the_euler_kernel_equals_to_quat(degrees in uniform8(prop_oneof![vectors(360.0), vectors(1e6)]), order in euler_orders()) {
         let expected = |lane: usize| Euler::from_degrees(degrees[lane], order).to_quat();
         for level in simd::levels() {
             dispatch!(level, simd => assert_quats(QuatX8::from_euler(vec3s(simd, degrees), order), expected));

@@ -2,40 +2,18 @@
 
 mod ease;
 mod euler;
+mod features;
 mod kernels;
 mod mirror;
 mod transform;
 
-use bunraku_math::glam::{DQuat, DVec3, Quat, Vec3};
-use bunraku_math::{Euler, EulerOrder, Transform};
+use bunraku_math::glam::{DQuat, DVec3, Quat};
+use bunraku_math::{Euler, EulerOrder};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1684), failure_persistence: None, ..ProptestConfig::default() }
-}
-
-fn vectors(limit: f32) -> impl Strategy<Value = Vec3> {
-    prop::array::uniform3(-limit..limit).prop_map(Vec3::from)
-}
-
-fn orders() -> impl Strategy<Value = EulerOrder> {
-    prop::sample::select(&EulerOrder::ALL[..])
-}
-
-fn angles(limit: f32) -> impl Strategy<Value = Euler> {
-    (vectors(limit), orders()).prop_map(|(degrees, order)| Euler::from_degrees(degrees, order))
-}
-
-fn rotations() -> impl Strategy<Value = Quat> {
-    angles(360.0).prop_map(|angles| exact(angles).as_quat())
-}
-
-/// Scales are from 0.1 to 10 in size, of either sign.
-fn transforms() -> impl Strategy<Value = Transform> {
-    (vectors(10.0), rotations(), vectors(1.0), vectors(1.0)).prop_map(|(translation, rotation, powers, signs)| {
-        Transform { translation, rotation, scale: powers.map(|power| 10_f32.powf(power)).copysign(signs) }
-    })
 }
 
 /// The definition of an order, in double precision.

@@ -1,8 +1,9 @@
 use bunraku_math::Mirror;
 use bunraku_math::glam::Mat4;
+use bunraku_math::strategies::{euler_angles, transforms};
 use proptest::prelude::*;
 
-use crate::{angles, seeded, transforms};
+use crate::seeded;
 
 proptest! {
     #![proptest_config(seeded(300))]
@@ -17,14 +18,14 @@ proptest! {
     }
 
     #[test]
-    fn mirrored_angles_give_the_mirrored_rotation(angles in angles(1000.0)) {
+    fn mirrored_angles_give_the_mirrored_rotation(angles in euler_angles(1000.0)) {
         for mirror in Mirror::ALL {
             prop_assert!(mirror.euler(angles).to_quat().abs_diff_eq(mirror.rotation(angles.to_quat()), 1e-7));
         }
     }
 
     #[test]
-    fn mirroring_twice_restores_the_value(transform in transforms(), angles in angles(1000.0)) {
+    fn mirroring_twice_restores_the_value(transform in transforms(), angles in euler_angles(1000.0)) {
         for mirror in Mirror::ALL {
             prop_assert_eq!(mirror.transform(mirror.transform(transform)), transform);
             prop_assert_eq!(mirror.euler(mirror.euler(angles)), angles);

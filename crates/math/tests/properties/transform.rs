@@ -1,8 +1,9 @@
 use bunraku_math::glam::{Mat4, Quat, Vec3, Vec4};
+use bunraku_math::strategies::{transforms, vectors};
 use bunraku_math::{Error, Matrices, Transform};
 use proptest::prelude::*;
 
-use crate::{seeded, transforms, vectors};
+use crate::seeded;
 
 fn close(found: Mat4, expected: Mat4) -> bool {
     let size = expected.to_cols_array().into_iter().fold(1.0, |size, element| element.abs().max(size));

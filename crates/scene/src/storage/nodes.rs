@@ -19,7 +19,7 @@ const WRITE_LOOKAHEAD: usize = 32;
 
 #[derive(Clone, Default)]
 pub(crate) struct Nodes {
-    slots: Slots,
+    pub(crate) slots: Slots,
     /// [`NodeId::NONE`] for the world, in holes and from `end` on.
     ids: Vec<NodeId>,
     pub(crate) tree: Tree,

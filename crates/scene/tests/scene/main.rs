@@ -4,6 +4,7 @@ mod cost;
 mod editing;
 mod frames;
 mod model;
+mod saving;
 mod spaces;
 
 use bunraku_scene::glam::{Mat4, Quat, Vec3};

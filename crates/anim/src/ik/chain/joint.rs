@@ -15,6 +15,7 @@ const TWIST_EASE: f32 = 0.3;
 
 /// How far a joint of a [`ChainIk`](crate::ChainIk) may turn from its rest rotation.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum JointLimit {
     /// It turns any way.

@@ -4,7 +4,8 @@ use fearless_simd::dispatch;
 use proptest::prelude::*;
 
 use crate::Interpolation::{Cubic, Linear, Spline, Step};
-use crate::testing::{assert_near, chain_of, keys, motion, rotation, seeded, skeleton};
+use crate::strategies::{motions, rotations, skeletons};
+use crate::testing::{assert_near, chain_of, keys, seeded};
 use crate::{Clip, EulerChain, EulerOrder, Key, KeyChain, Motion, Pose, RotationChain, Transform};
 
 fn assert_equals_chains_at_every_level(motion: &Motion, time: f32) {
@@ -27,12 +28,12 @@ proptest! {
     #![proptest_config(seeded(64))]
 
     #[test]
-    fn a_motion_gives_what_its_chains_give_at_every_level(motion in skeleton(20).prop_flat_map(motion), time in 0.0..1.0f32) {
+    fn a_motion_gives_what_its_chains_give_at_every_level(motion in skeletons(20).prop_flat_map(motions), time in 0.0..1.0f32) {
         assert_equals_chains_at_every_level(&motion, time);
     }
 
     #[test]
-    fn slerp_turns_at_constant_speed(from in rotation(), axis in rotation(), angle in 0.0..1.76f32, time in 0.0..1.0f32) {
+    fn slerp_turns_at_constant_speed(from in rotations(), axis in rotations(), angle in 0.0..1.76f32, time in 0.0..1.0f32) {
         let turn = |share: f32| from * Quat::from_axis_angle(axis * Vec3::X, angle * angle * share);
         let found = keys(Linear, [(0.0, from), (1.0, turn(1.0))]).sample(time).unwrap();
         prop_assert!(found.abs_diff_eq(turn(time), 1e-6), "{found} is not {}", turn(time));
@@ -40,7 +41,7 @@ proptest! {
 
     #[test]
     fn q_and_minus_q_give_the_same_pose(
-        rotations in prop::collection::vec((rotation(), any::<bool>()), 4),
+        rotations in prop::collection::vec((rotations(), any::<bool>()), 4),
         interpolation in prop::sample::select(&[Step, Linear, Spline][..]),
         time in 0.0..3.0f32,
     ) {

@@ -6,7 +6,7 @@ use fearless_simd::dispatch;
 use proptest::prelude::*;
 
 use super::kernels::{self, Weights};
-use crate::testing::{beside, check_each, poses, seeded};
+use crate::testing::{beside, check_each, five_poses, seeded};
 use crate::{Mask, Pose, Transform};
 
 /// Gives every bone and channel another weight.
@@ -21,7 +21,7 @@ proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn the_mean_is_its_scalar_form(poses in poses()) {
+    fn the_mean_is_its_scalar_form(poses in five_poses()) {
         let weights = [0.1, 0.4, 0.0, 0.3, 0.2];
         let local = |_, locals: &[Transform]| {
             let weighted = || locals.iter().zip(weights);
@@ -40,7 +40,7 @@ proptest! {
     }
 
     #[test]
-    fn a_masked_blend_is_its_scalar_form(poses in poses()) {
+    fn a_masked_blend_is_its_scalar_form(poses in five_poses()) {
         let mask = ramp(&poses[0]);
         let weights = Weights { overall: 0.8, mask: Some(&mask) };
         let local = |bone, locals: &[Transform]| {
@@ -56,7 +56,7 @@ proptest! {
     }
 
     #[test]
-    fn an_added_difference_is_its_scalar_form(poses in poses()) {
+    fn an_added_difference_is_its_scalar_form(poses in five_poses()) {
         let mask = ramp(&poses[0]);
         let weights = Weights { overall: 0.8, mask: Some(&mask) };
         let local = |bone, locals: &[Transform]| {
