@@ -9,7 +9,6 @@ use bunraku_anim::{Clip, ClipSet, Error, Humanoid, Mirror, Model, Motion, Motion
 use bunraku_io::{Document, PositionChannels, ReadOptions};
 
 use crate::failure::{Failure, Result};
-use crate::output::has_extension;
 use crate::terminal;
 
 /// Past this, partners are too far from each other's reflections for a mirrored copy to be trusted.
@@ -239,4 +238,8 @@ pub(crate) fn finite(text: &str) -> std::result::Result<f64, &'static str> {
 
 pub(crate) fn positive(text: &str) -> std::result::Result<f64, &'static str> {
     finite(text).ok().filter(|&number| number > 0.0).ok_or("it must be a positive number")
+}
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

@@ -9,7 +9,7 @@ use bunraku_io::{Destination, Document, Format, WriteOptions};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::failure::Result;
-use crate::input::positive;
+use crate::input::{has_extension, positive};
 use crate::terminal;
 
 const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf", "vrm", "vrma", "bvh", "x"];
@@ -92,10 +92,6 @@ fn recorded_rate(motion: &Motion) -> Option<f64> {
     let rate = times.len().saturating_sub(1) as f64 / f64::from(motion.length());
     let even = times.iter().enumerate().all(|(frame, &time)| (f64::from(time) * rate - frame as f64).abs() < 0.05);
     (even && (LOWEST_RATE..=1e4).contains(&rate)).then_some(rate)
-}
-
-pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 pub(crate) fn path_ending_in(extensions: &'static [&str]) -> impl TypedValueParser<Value = PathBuf> {

@@ -7,7 +7,6 @@ use eframe::egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Ui,
 
 use crate::dialog::{Dialog, Leaving, Purpose};
 use crate::session::{Notice, Session};
-use crate::viewport::Tool;
 use crate::{Editor, counted};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -255,4 +254,12 @@ impl Editor {
             }
         }
     }
+}
+
+/// What the gizmo's handles do.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Tool {
+    #[default]
+    Rotate,
+    Move,
 }

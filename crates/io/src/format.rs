@@ -26,27 +26,6 @@ pub enum Format {
 impl Format {
     const ALL: [Self; 5] = [Self::Glb, Self::Gltf, Self::Bvh, Self::X, Self::Fbx];
 
-    /// Tells the format from a file's first bytes. Only formats whose feature is on are recognised.
-    pub fn from_content(bytes: &[u8]) -> Option<Self> {
-        #[cfg(feature = "gltf")]
-        if let Some(format) = crate::gltf::sniff(bytes) {
-            return Some(format);
-        }
-        #[cfg(feature = "x")]
-        if crate::x::sniff(bytes) {
-            return Some(Self::X);
-        }
-        #[cfg(feature = "bvh")]
-        if crate::bvh::sniff(bytes) {
-            return Some(Self::Bvh);
-        }
-        #[cfg(feature = "fbx")]
-        if crate::fbx::sniff(bytes) {
-            return Some(Self::Fbx);
-        }
-        None
-    }
-
     /// Tells the format from a path's extension, in any letter case.
     pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
         let extension = path.as_ref().extension()?;

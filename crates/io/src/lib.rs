@@ -36,7 +36,9 @@ mod format;
 mod gltf;
 mod images;
 mod options;
+mod printable;
 mod roles;
+mod sniff;
 #[doc(hidden)]
 pub mod takes;
 mod text;

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::text::Printable;
+use crate::printable::Printable;
 
 /// Something that was repaired, assumed or left out while reading or writing.
 ///

@@ -35,6 +35,7 @@ mod mirror;
 #[cfg(feature = "names")]
 #[doc(hidden)]
 pub mod names;
+mod order;
 #[doc(hidden)]
 pub mod simd;
 #[cfg(feature = "proptest")]
@@ -46,8 +47,11 @@ mod transform;
 pub use approx;
 pub use ease::Ease;
 pub use error::Error;
-pub use euler::{Euler, EulerOrder};
+pub use euler::Euler;
+#[doc(hidden)]
+pub use euler::nearest_euler;
 pub use glam;
 pub use matrices::Matrices;
 pub use mirror::Mirror;
+pub use order::EulerOrder;
 pub use transform::Transform;

@@ -70,7 +70,7 @@ fn nearest_angles_match_the_corpus() {
     }
     for level in simd::levels() {
         let mut found = previous.clone();
-        simd::nearest_euler(level, &mut found, &rotations);
+        bunraku_math::nearest_euler(level, &mut found, &rotations);
         cases.iter().zip(found).for_each(|(case, found)| assert_angles(found, case, "nearest_degrees"));
     }
 }

@@ -14,6 +14,7 @@
 //! [`Film`] draws one motion with a camera fitted to it. For scenes of your own, put things on a [`Stage`], render it
 //! through a [`Camera`] into a [`Picture`], and add that to a [`Gif`].
 
+mod bounds;
 mod camera;
 mod caption;
 mod error;

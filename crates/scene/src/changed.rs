@@ -12,8 +12,19 @@ use crate::{NodeId, Scene};
 /// How many matrices ahead to prefetch, where most have changed.
 const LOOKAHEAD: usize = 32;
 
+impl Scene {
+    /// Returns the nodes whose world matrix changed between the last two updates, each once, with that matrix.
+    ///
+    /// A node counts when it was added, or it or an ancestor was written or reparented, even if the numbers came
+    /// out the same. The list holds until the next update, less the nodes that are removed.
+    #[inline]
+    pub fn changed(&self) -> impl Iterator<Item = (NodeId, Mat4)> {
+        Changed::new(self)
+    }
+}
+
 /// Takes the flags a word at a time: a full word as a slice of the arrays, and any other bit by bit.
-pub(crate) struct Changed<'a> {
+struct Changed<'a> {
     scene: &'a Scene,
     /// Whether there have been edits since the update, so that a stored matrix may be out of date.
     is_edited: bool,
@@ -27,7 +38,7 @@ pub(crate) struct Changed<'a> {
 
 impl<'a> Changed<'a> {
     #[inline]
-    pub(crate) fn new(scene: &'a Scene) -> Self {
+    fn new(scene: &'a Scene) -> Self {
         let is_edited = scene.nodes.dirty.flags().is_used();
         Self { scene, is_edited, next_word: 0, run: [].iter().zip(&[]), bits: Ones(0), lookahead: 0 }
     }

@@ -2,7 +2,6 @@ use std::fmt;
 
 use fearless_simd::Level;
 
-use crate::changed::Changed;
 use crate::compute::{Checkpoints, Queue, compute_all};
 use crate::glam::{Mat4, Vec3};
 use crate::storage::{Compactor, Nodes, WORLD};
@@ -100,15 +99,6 @@ impl Scene {
         self.nodes.begin_update();
         compute_all(self.level, &mut self.nodes, &mut self.queue);
         self.nodes.end_update();
-    }
-
-    /// Returns the nodes whose world matrix changed between the last two updates, each once, with that matrix.
-    ///
-    /// A node counts when it was added, or it or an ancestor was written or reparented, even if the numbers came
-    /// out the same. The list holds until the next update, less the nodes that are removed.
-    #[inline]
-    pub fn changed(&self) -> impl Iterator<Item = (NodeId, Mat4)> {
-        Changed::new(self)
     }
 
     /// Returns every node with its world matrix, in no fixed order.

@@ -1,5 +1,7 @@
 mod bake;
+mod bind;
 mod binding;
+mod bytes;
 mod compact;
 mod fast;
 mod file;

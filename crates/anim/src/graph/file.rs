@@ -3,21 +3,11 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::{Error, MapAccess, Visitor};
+use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use super::{GraphSpec, Parameter};
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
-}
-
-/// Stops at once, since a later version's other fields would give less helpful errors.
-pub(super) fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    match u32::deserialize(deserializer)? {
-        GraphSpec::VERSION => Ok(GraphSpec::VERSION),
-        other => Err(D::Error::custom(format_args!("the graph is of version {other}, and only version 1 is known"))),
-    }
 }
 
 /// A map, kept in its order and with any name that is given twice, for the check to find.
@@ -105,37 +95,3 @@ macro_rules! one_or_many {
 
 one_or_many!(names, String, "expected a string, or a list of strings");
 one_or_many!(numbers, f32, "expected a number, or a list of numbers");
-
-const TRIGGER: &str = "trigger";
-
-#[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a number, true, false or \"trigger\"")]
-enum WrittenParameter {
-    Number(f32),
-    Flag(bool),
-    Word(String),
-}
-
-impl Serialize for Parameter {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        match *self {
-            Self::Number(number) => WrittenParameter::Number(number),
-            Self::Flag(flag) => WrittenParameter::Flag(flag),
-            Self::Trigger => WrittenParameter::Word(TRIGGER.to_owned()),
-        }
-        .serialize(to)
-    }
-}
-
-impl<'de> Deserialize<'de> for Parameter {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        match WrittenParameter::deserialize(from)? {
-            WrittenParameter::Number(number) => Ok(Self::Number(number)),
-            WrittenParameter::Flag(flag) => Ok(Self::Flag(flag)),
-            WrittenParameter::Word(word) if word == TRIGGER => Ok(Self::Trigger),
-            WrittenParameter::Word(word) => Err(D::Error::custom(format_args!(
-                "a parameter is a number, true, false or \"trigger\", and not {word:?}"
-            ))),
-        }
-    }
-}

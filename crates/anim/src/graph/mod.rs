@@ -10,11 +10,14 @@ mod compile;
 mod file;
 mod machine;
 mod parameters;
+mod play_action;
 mod replace;
 #[cfg(feature = "serde")]
 mod saved;
 mod spec;
 mod term;
+#[cfg(feature = "serde")]
+mod written_parameter;
 
 use std::fmt;
 use std::sync::Arc;

@@ -30,7 +30,7 @@ impl GraphAnimator {
         let mixer = &mut self.animator.mixer;
         for (index, old) in self.graph.0.layers.iter().enumerate() {
             if graph.0.layers.iter().all(|layer| layer.name != old.name) {
-                mixer.log.end_spans_of(&mixer.layers[index], index);
+                mixer.end_spans_of(index);
             }
         }
 

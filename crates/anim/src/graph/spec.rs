@@ -11,7 +11,7 @@ use crate::{Axis, BlendPoint, Ease, Event, LoopMode, RootPath};
 #[non_exhaustive]
 pub struct GraphSpec {
     /// Of the format: 1.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "file::known_version"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "known_version"))]
     pub version: u32,
     /// What the game sets, by name.
     #[cfg_attr(feature = "serde", serde(default, with = "file::named"))]
@@ -354,6 +354,17 @@ impl LayerSpec {
             start: start.into(),
             states: Vec::new(),
             transitions: Vec::new(),
+        }
+    }
+}
+
+/// Stops at once, since a later version's other fields would give less helpful errors.
+#[cfg(feature = "serde")]
+fn known_version<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match serde::Deserialize::deserialize(deserializer)? {
+        GraphSpec::VERSION => Ok(GraphSpec::VERSION),
+        other => {
+            Err(serde::de::Error::custom(format_args!("the graph is of version {other}, and only version 1 is known")))
         }
     }
 }

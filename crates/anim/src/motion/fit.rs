@@ -4,7 +4,7 @@ use bunraku_math::glam::{Quat, Vec3};
 
 use super::KeyValue;
 use super::curve::hermite;
-use super::key_value::Interpolate;
+use super::interpolate::Interpolate;
 use super::measure::Measure;
 use super::refine::{Candidates, MARGIN, parts_for, probes};
 use super::{EulerChain, Interpolation, Key, KeyChain};

@@ -1,6 +1,6 @@
 use bunraku_math::glam::{Quat, Vec3};
 
-use super::key_value::Interpolate;
+use super::interpolate::Interpolate;
 
 /// What fitting a curve needs to know of a key's value.
 pub trait Measure: Interpolate {

@@ -5,6 +5,7 @@ mod curve;
 mod event;
 mod falloff;
 mod fit;
+mod interpolate;
 mod key_chain;
 mod key_value;
 mod levers;

@@ -4,22 +4,10 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::EventKind;
 use super::player::Timing;
 use super::sweep::{Crossing, Cursor, Sweep};
-use crate::{Clip, Error, Layer, LoopMode};
-
-/// Which part of an [`Event`](crate::Event) was passed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
-#[non_exhaustive]
-pub enum EventKind {
-    /// An event without an end.
-    Point,
-    /// A span was entered, from either side.
-    Begin,
-    /// A span was left, or its clip was interrupted.
-    End,
-}
+use crate::{Clip, Error, LoopMode};
 
 /// An event that an [`Animator`](crate::Animator) passed.
 #[derive(Clone, Copy, Debug)]
@@ -113,10 +101,10 @@ impl EventLog {
         }
     }
 
-    /// Has the next update end the open spans of a layer that is taken away.
-    pub(crate) fn end_spans_of(&mut self, layer: &Layer, index: usize) {
+    /// Has the next update begin with what `fire` records for a layer.
+    pub(super) fn fire_next_update(&mut self, layer: usize, fire: impl FnOnce(&mut Recorder<'_>)) {
         let mut ends = Self::default();
-        layer.events.clone().fall_silent(&mut Recorder { log: &mut ends, layer: index, tick: 0 });
+        fire(&mut Recorder { log: &mut ends, layer, tick: 0 });
         self.carried.append(&mut ends.records);
     }
 

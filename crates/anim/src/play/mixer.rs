@@ -254,6 +254,11 @@ impl Mixer {
         }
         tasks.run();
     }
+
+    /// Has the next update end the open spans of a layer that is taken away.
+    pub(crate) fn end_spans_of(&mut self, layer: usize) {
+        self.log.fire_next_update(layer, |recorder| self.layers[layer].events.clone().fall_silent(recorder));
+    }
 }
 
 impl Clone for Mixer {

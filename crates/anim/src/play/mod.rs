@@ -5,6 +5,7 @@
 
 mod animator;
 mod blend_space;
+mod event_kind;
 mod event_log;
 mod event_track;
 mod fade;
@@ -25,8 +26,9 @@ mod warp;
 pub use animator::Animator;
 pub(crate) use blend_space::MemberSetup;
 pub use blend_space::{BlendPoint, BlendSpace};
+pub use event_kind::EventKind;
 pub(crate) use event_log::EventLog;
-pub use event_log::{EventKind, FiredEvent};
+pub use event_log::FiredEvent;
 pub use fade::Fade;
 pub(crate) use fade::Fading;
 pub use inertia::Inertia;

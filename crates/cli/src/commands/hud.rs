@@ -7,8 +7,8 @@ use bunraku_preview::{Gif, Picture};
 use bunraku_text::Fonts;
 
 use crate::failure::{Failure, Result};
-use crate::input::{finite, positive};
-use crate::output::{has_extension, path_ending_in, write_atomically};
+use crate::input::{finite, has_extension, positive};
+use crate::output::{path_ending_in, write_atomically};
 use crate::terminal;
 
 const BACKGROUND: [u8; 3] = [0x5c, 0x6b, 0x7d];

@@ -5,8 +5,8 @@ use bunraku_anim::Clip;
 use bunraku_preview::{Film, FilmOptions};
 
 use crate::failure::{Failure, Result};
-use crate::input::{Axis, Input, Reading, Take, finite};
-use crate::output::{has_extension, path_ending_in, write_atomically};
+use crate::input::{Axis, Input, Reading, Take, finite, has_extension};
+use crate::output::{path_ending_in, write_atomically};
 use crate::stance::usual_up;
 use crate::terminal;
 

@@ -8,6 +8,7 @@ use eframe::egui::{Align2, Color32, CursorIcon, FontId, Key, Painter, PointerBut
 use eframe::egui::{StrokeKind, Ui, Vec2, vec2};
 
 use super::camera::{Lens, distance_to_line};
+use crate::command::Tool;
 use crate::session::Session;
 use crate::{ACCENT, AXIS_COLORS, AXIS_NAMES};
 
@@ -23,13 +24,6 @@ const FACE_ON: f32 = 0.6;
 /// An arrow that looks shorter than this share of its length is hidden.
 const END_ON: f32 = 0.2;
 const LIMB: Color32 = Color32::from_rgb(120, 235, 225);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Tool {
-    #[default]
-    Rotate,
-    Move,
-}
 
 /// What a handle does. Directions are in model space.
 #[derive(Clone, Copy, PartialEq)]

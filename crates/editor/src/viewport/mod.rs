@@ -14,11 +14,10 @@ use camera::{Camera, Lens, distance_to_line};
 use eframe::egui::{Align2, Color32, FontId, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke};
 use eframe::egui::{TextureHandle, TextureOptions, Ui, UiBuilder, pos2, vec2};
 use gizmo::Gizmo;
-pub(crate) use gizmo::Tool;
 use surface::Surface;
 use trails::{BonePath, paint_ghosts};
 
-use crate::command::Command;
+use crate::command::{Command, Tool};
 use crate::session::Session;
 use crate::{ACCENT, shown_name};
 

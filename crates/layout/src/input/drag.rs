@@ -1,7 +1,7 @@
 //! Dragging and dropping.
 
 use super::Interaction;
-use super::pointer::Tracked;
+use super::pointer::{Grip, Tracked};
 use crate::compute;
 use crate::glam::Vec2;
 use crate::id::Key;
@@ -11,20 +11,6 @@ use crate::{Drag, EventKind, ObjectId};
 
 /// An object is not moved to make up for less than this many pixels, which is rounding.
 const LEAST_MOVE: f32 = 1e-3;
-
-/// A press that is a drag or may become one.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Grip {
-    pub object: Key,
-    pub dragging: bool,
-    mode: Drag,
-    /// The point of the object that was pressed.
-    point: Vec2,
-    /// Where the pointer was at the press, and from then on at the last drag event.
-    position: Vec2,
-    /// The object's translation when the drag began.
-    home: Vec2,
-}
 
 impl Grip {
     pub(super) fn take(tree: &Tree, pressed: Key, position: Vec2) -> Option<Self> {

@@ -1,14 +1,13 @@
 //! Hovering, pressing, clicking and scrolling.
 
 use super::Interaction;
-use super::drag::Grip;
 use super::snapshot::BUTTONS;
 use crate::compute;
 use crate::glam::Vec2;
 use crate::id::Key;
 use crate::param::undo;
 use crate::tree::Tree;
-use crate::{Button, Event, EventKind, Input, Pointer};
+use crate::{Button, Drag, Event, EventKind, Input, Pointer};
 
 /// Transforms that differ by less than this differ by rounding.
 const LEAST_DISPLACEMENT: f32 = 1e-3;
@@ -56,6 +55,20 @@ pub(super) struct Click {
     button: Button,
     position: Vec2,
     time: f64,
+}
+
+/// A press that is a drag or may become one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Grip {
+    pub object: Key,
+    pub dragging: bool,
+    pub mode: Drag,
+    /// The point of the object that was pressed.
+    pub point: Vec2,
+    /// Where the pointer was at the press, and from then on at the last drag event.
+    pub position: Vec2,
+    /// The object's translation when the drag began.
+    pub home: Vec2,
 }
 
 impl Interaction {

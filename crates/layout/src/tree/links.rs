@@ -2,18 +2,10 @@ use std::iter::successors;
 
 use slotmap::SlotMap;
 
+use super::node::Links;
 use super::{Node, Tree};
 use crate::Object;
 use crate::id::Key;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Links {
-    pub parent: Option<Key>,
-    pub first_child: Option<Key>,
-    last_child: Option<Key>,
-    pub previous: Option<Key>,
-    pub next: Option<Key>,
-}
 
 pub(crate) fn children(nodes: &SlotMap<Key, Node>, parent: Key) -> impl Iterator<Item = Key> {
     successors(nodes.get(parent).and_then(|node| node.links.first_child), |&child| nodes[child].links.next)

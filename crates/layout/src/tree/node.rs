@@ -1,6 +1,5 @@
 use super::carry::Carry;
 use super::grid::Slot;
-use super::links::Links;
 use crate::glam::{Affine2, Vec2};
 use crate::id::Key;
 use crate::param::undo;
@@ -155,4 +154,13 @@ impl Node {
     pub(crate) fn is_lifted(&self) -> bool {
         self.carry.is_some() || self.object.overlay
     }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Links {
+    pub parent: Option<Key>,
+    pub first_child: Option<Key>,
+    pub(super) last_child: Option<Key>,
+    pub previous: Option<Key>,
+    pub next: Option<Key>,
 }

@@ -1,11 +1,11 @@
-mod order;
-pub(crate) mod solve;
+mod kernel;
+mod solve;
 
 use fearless_simd::Level;
 use glam::{Quat, Vec3};
 
-use crate::Error;
-pub use order::EulerOrder;
+use crate::{Error, EulerOrder};
+pub use kernel::nearest_euler;
 use solve::{ROUNDER, Solution, fits};
 
 /// Three angles and the order in which they apply. Angles keep their windings: 720° stays 720°.
@@ -111,7 +111,7 @@ impl Euler {
         if angles.len() != rotations.len() {
             return Err(Error::LengthMismatch { angles: angles.len(), rotations: rotations.len() });
         }
-        crate::simd::nearest_euler(Level::new(), angles, rotations);
+        nearest_euler(Level::new(), angles, rotations);
         Ok(())
     }
 

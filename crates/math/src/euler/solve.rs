@@ -11,13 +11,13 @@
 
 use glam::{DVec2, Quat};
 
-use super::EulerOrder;
+use crate::EulerOrder;
 
 /// A rotation this close to gimbal lock is at it. Rounding leaves an `f32` quaternion up to about 4e-7 away.
-pub(crate) const LOCK_RADIANS: f64 = 1e-6;
+pub(super) const LOCK_RADIANS: f64 = 1e-6;
 
 /// Angles whose rotation is this close to the one asked for already fit it.
-pub(crate) const FIT_DEGREES: f64 = 5e-5;
+pub(super) const FIT_DEGREES: f64 = 5e-5;
 
 /// Adding this rounds to a whole number, and leaves that in the low bits. Without SSE4.1, `round` is a call.
 pub(super) const ROUNDER: f64 = (3_u64 << 51) as f64;

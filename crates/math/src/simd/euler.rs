@@ -6,7 +6,7 @@ use super::{QuatX8, Vec3X8};
 use crate::EulerOrder;
 
 /// Adding this rounds a number below 2²² to a whole one, and leaves that in the low bits.
-pub(super) const ROUNDER: f32 = (3 << 22) as f32;
+pub(crate) const ROUNDER: f32 = (3 << 22) as f32;
 
 pub(super) const SIGN_BIT: u32 = 0x8000_0000;
 
@@ -32,7 +32,7 @@ pub fn sin_cos<S: Simd>(degrees: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
 
 /// Negates the lanes in which the top bit of `bits` is set.
 #[inline(always)]
-pub(super) fn negate_by<S: Simd>(value: f32x8<S>, bits: u32x8<S>) -> f32x8<S> {
+pub(crate) fn negate_by<S: Simd>(value: f32x8<S>, bits: u32x8<S>) -> f32x8<S> {
     (value.bitcast::<u32x8<S>>() ^ (bits & SIGN_BIT)).bitcast()
 }
 

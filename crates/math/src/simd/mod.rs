@@ -5,14 +5,15 @@
 
 mod affine;
 mod euler;
-mod nearest;
 mod quat;
+mod transpose;
 mod vec3;
 
-pub use affine::{AffineX8, multiply_affine, transpose_halves};
+pub use affine::{AffineX8, multiply_affine};
 pub use euler::sin_cos;
-pub use nearest::nearest_euler;
+pub(crate) use euler::{ROUNDER, negate_by};
 pub use quat::QuatX8;
+pub use transpose::transpose_halves;
 pub use vec3::Vec3X8;
 
 use bytemuck::{Pod, Zeroable};

@@ -10,7 +10,7 @@ use crate::{degrees_between, exact, exact_degrees, seeded};
 fn nearest_in_every_form(previous: Euler, rotation: Quat) -> Vec<Euler> {
     let slice_form = |level| {
         let mut angles = [previous];
-        simd::nearest_euler(level, &mut angles, &[rotation]);
+        bunraku_math::nearest_euler(level, &mut angles, &[rotation]);
         angles[0]
     };
     [previous.nearest(rotation)].into_iter().chain(simd::levels().into_iter().map(slice_form)).collect()
@@ -139,7 +139,7 @@ proptest! {
         let (previous, rotations): (Vec<Euler>, Vec<Quat>) = pairs.iter().copied().unzip();
         for level in simd::levels() {
             let mut found = previous.clone();
-            simd::nearest_euler(level, &mut found, &rotations);
+            bunraku_math::nearest_euler(level, &mut found, &rotations);
             for (found, (previous, rotation)) in found.iter().zip(&pairs) {
                 prop_assert_eq!(found.order, previous.order);
                 prop_assert!(found.degrees.abs_diff_eq(previous.nearest(*rotation).degrees, 2e-4));

@@ -5,7 +5,6 @@ mod subject;
 
 use bunraku_anim::{Clip, Model, Motion};
 use bunraku_math::glam::{Mat4, Quat, Vec3};
-pub(crate) use framing::Bounds;
 use framing::Framing;
 use pace::Pace;
 pub use shot::Shot;

@@ -2,9 +2,9 @@ use bunraku_anim::{Clip, LoopMode, Model, Motion, Pose, Vertices};
 use bunraku_math::Matrices;
 use bunraku_math::glam::{Mat4, Quat};
 
-use super::framing::Bounds;
 use super::shot::{self, Shot};
 use crate::Error;
+use crate::bounds::Bounds;
 use crate::stage::{Link, drawn_meshes};
 
 #[derive(Clone, Copy, Debug)]

@@ -155,7 +155,7 @@ impl Stage {
         let world = place(skeleton, placement, matrices)?;
         let links = Link::all(skeleton);
         let joints = world.iter().map(|matrix| matrix.w_axis.truncate());
-        let size = crate::film::Bounds::of(joints).map_or(1.0, |bounds| bounds.size());
+        let size = crate::bounds::Bounds::of(joints).map_or(1.0, |bounds| bounds.size());
         self.add_links(&world, &links, size);
         Ok(())
     }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::MAX_FRAMES;
 use crate::Error;
-use crate::clip::file::{Reader, Writer};
+use crate::clip::bytes::{Reader, Writer};
 
 /// A time counts as on an even step if it is off by no more than the rounding of `f32`, or by this share of a step.
 const STEP_SLACK: f64 = 1e-4;

@@ -3,7 +3,7 @@
 use super::stream::Group;
 use super::table::{Numbers, Plan};
 use super::{CompactFrames, Constant, Grid, Lane, MAX_NUMBERS, MAX_WIDTH, Range, Rate};
-use crate::clip::file::{Reader, Writer};
+use crate::clip::bytes::{Reader, Writer};
 use crate::{Error, Skeleton};
 
 /// Squares of rotation components, and differences of linear numbers, must stay finite.

@@ -4,7 +4,7 @@ use bunraku_math::glam::Vec4;
 
 use super::tracks::Moving;
 use super::{FastFrames, NOWHERE, Precision, Tracks, Words};
-use crate::clip::file::{Reader, Writer};
+use crate::clip::bytes::{Reader, Writer};
 use crate::{Error, Skeleton};
 
 /// A stored rotation's squared length may be this far from 1.

@@ -1,10 +1,8 @@
 //! The baked file: a header, a skeleton and its clips.
 
-mod bytes;
 mod records;
 
-pub(super) use bytes::{Reader, Writer};
-
+use super::bytes::{Reader, Writer};
 use crate::{Clip, Error, Skeleton};
 
 /// No text file starts like this, and a transfer as text changes it.

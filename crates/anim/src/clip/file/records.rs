@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bunraku_math::glam::{Quat, Vec3};
 
-use super::{Reader, Writer};
+use crate::clip::bytes::{Reader, Writer};
 use crate::clip::compact::CompactFrames;
 use crate::clip::fast::FastFrames;
 use crate::clip::frames::Frames;

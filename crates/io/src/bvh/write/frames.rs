@@ -3,7 +3,7 @@
 use bunraku_anim::glam::{Mat3, Quat, Vec3};
 use bunraku_anim::{Euler, EulerChain, EulerOrder, Motion, Pose, RotationChain};
 
-use super::rate::Grid;
+use super::grid::Grid;
 use crate::Error;
 use crate::bvh::keys::unwrapped;
 

@@ -1,6 +1,7 @@
 //! Writes a skeleton and one motion.
 
 mod frames;
+mod grid;
 mod rate;
 
 use std::cmp::Ordering;

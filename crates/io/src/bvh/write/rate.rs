@@ -3,6 +3,7 @@
 use bunraku_anim::{Interpolation, Motion, RotationChain};
 
 use super::frames::{Frames, plain_euler_chain};
+use super::grid::Grid;
 use crate::Error;
 use crate::warning::Warnings;
 
@@ -23,31 +24,6 @@ const COMMON_RATES: [f64; 9] = [24.0, 25.0, 30.0, 48.0, 50.0, 60.0, 100.0, 120.0
 
 /// The part of a frame by which a time may miss it and still count as on it.
 const SLACK: f64 = 0.01;
-
-/// Even times from zero. There is one frame more than there are steps.
-#[derive(Clone, Copy)]
-pub(super) struct Grid {
-    pub(super) steps: usize,
-    pub(super) frame_time: f64,
-}
-
-impl Grid {
-    /// Returns the grid that ends exactly at `length`, with the frame time that takes the fewest digits.
-    fn over(length: f32, steps: usize) -> Self {
-        let exact = f64::from(length) / steps as f64;
-        let mut rounded = (0..17).filter_map(|digits| format!("{exact:.digits$e}").parse::<f64>().ok());
-        let frame_time = rounded.find(|frame_time| (frame_time * steps as f64) as f32 == length).unwrap_or(exact);
-        Self { steps, frame_time }
-    }
-
-    pub(super) fn time(self, frame: f64) -> f32 {
-        (frame * self.frame_time) as f32
-    }
-
-    pub(super) fn times(self) -> impl Iterator<Item = f32> {
-        (0..=self.steps).map(move |frame| self.time(frame as f64))
-    }
-}
 
 /// Samples a motion at the given rate, or else at the lowest that has a frame on every key and follows the curves.
 pub(super) fn sample(motion: &Motion, rate: Option<f64>, warnings: &mut Warnings) -> Result<Frames, Error> {

@@ -7,7 +7,7 @@ use bunraku_anim::{
 };
 use serde_json::{Value, json};
 
-use super::motions::KeyWriter;
+use super::keys::KeyWriter;
 use super::output::Output;
 use crate::Error;
 use crate::gltf::checksum::Checksum;

@@ -8,18 +8,13 @@ use serde_json::{Value, json};
 
 use super::materials::MaterialWriter;
 use super::nodes;
-use super::output::{Output, accessor, bounded_accessor, float_bytes, named};
+use super::output::{Output, accessor, bounded_accessor, float_bytes, named, vertex_view};
 use super::skins::{self, Joints};
 use crate::Error;
 use crate::gltf::accessor::Component;
 use crate::gltf::extensions::VISIBILITY;
 use crate::gltf::json::{Fields, from_float, push, set_list};
 use crate::warning::Warnings;
-
-pub(super) fn vertex_view() -> Value {
-    const ARRAY_BUFFER: u32 = 34962;
-    json!({ "target": ARRAY_BUFFER })
-}
 
 fn index_view() -> Value {
     const ELEMENT_ARRAY_BUFFER: u32 = 34963;

@@ -2,6 +2,7 @@
 
 mod exact;
 mod images;
+mod keys;
 mod materials;
 mod meshes;
 mod motions;

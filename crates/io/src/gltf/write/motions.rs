@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use bunraku_anim::{Interpolation, Motion, MotionId, Skeleton};
 use serde_json::{Value, json};
 
-use super::output::{Output, accessor, bounded_accessor, float_bytes};
+use super::keys::KeyWriter;
+use super::output::Output;
 use super::{exact, nodes, playable};
 use crate::Error;
 use crate::gltf::Source;
-use crate::gltf::accessor::Component;
 use crate::gltf::checksum::Checksum;
 use crate::gltf::extras::{self, Extras};
 use crate::gltf::json::{Fields, Place, push, remove, set_list};
@@ -126,41 +126,4 @@ fn add_motion(
     extras::set(animation, exact::extras(motion, &tracks, &mut keys)?);
     keys.finish();
     Ok(())
-}
-
-/// Puts the keys of one motion into one view.
-pub(super) struct KeyWriter<'a> {
-    pub(super) output: &'a mut Output,
-    view: usize,
-    bytes: Vec<u8>,
-    /// Most chains have the same times.
-    times: HashMap<Vec<u8>, usize>,
-}
-
-impl<'a> KeyWriter<'a> {
-    fn new(output: &'a mut Output) -> Result<Self, Error> {
-        Ok(Self { view: output.json.list("bufferViews")?.len(), output, bytes: Vec::new(), times: HashMap::new() })
-    }
-
-    /// Returns the accessors of the times and the values.
-    pub(super) fn add(&mut self, track: &Track, width: usize) -> [usize; 2] {
-        let time_bytes = float_bytes(&track.times);
-        let times = self.times.get(&time_bytes).copied().unwrap_or_else(|| {
-            let index = self.add_accessor(bounded_accessor(&track.times, 1), &time_bytes);
-            self.times.insert(time_bytes, index);
-            index
-        });
-        [times, self.add_accessor(accessor(Component::F32, track.numbers.len(), width), &float_bytes(&track.numbers))]
-    }
-
-    fn add_accessor(&mut self, mut accessor: Value, bytes: &[u8]) -> usize {
-        accessor["bufferView"] = self.view.into();
-        accessor["byteOffset"] = self.bytes.len().into();
-        self.bytes.extend(bytes);
-        push(&mut self.output.json, "accessors", accessor)
-    }
-
-    fn finish(self) {
-        self.output.add_view(&self.bytes, json!({ "name": extras::VIEW_NAME }));
-    }
 }

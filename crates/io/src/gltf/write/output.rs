@@ -94,3 +94,8 @@ pub(super) fn bounded_accessor(floats: &[f32], width: usize) -> Value {
 pub(super) fn float_bytes(floats: &[f32]) -> Vec<u8> {
     floats.iter().flat_map(|float| float.to_le_bytes()).collect()
 }
+
+pub(super) fn vertex_view() -> Value {
+    const ARRAY_BUFFER: u32 = 34962;
+    json!({ "target": ARRAY_BUFFER })
+}

@@ -6,8 +6,7 @@ use bunraku_anim::glam::{Mat4, Vec4};
 use bunraku_anim::{Influence, Mesh, Skeleton, Skin};
 use serde_json::{Value, json};
 
-use super::meshes::vertex_view;
-use super::output::{Output, accessor, float_bytes};
+use super::output::{Output, accessor, float_bytes, vertex_view};
 use crate::Error;
 use crate::gltf::accessor::Component;
 use crate::gltf::json::push;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use bunraku_anim::glam::{Quat, Vec3};
 use bunraku_anim::{Interpolation, Key, KeyChain, KeyValue, LoopMode, Model, Motion, RotationChain, Skeleton};
 
-use super::ByName;
+use super::by_name::ByName;
 use super::parser::Parser;
 use super::tokens::{Label, Member};
 use crate::exchange::cursor::Line;
@@ -64,37 +64,39 @@ struct Set<'a> {
 }
 
 impl<'a> Parser<'a, '_> {
-    pub(super) fn read_tick_rate(&mut self) -> Result<(), Error> {
+    pub(super) fn read_tick_rate(&mut self, all: &mut Animations<'a>) -> Result<(), Error> {
         let rate = self.tokens.ticks()?;
         if rate <= 0.0 && self.options.ticks_per_second.is_none() {
             return Err(Error::invalid("the tick rate in AnimTicksPerSecond must be above zero"));
         }
-        self.file.animations.rates.push(rate);
+        all.rates.push(rate);
         self.finish_object()
     }
 
-    pub(super) fn read_animation_set(&mut self, name: &'a str) -> Result<(), Error> {
+    pub(super) fn read_animation_set(&mut self, name: &'a str, all: &mut Animations<'a>) -> Result<(), Error> {
         let (line, mut animations, mut references) = (self.tokens.line(), Vec::new(), Vec::new());
         while let Some(member) = self.tokens.member()? {
             match member {
-                Member::Object(object) if object.is("Animation") => animations.push(self.read_animation(object.label)?),
-                Member::Object(object) if object.is("AnimTicksPerSecond") => self.read_tick_rate()?,
+                Member::Object(object) if object.is("Animation") => {
+                    animations.push(self.read_animation(object.label, all)?)
+                }
+                Member::Object(object) if object.is("AnimTicksPerSecond") => self.read_tick_rate(all)?,
                 Member::Reference(name) => references.push(name),
                 other => self.skip(other)?,
             }
         }
-        let rate = self.file.animations.rates.last().copied();
-        self.file.animations.sets.push(Set { name, line, rate, animations, references });
+        let rate = all.rates.last().copied();
+        all.sets.push(Set { name, line, rate, animations, references });
         Ok(())
     }
 
     /// Returns the animation's index.
-    pub(super) fn read_animation(&mut self, label: Label<'a>) -> Result<usize, Error> {
+    pub(super) fn read_animation(&mut self, label: Label<'a>, all: &mut Animations<'a>) -> Result<usize, Error> {
         let mut animation =
             Animation { label, line: self.tokens.line(), frame: None, is_open: false, tracks: Tracks::default() };
         while let Some(member) = self.tokens.member()? {
             match member {
-                Member::Object(object) if object.is("AnimationKey") => self.read_keys(&mut animation.tracks)?,
+                Member::Object(object) if object.is("AnimationKey") => self.read_keys(&mut animation.tracks, all)?,
                 Member::Object(object) if object.is("AnimationOptions") => {
                     let mut ahead = self.tokens;
                     animation.is_open = ahead.whole("0 or 1") == Ok(1);
@@ -104,11 +106,11 @@ impl<'a> Parser<'a, '_> {
                 other => self.skip(other)?,
             }
         }
-        self.file.animations.animations.push(animation);
-        Ok(self.file.animations.animations.len() - 1)
+        all.animations.push(animation);
+        Ok(all.animations.len() - 1)
     }
 
-    fn read_keys(&mut self, tracks: &mut Tracks) -> Result<(), Error> {
+    fn read_keys(&mut self, tracks: &mut Tracks, all: &mut Animations<'a>) -> Result<(), Error> {
         let kind = self.tokens.whole("the type of the keys")?;
         let declared = self.tokens.whole("the number of keys")? as usize;
         let mut found = 0;
@@ -116,8 +118,8 @@ impl<'a> Parser<'a, '_> {
             let before = tracks.len();
             self.read_key(kind, tracks)?;
             found += 1;
-            self.file.animations.keys += tracks.len() - before;
-            Error::check_limit("keys", self.file.animations.keys, self.options.max_keys)?;
+            all.keys += tracks.len() - before;
+            Error::check_limit("keys", all.keys, self.options.max_keys)?;
         }
         if found != declared {
             self.warn(format_args!("the count says {declared} keys, but there are {found} to read"));

@@ -3,7 +3,7 @@
 use bunraku_anim::glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use bunraku_anim::{AlphaMode, Texture};
 
-use super::ByName;
+use super::by_name::ByName;
 use super::declaration::{BINORMAL, COLOR, Declaration, NORMAL, TANGENT, UV};
 use super::parser::Parser;
 use super::tokens::{Label, Member, Tokens};
@@ -88,7 +88,12 @@ struct SkinWeights<'a> {
 }
 
 impl<'a> Parser<'a, '_> {
-    pub(super) fn read_mesh(&mut self, label: Label<'a>, frame: Option<usize>) -> Result<(), Error> {
+    pub(super) fn read_mesh(
+        &mut self,
+        label: Label<'a>,
+        frame: Option<usize>,
+        all_materials: &mut Vec<FileMaterial<'a>>,
+    ) -> Result<Option<FileMesh<'a>>, Error> {
         let line = self.tokens.line();
         let points = self.tokens.list(Tokens::point)?;
         let faces = Faces::read(&mut self.tokens, "vertex", points.len())?;
@@ -115,7 +120,9 @@ impl<'a> Parser<'a, '_> {
                 Member::Object(object) if object.is("MeshTextureCoords") && mesh.uvs.is_empty() => {
                     self.read_uvs(&mut mesh)?;
                 }
-                Member::Object(object) if object.is("MeshMaterialList") => self.read_material_list(&mut mesh)?,
+                Member::Object(object) if object.is("MeshMaterialList") => {
+                    self.read_material_list(&mut mesh, all_materials)?
+                }
                 Member::Object(object) if object.is("MeshVertexColors") => self.read_vertex_colors(&mut mesh)?,
                 Member::Object(object) if object.is("DeclData") => {
                     declaration = self.read_declaration(mesh.points.len())?
@@ -127,11 +134,11 @@ impl<'a> Parser<'a, '_> {
         if mesh.faces.sizes.iter().any(|&size| size < 3) || (mesh.faces.sizes.is_empty() && !mesh.points.is_empty()) {
             self.warnings.add_at(line, "the mesh's points and lines were left out: only faces are read");
         }
-        if !mesh.faces.sizes.is_empty() {
-            mesh.complete(&declaration);
-            self.file.meshes.push(mesh);
+        if mesh.faces.sizes.is_empty() {
+            return Ok(None);
         }
-        Ok(())
+        mesh.complete(&declaration);
+        Ok(Some(mesh))
     }
 
     fn read_normals(&mut self, mesh: &mut FileMesh<'a>) -> Result<(), Error> {
@@ -163,13 +170,17 @@ impl<'a> Parser<'a, '_> {
         self.finish_object()
     }
 
-    fn read_material_list(&mut self, mesh: &mut FileMesh<'a>) -> Result<(), Error> {
+    fn read_material_list(
+        &mut self,
+        mesh: &mut FileMesh<'a>,
+        all_materials: &mut Vec<FileMaterial<'a>>,
+    ) -> Result<(), Error> {
         self.tokens.whole("the number of materials")?;
         mesh.face_materials = self.tokens.list(|tokens| tokens.whole("the index of a material"))?;
         while let Some(member) = self.tokens.member()? {
             match member {
                 Member::Object(object) if object.is("Material") => {
-                    mesh.materials.push(Material::Own(self.read_material(object.label)?));
+                    mesh.materials.push(Material::Own(self.read_material(object.label, all_materials)?));
                 }
                 Member::Reference(name) => mesh.materials.push(Material::Reference(name)),
                 other => self.skip(other)?,
@@ -182,15 +193,19 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Returns the material's index.
-    pub(super) fn read_material(&mut self, label: Label<'a>) -> Result<usize, Error> {
+    pub(super) fn read_material(
+        &mut self,
+        label: Label<'a>,
+        all_materials: &mut Vec<FileMaterial<'a>>,
+    ) -> Result<usize, Error> {
         let color = color_to_linear(self.tokens.reals()?);
         // The specular power and colour, and the emissive colour. Some files leave them out.
         let mut ahead = self.tokens;
         let [.., red, green, blue] = ahead.reals::<7>().unwrap_or_default();
         let [red, green, blue, _] = color_to_linear([red, green, blue, 1.0]);
         let texture = self.tokens.skip_object()?;
-        self.file.materials.push(FileMaterial { label, color, emissive: [red, green, blue], texture });
-        Ok(self.file.materials.len() - 1)
+        all_materials.push(FileMaterial { label, color, emissive: [red, green, blue], texture });
+        Ok(all_materials.len() - 1)
     }
 
     fn read_vertex_colors(&mut self, mesh: &mut FileMesh<'a>) -> Result<(), Error> {

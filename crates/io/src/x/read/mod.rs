@@ -2,7 +2,9 @@
 
 mod animation;
 mod binary;
+mod by_name;
 mod declaration;
+mod file;
 mod mesh;
 mod parser;
 mod references;
@@ -18,8 +20,9 @@ use crate::images::SideImages;
 use crate::warning::Warnings;
 use crate::x::space::Mirrors;
 use crate::{Error, ReadOptions, text};
-use parser::{File, Parser};
-use references::{ByName, Resolved};
+use by_name::ByName;
+use file::File;
+use references::Resolved;
 use tokens::{DecimalMark, Tokens};
 
 pub(crate) fn read(
@@ -38,7 +41,7 @@ pub(crate) fn read(
         Encoding::CompressedText => parse(Cursor::new(&text), options, warnings)?,
         Encoding::Binary => {
             let tokens = Tokens::new(Cursor::counting_blocks(&text), DecimalMark::Point);
-            Parser::parse(tokens, options, warnings).map_err(|(error, _)| error)?
+            File::parse(tokens, options, warnings).map_err(|(error, _)| error)?
         }
     };
 
@@ -105,7 +108,7 @@ fn after_header(text: &str) -> Result<Cursor<'_>, Error> {
 
 /// Exporters that print numbers in the user's locale write decimal commas, among the commas that part numbers.
 fn parse<'a>(body: Cursor<'a>, options: &ReadOptions, warnings: &mut Warnings) -> Result<File<'a>, Error> {
-    let parse = |mark, warnings: &mut Warnings| Parser::parse(Tokens::new(body, mark), options, warnings);
+    let parse = |mark, warnings: &mut Warnings| File::parse(Tokens::new(body, mark), options, warnings);
     if has_decimal_points(body.rest()) {
         return parse(DecimalMark::Point, warnings).map_err(|(error, _)| error);
     }

@@ -3,22 +3,22 @@
 use crate::Error;
 
 #[derive(Default)]
-pub(in crate::clip) struct Writer(pub(super) Vec<u8>);
+pub(super) struct Writer(pub(super) Vec<u8>);
 
 impl Writer {
-    pub(in crate::clip) fn bytes(&mut self, bytes: &[u8]) {
+    pub(super) fn bytes(&mut self, bytes: &[u8]) {
         self.0.extend_from_slice(bytes);
     }
 
-    pub(in crate::clip) fn word(&mut self, word: u32) {
+    pub(super) fn word(&mut self, word: u32) {
         self.bytes(&word.to_le_bytes());
     }
 
-    pub(in crate::clip) fn float(&mut self, float: f32) {
+    pub(super) fn float(&mut self, float: f32) {
         self.word(float.to_bits());
     }
 
-    pub(in crate::clip) fn count(&mut self, mut count: usize) {
+    pub(super) fn count(&mut self, mut count: usize) {
         while count >= 0x80 {
             self.0.push(count as u8 | 0x80);
             count >>= 7;
@@ -26,11 +26,11 @@ impl Writer {
         self.0.push(count as u8);
     }
 
-    pub(in crate::clip) fn flag(&mut self, flag: bool) {
+    pub(super) fn flag(&mut self, flag: bool) {
         self.count(flag.into());
     }
 
-    pub(in crate::clip) fn optional(&mut self, index: Option<usize>) {
+    pub(super) fn optional(&mut self, index: Option<usize>) {
         self.count(index.map_or(0, |index| index + 1));
     }
 
@@ -39,7 +39,7 @@ impl Writer {
         self.bytes(text.as_bytes());
     }
 
-    pub(in crate::clip) fn list<T>(&mut self, items: &[T], mut write: impl FnMut(&mut Self, &T)) {
+    pub(super) fn list<T>(&mut self, items: &[T], mut write: impl FnMut(&mut Self, &T)) {
         self.count(items.len());
         for item in items {
             write(self, item);
@@ -48,7 +48,7 @@ impl Writer {
 }
 
 /// Every read is checked, and memory is only taken for what has been read.
-pub(in crate::clip) struct Reader<'a> {
+pub(super) struct Reader<'a> {
     file: &'a [u8],
     offset: usize,
 }
@@ -68,32 +68,32 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    pub(in crate::clip) fn check(&self, holds: bool, otherwise: &str) -> Result<(), Error> {
+    pub(super) fn check(&self, holds: bool, otherwise: &str) -> Result<(), Error> {
         if holds { Ok(()) } else { Err(self.error(otherwise)) }
     }
 
     #[inline]
-    pub(in crate::clip) fn bytes(&mut self, count: usize) -> Result<&'a [u8], Error> {
+    pub(super) fn bytes(&mut self, count: usize) -> Result<&'a [u8], Error> {
         let bytes = self.remaining().get(..count).ok_or_else(|| self.error("the file ends too soon"))?;
         self.offset += count;
         Ok(bytes)
     }
 
     #[inline]
-    pub(in crate::clip) fn word(&mut self) -> Result<u32, Error> {
+    pub(super) fn word(&mut self) -> Result<u32, Error> {
         let bytes = self.bytes(4)?;
         Ok(u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]))
     }
 
     #[inline]
-    pub(in crate::clip) fn float(&mut self) -> Result<f32, Error> {
+    pub(super) fn float(&mut self) -> Result<f32, Error> {
         let float = f32::from_bits(self.word()?);
         self.check(float.is_finite(), "a number is not finite")?;
         Ok(float)
     }
 
     #[inline]
-    pub(in crate::clip) fn count(&mut self) -> Result<usize, Error> {
+    pub(super) fn count(&mut self) -> Result<usize, Error> {
         let mut count = 0;
         for shift in [0, 7, 14, 21, 28] {
             let byte = self.bytes(1)?[0];
@@ -106,18 +106,18 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    pub(in crate::clip) fn index(&mut self, len: usize) -> Result<usize, Error> {
+    pub(super) fn index(&mut self, len: usize) -> Result<usize, Error> {
         let index = self.count()?;
         self.check(index < len, "an index is out of range")?;
         Ok(index)
     }
 
-    pub(in crate::clip) fn flag(&mut self) -> Result<bool, Error> {
+    pub(super) fn flag(&mut self) -> Result<bool, Error> {
         Ok(self.index(2)? == 1)
     }
 
     #[inline]
-    pub(in crate::clip) fn optional_index(&mut self, len: usize) -> Result<Option<usize>, Error> {
+    pub(super) fn optional_index(&mut self, len: usize) -> Result<Option<usize>, Error> {
         Ok(self.index(len.saturating_add(1))?.checked_sub(1))
     }
 
@@ -131,10 +131,7 @@ impl<'a> Reader<'a> {
         Ok(text.to_owned())
     }
 
-    pub(in crate::clip) fn list<T>(
-        &mut self,
-        mut read: impl FnMut(&mut Self) -> Result<T, Error>,
-    ) -> Result<Vec<T>, Error> {
+    pub(super) fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T, Error>) -> Result<Vec<T>, Error> {
         (0..self.count()?).map(|_| read(self)).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! [`Euler::nearest`] eight at a time. The method is that of `euler/solve.rs`.
+//! [`Euler::nearest`] eight at a time. The method is that of `solve.rs`.
 //!
 //! The three stages each run over a whole tile. Joined, they make a chain too long for the processor to overlap one
 //! block with the next.
@@ -6,10 +6,9 @@
 use fearless_simd::{Level, dispatch, f32x4, f32x8, i32x8, mask32x8, prelude::*, u32x8};
 use glam::{Quat, Vec3};
 
-use super::euler::{ROUNDER, negate_by};
-use super::{Lanes, transpose_halves};
-use crate::Euler;
-use crate::euler::solve::{FIT_DEGREES, LOCK_RADIANS};
+use super::Euler;
+use super::solve::{FIT_DEGREES, LOCK_RADIANS};
+use crate::simd::{Lanes, ROUNDER, negate_by, transpose_halves};
 
 /// Blocks of eight in a tile.
 const TILE: usize = 8;

@@ -1,0 +1,124 @@
+use std::fmt::Debug;
+use std::ops::{Add, Mul, Sub};
+
+use bunraku_math::glam::{Quat, Vec3, Vec4};
+
+use crate::rows::unit_rotation;
+
+/// The arithmetic of keys. It is public in a private module, which seals `KeyValue`.
+pub trait Interpolate:
+    Copy + Debug + PartialEq + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Output = Self>
+{
+    const ZERO: Self;
+
+    fn finite(self) -> bool;
+
+    /// Returns the value as a key holds it, or `None` if no key can.
+    fn checked(self) -> Option<Self> {
+        self.finite().then_some(self)
+    }
+
+    #[inline]
+    fn mix(self, next: Self, fraction: f32) -> Self {
+        self + (next - self) * fraction
+    }
+
+    /// Returns the same value in the form that lies nearest to `other`.
+    #[inline]
+    fn aligned(self, _other: Self) -> Self {
+        self
+    }
+
+    /// Returns what is to `to` as this value is to `from`.
+    #[inline]
+    fn carried(self, from: Self, to: Self) -> Self {
+        self - from + to
+    }
+
+    /// Returns a spline's slope at a key from the slope and duration of the segment on each side.
+    fn smooth_slope(before: (Self, f32), after: (Self, f32)) -> Self;
+}
+
+impl Interpolate for f32 {
+    const ZERO: Self = 0.0;
+
+    fn finite(self) -> bool {
+        self.is_finite()
+    }
+
+    /// Fritsch and Butland's weighted harmonic mean, with which a curve never passes its keys.
+    #[inline]
+    fn smooth_slope((before, before_span): (Self, f32), (after, after_span): (Self, f32)) -> Self {
+        if before * after <= 0.0 {
+            return 0.0;
+        }
+        let (first, second) = (2.0 * after_span + before_span, after_span + 2.0 * before_span);
+        (first + second) / (first / before + second / after)
+    }
+}
+
+impl Interpolate for Vec3 {
+    const ZERO: Self = Vec3::ZERO;
+
+    fn finite(self) -> bool {
+        self.is_finite()
+    }
+
+    #[inline]
+    fn smooth_slope(before: (Self, f32), after: (Self, f32)) -> Self {
+        let slope = |axis: usize| f32::smooth_slope((before.0[axis], before.1), (after.0[axis], after.1));
+        Vec3::new(slope(0), slope(1), slope(2))
+    }
+}
+
+impl Interpolate for Quat {
+    const ZERO: Self = Quat::from_xyzw(0.0, 0.0, 0.0, 0.0);
+
+    fn finite(self) -> bool {
+        self.is_finite()
+    }
+
+    #[inline]
+    fn checked(self) -> Option<Self> {
+        unit_rotation(self)
+    }
+
+    #[inline]
+    fn mix(self, next: Self, fraction: f32) -> Self {
+        let next = next.aligned(self);
+        let cosine = self.dot(next);
+        if cosine > 0.9 {
+            return self * arc_weight(1.0 - fraction, cosine) + next * arc_weight(fraction, cosine);
+        }
+        let angle = cosine.acos();
+        (self * ((1.0 - fraction) * angle).sin() + next * (fraction * angle).sin()).normalize()
+    }
+
+    #[inline]
+    fn aligned(self, other: Self) -> Self {
+        // Keys half a turn apart have a dot product so small that f32 rounding can change its sign.
+        let dot = self.dot(other);
+        let opposite = if dot.abs() > 1e-5 { dot < 0.0 } else { self.as_dquat().dot(other.as_dquat()) < 0.0 };
+        if opposite { -self } else { self }
+    }
+
+    #[inline]
+    fn carried(self, from: Self, to: Self) -> Self {
+        (to * from.conjugate() * self).aligned(to)
+    }
+
+    /// The slope of the parabola through three keys, which does not depend on the choice of axes.
+    #[inline]
+    fn smooth_slope((before, before_span): (Self, f32), (after, after_span): (Self, f32)) -> Self {
+        (before * after_span + after * before_span) * (before_span + after_span).recip()
+    }
+}
+
+/// Returns `sin(fraction * angle) / sin(angle)` from its power series in `cos(angle) - 1`, whose terms have the
+/// ratios `(fraction² - n²) / (n (2n + 1))`. Four give 2e-7 for cosines above 0.9.
+#[inline]
+fn arc_weight(fraction: f32, cosine: f32) -> f32 {
+    let counts = Vec4::new(1.0, 2.0, 3.0, 4.0);
+    let ratios = (fraction * fraction - counts * counts) * (counts * (2.0 * counts + 1.0)).recip() * (cosine - 1.0);
+    fraction * (1.0 + ratios.x * (1.0 + ratios.y * (1.0 + ratios.z * (1.0 + ratios.w))))
+}
