@@ -46,6 +46,7 @@ impl Image {
     }
 
     /// Returns an image whose bytes, or the reason why there are none, come from `load`. That is called once at most.
+    #[doc(hidden)]
     pub fn deferred(
         name: impl Into<String>,
         path: Option<&str>,

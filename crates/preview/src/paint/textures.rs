@@ -50,6 +50,7 @@ impl Textures {
     }
 
     /// Forgets the images that have not been asked for since the last call.
+    #[doc(hidden)]
     pub fn forget_unused(&mut self) {
         self.entries.retain_mut(|entry| std::mem::take(&mut entry.is_used));
         self.is_full = false;

@@ -147,6 +147,7 @@ impl ClipSet {
 
 impl Clip {
     /// Returns how many bytes the clip takes in a baked file, its name and events included.
+    #[doc(hidden)]
     pub fn file_bytes(&self) -> usize {
         let mut out = Writer::default();
         records::write_clip(self, &mut out);
