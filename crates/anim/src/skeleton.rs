@@ -12,6 +12,7 @@ use crate::{Error, Role};
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
+#[doc(alias = "joint")]
 pub struct Bone {
     /// May be empty, or the same as another bone's.
     pub name: String,
@@ -42,6 +43,7 @@ impl Bone {
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
+#[doc(alias("morph weight", "float curve"))]
 pub struct Channel {
     /// May be empty, or the same as another channel's.
     pub name: String,
@@ -74,6 +76,7 @@ impl Channel {
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
 #[derive(Clone)]
+#[doc(alias("armature", "rig"))]
 pub struct Skeleton(Arc<Shared>);
 
 #[derive(Clone)]

@@ -33,6 +33,7 @@ pub fn open(path: impl AsRef<Path>) -> Result<Document, Error> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias("asset", "importer"))]
 pub struct Document {
     model: Model,
     warnings: Vec<Warning>,

@@ -45,6 +45,7 @@ impl From<Color> for Paint {
 #[non_exhaustive]
 // In this order, so that what a move reads spans few cache lines.
 #[repr(C)]
+#[doc(alias("node", "element"))]
 pub struct Object {
     /// Makes the object a container that lines its children up.
     pub arrangement: Option<Arrangement>,

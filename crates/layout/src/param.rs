@@ -12,6 +12,7 @@ use crate::{Color, Error};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[doc(alias = "transform")]
 pub struct Param {
     /// In the parent's space, from where the object is placed.
     pub translation: Vec2,

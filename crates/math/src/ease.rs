@@ -13,6 +13,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
+#[doc(alias("easing", "tween"))]
 pub enum Ease {
     /// Constant speed.
     #[default]

@@ -18,6 +18,7 @@ struct CacheLine(Mat4);
 /// assert_eq!(matrices.as_bytes().len(), 3 * 64);
 /// ```
 #[derive(Clone, Default, PartialEq)]
+#[doc(alias = "matrix palette")]
 pub struct Matrices(Vec<CacheLine>);
 
 impl Matrices {

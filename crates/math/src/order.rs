@@ -6,6 +6,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[repr(u32)]
+#[doc(alias = "rotation order")]
 pub enum EulerOrder {
     /// `q = qz * qy * qx`
     Xyz,

@@ -76,6 +76,7 @@ impl Scene {
     ///
     /// [`Error::NoSuchNode`] or [`Error::Cycle`]. With [`Keep::World`], also [`Error::Singular`] for the new parent,
     /// or [`Error::NotFinite`] if the new local would overflow.
+    #[doc(alias = "set_parent")]
     pub fn reparent(&mut self, node: NodeId, parent: Option<NodeId>, keep: Keep) -> Result<(), Error> {
         let (index, parent) = (self.nodes.index(node)?, self.index_or_world(parent)?);
         if self.nodes.tree.parent(index) == parent {

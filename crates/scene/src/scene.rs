@@ -30,6 +30,7 @@ const MAX_BYTES_PER_NODE: usize = 200;
 /// assert_eq!(scene.position(cup), Some(Vec3::new(1.0, 1.0, 0.0)));
 /// # Ok::<(), bunraku_scene::Error>(())
 /// ```
+#[doc(alias("scene graph", "transform hierarchy"))]
 pub struct Scene {
     pub(crate) nodes: Nodes,
     pub(crate) compactor: Compactor,
@@ -82,6 +83,7 @@ impl Scene {
     /// After [`update`](Self::update) this is a look-up. Between edits it works through the ancestors that moved,
     /// and in a frame that moves much of the scene it has to look at them all.
     #[inline]
+    #[doc(alias = "global transform")]
     pub fn world(&self, node: NodeId) -> Option<Mat4> {
         Some(self.world_at(self.nodes.index(node).ok()?))
     }

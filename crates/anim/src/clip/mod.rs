@@ -47,6 +47,7 @@ use crate::{Error, Event, LoopMode, Motion, Pose, Skeleton, Symmetry, SymmetryOp
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
 #[derive(Clone)]
+#[doc(alias = "AnimationClip")]
 pub struct Clip(Arc<Shared>);
 
 /// Clips that are made from one another differ in these, and share their frames.

@@ -20,6 +20,7 @@ const MAX_TRANSITIONS: usize = 1 << 15;
 /// However time is cut into steps, the same transitions are taken at the same ticks, and the same events fire. A frame
 /// allocates nothing, and neither does `clone_from`, which copies a character for rollback.
 #[derive(Debug)]
+#[doc(alias = "state machine")]
 pub struct GraphAnimator {
     pub(super) graph: Graph,
     pub(super) parameters: Parameters,

@@ -25,6 +25,7 @@ use crate::{Error, Pose, Skeleton};
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias("inverse kinematics", "pole vector"))]
 pub struct TwoBoneIk {
     skeleton: Skeleton,
     limb: Limb,

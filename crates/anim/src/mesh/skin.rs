@@ -18,6 +18,7 @@ use crate::error::check_count;
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias("skinning", "inverse bind matrices"))]
 pub struct Skin {
     joints: Arc<[usize]>,
     inverse_binds: Arc<[Mat4]>,

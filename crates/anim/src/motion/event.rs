@@ -2,6 +2,7 @@
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
+#[doc(alias("notify", "marker"))]
 pub struct Event {
     /// What the game knows it by.
     pub name: String,

@@ -38,6 +38,7 @@ impl Interpolation {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
+#[doc(alias = "keyframe")]
 pub struct Key<T> {
     /// In seconds.
     pub time: f32,
@@ -88,6 +89,7 @@ impl<T: KeyValue> Key<T> {
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias = "curve")]
 pub struct KeyChain<T> {
     pub(super) interpolation: Interpolation,
     pub(super) times: Vec<f32>,

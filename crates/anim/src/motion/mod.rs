@@ -101,6 +101,7 @@ impl BoneChains {
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "animation")]
 pub struct Motion {
     skeleton: Skeleton,
     name: String,

@@ -27,6 +27,7 @@ use crate::{BoneSubset, Clip, Error, Mask, Pose, RootMotion, Skeleton};
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
 #[derive(Debug)]
+#[doc(alias("AnimationPlayer", "AnimationMixer"))]
 pub struct Animator {
     pub(crate) mixer: Mixer,
     pose: Pose,

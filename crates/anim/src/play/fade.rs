@@ -5,6 +5,7 @@ use crate::{Ease, Error};
 ///
 /// Either kind can be interrupted at any moment, any number of times, without a jump in the pose.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias("crossfade", "transition"))]
 pub struct Fade {
     seconds: f32,
     ease: Ease,

@@ -28,6 +28,7 @@ use crate::{Error, Pose, Skeleton};
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
 #[derive(Debug)]
+#[doc(alias = "inertialization")]
 pub struct Inertia {
     pub(super) elapsed: i64,
     pub(super) duration: i64,

@@ -20,6 +20,7 @@ use crate::{Error, Skeleton};
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
 #[derive(Clone, PartialEq)]
+#[doc(alias("avatar mask", "bone mask"))]
 pub struct Mask {
     skeleton: Skeleton,
     pub(super) bones: Box<[Lanes]>,

@@ -20,6 +20,7 @@ use crate::{Error, Skeleton};
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "retargeting")]
 pub struct BoneMap {
     source: Skeleton,
     target: Skeleton,

@@ -63,6 +63,7 @@ pub struct SymmetryOptions {
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias = "mirror")]
 pub struct Symmetry {
     skeleton: Skeleton,
     plane: Plane,

@@ -45,6 +45,7 @@ const LONGEST_STEP: f64 = 1e9;
 /// # Ok::<(), bunraku_layout::Error>(())
 /// ```
 #[derive(Clone)]
+#[doc(alias("UI", "GUI"))]
 pub struct Hud {
     tree: Tree,
     viewport: Viewport,
@@ -348,6 +349,7 @@ impl Hud {
     ///
     /// Paint, alpha, fill, being disabled and modal objects make no difference. Nothing is hit off the screen.
     #[inline]
+    #[doc(alias = "pick")]
     pub fn hit_test(&mut self, point: impl Into<Vec2>) -> Option<ObjectId> {
         compute::hit(&mut self.tree, point.into(), None).map(ObjectId)
     }

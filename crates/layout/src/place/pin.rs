@@ -14,6 +14,7 @@ use crate::{Edges, Error};
 /// let name_plate = Object::new(above_the_pivot).with_placement(Pin::at([4.0, 1.8, -2.0]));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias("name plate", "world space"))]
 pub struct Pin {
     point: Vec3,
     edge_margin: Option<f32>,

@@ -32,6 +32,7 @@ use crate::{Edges, Error, Rect};
 /// # Ok::<(), bunraku_layout::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "shape")]
 pub struct Region {
     shape: Shape,
     bounds: Rect,

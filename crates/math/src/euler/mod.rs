@@ -81,6 +81,7 @@ impl Euler {
     /// `self` comes back as it is when it already gives `rotation` (within 0.00005°), and when `rotation` is zero or
     /// not finite. An angle of `self` that is not finite counts as zero.
     #[must_use]
+    #[doc(alias("Euler filter", "unwrap"))]
     pub fn nearest(self, rotation: Quat) -> Self {
         let Some(solution) = Solution::new(rotation, self.order) else { return self };
         // A locked solution has forgotten how far off the lock the rotation was.

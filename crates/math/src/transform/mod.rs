@@ -17,6 +17,7 @@ use glam::{Affine3A, Mat4, Quat, Vec3};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[doc(alias = "TRS")]
 pub struct Transform {
     /// Applied last.
     pub translation: Vec3,

@@ -70,6 +70,7 @@ impl BlendPoint {
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias = "blend tree")]
 pub struct BlendSpace(Arc<Shared>);
 
 #[derive(Debug)]

@@ -31,6 +31,7 @@ const RATE_BITS: u32 = 32;
 /// # Ok::<(), bunraku_anim::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "clock")]
 pub struct Playhead {
     position: i64,
     length: i64,
