@@ -28,7 +28,7 @@ pub enum Work {
 }
 
 impl Work {
-    /// The first four have targets.
+    /// The first four are the usual frames of a game.
     pub const ALL: [Self; 8] = [
         Self::All,
         Self::Sparse,

@@ -40,7 +40,7 @@ pub fn measure() -> Result<Row> {
     for (pose, bones) in poses.iter().zip(bones.chunks(BONES)) {
         assert_same_pose(pose, bones.iter().filter_map(|&bone| app.world().get(bone).map(from_bevy)), 1.5e-3);
     }
-    Ok(Row::new("sample", "bevy_animation", "bone", nanoseconds, 100.0))
+    Ok(Row::new("sample", "bevy_animation", "bone", nanoseconds))
 }
 
 /// Returns the app, and the entities of the bones, character after character.

@@ -28,7 +28,7 @@ pub fn sample() -> Result<Row> {
     }
     let mut ours = crowd(CHARACTERS, |_, time| motion.sample(time, black_box(&mut pose)).unwrap());
     let mut theirs = crowd(CHARACTERS, |_, time| fyrox_sample(&tracks, time, black_box(&mut locals)));
-    Ok(Row::new("sample-euler", "fyrox-animation", "bone", race(CHARACTERS * BONES, [&mut ours, &mut theirs]), 4.0))
+    Ok(Row::new("sample-euler", "fyrox-animation", "bone", race(CHARACTERS * BONES, [&mut ours, &mut theirs])))
 }
 
 /// Returns each track with its bone. Fyrox knows only the order X, Y, Z, so the motion is given that order too.
@@ -92,5 +92,5 @@ pub fn nearest() -> Result<Row> {
         let agreement = found.to_quat().dot(Quat::from_euler(EulerRot::YXZ, y, x, z)).abs();
         assert!(agreement > 0.99999, "{found:?} is not the rotation of {x}, {y} and {z} radians");
     }
-    Ok(Row::new("nearest-euler", "glam", "rotation", nanoseconds, 12.0))
+    Ok(Row::new("nearest-euler", "glam", "rotation", nanoseconds))
 }

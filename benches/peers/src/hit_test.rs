@@ -52,5 +52,5 @@ pub fn measure() -> Result<Row> {
     let nanoseconds = race(1, [&mut ours, &mut scan]);
 
     assert!(our_hits == scan_hits && our_hits.iter().any(Option::is_some), "the hits differ");
-    Ok(Row::new("hit-test", "scan", "frame", nanoseconds, 30.0))
+    Ok(Row::new("hit-test", "scan", "frame", nanoseconds))
 }

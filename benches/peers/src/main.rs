@@ -22,7 +22,7 @@ const USAGE: &str = "\
 Usage: bunraku-peers [--json] [WORK...]   each workload beside its peer, or those whose names start with a WORK
        bunraku-peers --scaling [TABLE...] how cost grows; the tables are bones, characters, nodes and files
 
---json prints a list of {work, peer, ours_ns, peer_ns}, for the rows that have a target.
+--json prints a list of {work, peer, ours_ns, peer_ns}, with the first four of the scene's rows.
 The files table reads the folder named by BUNRAKU_CORPUS.";
 
 fn main() -> ExitCode {

@@ -31,7 +31,7 @@ pub fn print() -> Result<()> {
     println!(
         "All the motions of each file. Sampling is for each bone, with {CHARACTERS} characters sharing the motions:\n"
     );
-    print_table(&["file", "bones", "motions", "seconds", "frames", "baking", "bytes", "sample", "unbaked"], lines);
+    print_table(&["file", "bones", "motions", "seconds", "key times", "baking", "bytes", "sample", "unbaked"], lines);
     Ok(())
 }
 

@@ -8,15 +8,13 @@ pub struct Row {
     pub unit: &'static str,
     /// Ours, then the peer's.
     pub nanoseconds: [f64; 2],
-    /// How many times as fast as the peer we mean to be.
-    pub target: Option<f64>,
     /// For a scene, each shape against the configuration of Bevy that suits it best.
     pub shapes: Vec<Timing>,
 }
 
 impl Row {
-    pub fn new(work: &'static str, peer: &'static str, unit: &'static str, nanoseconds: [f64; 2], target: f64) -> Self {
-        Self { work, peer, unit, nanoseconds, target: Some(target), shapes: Vec::new() }
+    pub fn new(work: &'static str, peer: &'static str, unit: &'static str, nanoseconds: [f64; 2]) -> Self {
+        Self { work, peer, unit, nanoseconds, shapes: Vec::new() }
     }
 }
 
@@ -28,11 +26,10 @@ pub fn print_json(rows: &[Row]) {
 pub fn print_tables(rows: &[Row]) {
     let line = |row: &Row| {
         let [ours, peer] = row.nanoseconds;
-        let verdict = |target: f64| format!("{target}x, {}", if peer / ours >= target { "met" } else { "MISSED" });
         let names = [row.work, row.peer, row.unit].map(String::from);
-        [&names[..], &comparison(ours, peer), &[row.target.map_or_else(String::new, verdict)]].concat()
+        [&names[..], &comparison(ours, peer)].concat()
     };
-    print_table(&["work", "peer", "for each", "ours", "theirs", "ratio", "target"], rows.iter().map(line));
+    print_table(&["work", "peer", "for each", "ours", "theirs", "ratio"], rows.iter().map(line));
 
     let line = |(work, timing): (&str, &Timing)| {
         let [frame, update, mean] = [0, 1, 2].map(|part| comparison(timing.ours[part], timing.bevy[part]));

@@ -38,5 +38,5 @@ pub fn against_scalar() -> Result<Row> {
     }
     let mut ours = crowd(CHARACTERS, |_, time| clip.sample(time, black_box(&mut pose)).unwrap());
     let mut theirs = crowd(CHARACTERS, |_, time| plain_clip.sample(time, black_box(&mut plain)));
-    Ok(Row::new("sample", "scalar", "bone", race(CHARACTERS * BONES, [&mut ours, &mut theirs]), 25.0))
+    Ok(Row::new("sample", "scalar", "bone", race(CHARACTERS * BONES, [&mut ours, &mut theirs])))
 }

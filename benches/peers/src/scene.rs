@@ -19,17 +19,7 @@ pub fn measure(work: Work, nodes: usize, turns: usize, threads: usize) -> Result
     let lead = |timing: &Timing| timing.bevy[0] / timing.ours[0];
     let worst = shapes.iter().min_by(|a, b| lead(a).total_cmp(&lead(b))).ok_or("no shape was timed")?;
     let nanoseconds = [worst.ours[0], worst.bevy[0]];
-    Ok(Row { work: work.name(), peer: "bevy_transform", unit: "frame", nanoseconds, target: target(work), shapes })
-}
-
-fn target(work: Work) -> Option<f64> {
-    match work {
-        Work::All => Some(3.8),
-        Work::Sparse => Some(15.0),
-        Work::Idle => Some(500.0),
-        Work::Reparent => Some(3.0),
-        _ => None,
-    }
+    Ok(Row { work: work.name(), peer: "bevy_transform", unit: "frame", nanoseconds, shapes })
 }
 
 /// Has cargo build and run the same race with Bevy's other algorithm.
