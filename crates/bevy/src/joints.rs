@@ -56,15 +56,21 @@ impl Joints {
 }
 
 /// Put on a child of a [`Character`](crate::Character), moves it to the joint of this name as soon as that exists.
+///
+/// When joints are spawned anew, whatever hung on the old ones is given one, and so finds its place again.
 #[derive(Clone, Component, Debug)]
 #[require(Transform)]
 #[doc(alias = "attachment")]
-pub struct Socket(pub(crate) String);
+pub struct Socket {
+    pub(crate) name: String,
+    /// Tells bones of one name apart.
+    pub(crate) index: Option<usize>,
+}
 
 impl Socket {
     /// Names the bone.
     pub fn new(bone: impl Into<String>) -> Self {
-        Self(bone.into())
+        Self { name: bone.into(), index: None }
     }
 }
 

@@ -12,6 +12,8 @@ use bunraku_io::{Document, Format, ReadOptions};
 
 /// How many of the folders in an image's path are tried.
 const MAX_FOLDERS: usize = 4;
+/// Each buffer costs another reading of the model.
+const MAX_BUFFERS: usize = 256;
 
 /// Reads one byte more than any reader takes, so that it is they who name the limit.
 pub(super) async fn read_bytes(reader: &mut dyn Reader) -> io::Result<Vec<u8>> {
@@ -45,6 +47,9 @@ pub(super) async fn read_document(bytes: &[u8], context: &mut LoadContext<'_>) -
             }
             return Ok(document);
         };
+        if side_files.len() == MAX_BUFFERS {
+            return Err(format!("the model has over {MAX_BUFFERS} buffer files: convert it to .glb").into());
+        }
         let content = read_side_file(&name, context).await;
         side_files.insert(name, content);
     }

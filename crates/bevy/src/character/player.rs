@@ -113,9 +113,10 @@ impl Player {
         either!(self, each => each.adjust_pose(adjust))
     }
 
+    /// Stops at the first error.
     #[inline]
-    pub(crate) fn for_each_event(&self, act: impl FnMut(FiredEvent<'_>)) {
-        either!(self, each => each.events().for_each(act));
+    pub(crate) fn for_each_event<E>(&self, act: impl FnMut(FiredEvent<'_>) -> Result<(), E>) -> Result<(), E> {
+        either!(self, each => each.events().try_for_each(act))
     }
 
     #[inline]

@@ -8,6 +8,9 @@ use crate::character::Character;
 use crate::convert::Convert;
 use crate::joints::{Joint, JointMode, Joints, LocalJoint};
 
+/// For a character in a frame. A very short clip, or a very high speed, could fire without end.
+const MAX_EVENTS: usize = 1000;
+
 /// An event of a clip, such as a footstep. Those of one character come in order of time.
 #[derive(Clone, Debug, Message)]
 pub struct ClipEvent {
@@ -69,7 +72,15 @@ pub(super) fn advance(
             Ok(travel) => Transform::from_bunraku(travel),
             Err(cause) => return playback.rig.log.error(cause),
         };
-        player.for_each_event(|event| fired.borrow_local_mut().push(ClipEvent::new(entity, event)));
+        let mut room = MAX_EVENTS;
+        let sent = player.for_each_event(|event| {
+            room = room.checked_sub(1).ok_or("a frame has over 1,000 events, and the rest are dropped")?;
+            fired.borrow_local_mut().push(ClipEvent::new(entity, event));
+            Ok::<(), &str>(())
+        });
+        if let Err(cause) = sent {
+            playback.rig.log.error(cause);
+        }
 
         if travel != Transform::IDENTITY && mode != JointMode::Ragdoll {
             let turn = joints.character_from_model.rotation;

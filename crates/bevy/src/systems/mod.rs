@@ -21,7 +21,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Rigs>().add_message::<ClipEvent>();
     app.add_systems(
         SpawnScene,
-        (build_rigs, spawn::clear_removed_characters, spawn::start_characters, spawn::fill_sockets).chain(),
+        (build_rigs, spawn::start_characters, spawn::clear_unused_joints, spawn::fill_sockets).chain(),
     );
     app.configure_sets(
         PostUpdate,

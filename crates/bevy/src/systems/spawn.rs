@@ -38,18 +38,11 @@ fn spawn_joints(world: &mut World, entity: Entity, rig: &Rig) {
     // An observer of another character may have despawned this one.
     let Ok(character) = world.get_entity(entity) else { return };
     if character.get::<Joints>().is_none_or(|joints| !Arc::ptr_eq(&joints.figure, &rig.figure)) {
-        let attached = despawn_joints(world, entity);
-        let joints = match spawn_scene(world, entity, &rig.figure) {
-            Ok(joints) => joints,
+        despawn_joints(world, entity);
+        match spawn_scene(world, entity, &rig.figure) {
+            Ok(joints) => _ = world.entity_mut(entity).insert(joints),
             Err(cause) => return rig.log.error(cause),
-        };
-        for Attached { entity, bone, bone_name } in attached {
-            let is_same_bone = joints.skeleton().bones().get(bone).is_some_and(|new| new.name == bone_name);
-            if let Some(joint) = if is_same_bone { joints.get(bone) } else { joints.named(&bone_name) } {
-                world.entity_mut(joint).add_child(entity);
-            }
         }
-        world.entity_mut(entity).insert(joints);
     }
     world.trigger(CharacterReady { entity });
 }
@@ -96,41 +89,31 @@ fn spawn_scene(world: &mut World, character: Entity, figure: &Arc<Figure>) -> Re
     Ok(joints)
 }
 
-/// What the game had hung on a joint.
-struct Attached {
-    entity: Entity,
-    bone: usize,
-    bone_name: String,
-}
-
-/// What hung on the joints is left as children of the character.
-fn despawn_joints(world: &mut World, character: Entity) -> Vec<Attached> {
+/// What the game had hung on the joints is left as children of the character.
+fn despawn_joints(world: &mut World, character: Entity) {
     let joints = world.get_entity_mut(character).ok().and_then(|mut character| character.take::<Joints>());
-    let Some(joints) = joints else { return Vec::new() };
-    let mut attached = Vec::new();
+    let Some(joints) = joints else { return };
     for (bone, joint) in joints.iter() {
-        for &entity in world.get::<Children>(joint).into_iter().flatten() {
-            if world.get::<Joint>(entity).is_none() && !joints.parts.contains(&entity) {
-                attached.push(Attached { entity, bone, bone_name: joints.skeleton().bones()[bone].name.clone() });
+        let children = world.get::<Children>(joint).map(|children| children.to_vec()).unwrap_or_default();
+        for child in children {
+            if world.get::<Joint>(child).is_none() && !joints.parts.contains(&child) {
+                let socket = Socket { name: joints.skeleton().bones()[bone].name.clone(), index: Some(bone) };
+                world.entity_mut(child).insert((socket, ChildOf(character)));
             }
         }
-    }
-    for attached in &attached {
-        world.entity_mut(character).add_child(attached.entity);
     }
     // One by one, since a ragdoll's joints may have been taken out of the hierarchy.
     for entity in joints.iter().map(|(_, joint)| joint).chain([joints.root]) {
         _ = world.try_despawn(entity);
     }
-    attached
 }
 
-pub(super) fn clear_removed_characters(
-    mut commands: Commands,
-    left_behind: Query<Entity, (With<Joints>, Without<Character>)>,
-) {
-    for entity in &left_behind {
-        commands.queue(move |world: &mut World| _ = despawn_joints(world, entity));
+/// Takes away the joints of a character that has been removed, or replaced by one whose files are not there.
+pub(super) fn clear_unused_joints(mut commands: Commands, owners: Query<(Entity, Option<&Character>), With<Joints>>) {
+    for (entity, character) in &owners {
+        if character.is_none_or(|character| character.playback.is_none()) {
+            commands.queue(move |world: &mut World| despawn_joints(world, entity));
+        }
     }
 }
 
@@ -148,10 +131,12 @@ pub(super) fn fill_sockets(
         if !is_new {
             continue;
         }
-        match playback.rig.bone(&socket.0).map(|bone| joints.get(bone)) {
+        let has_name = |&bone: &usize| joints.skeleton().bones().get(bone).is_some_and(|bone| bone.name == socket.name);
+        let bone = socket.index.filter(has_name).map_or_else(|| playback.rig.bone(&socket.name), Ok);
+        match bone.map(|bone| joints.get(bone)) {
             Ok(Some(joint)) if joint == child_of.parent() => {}
             Ok(Some(joint)) => _ = commands.entity(entity).insert(ChildOf(joint)),
-            Ok(None) => playback.rig.log.error(format_args!("the bone {:?} is not in the file's scene", socket.0)),
+            Ok(None) => playback.rig.log.error(format_args!("the bone {:?} is not in the file's scene", socket.name)),
             Err(cause) => playback.rig.log.error(cause),
         }
     }

@@ -106,6 +106,19 @@ fn side_files_are_read_but_not_from_outside_the_assets() {
 }
 
 #[test]
+fn too_many_buffer_files_are_refused() {
+    let mut game = Game::new();
+    let buffer = |index| {
+        game.save(&format!("{index}.bin"), [0]);
+        serde_json::json!({"uri": format!("{index}.bin"), "byteLength": 1})
+    };
+    let file = serde_json::json!({"asset": {"version": "2.0"}, "buffers": Vec::from_iter((0..257).map(buffer))});
+    let _model = game.file::<ModelAsset>("scattered.gltf", file.to_string());
+    game.wait(|_| !logged("scattered.gltf").is_empty());
+    assert_logged_once("scattered.gltf", "over 256 buffer files");
+}
+
+#[test]
 fn the_knight_examples_own_files_can_be_read() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("assets");
     bunraku_io::open_graph(folder.join("knight.graph.ron")).unwrap();

@@ -87,6 +87,31 @@ fn another_character_takes_over_the_entity_and_its_attachments() {
 }
 
 #[test]
+fn a_character_that_fails_to_load_does_not_leave_the_last_one_standing() {
+    let mut game = Game::new();
+    let hero = game.start(game.puppet("hero.glb"));
+    let missing = Character::new(game.load("successor.glb"));
+    game.insert(hero, missing);
+    game.frames(1);
+    assert_eq!(game.below(hero), []);
+    wait_for_assets(&mut game, [0; 5]);
+}
+
+#[test]
+fn what_hangs_on_a_bone_without_a_name_finds_it_again() {
+    let unnamed = || {
+        edited_puppet(|json| json["nodes"].as_array_mut().unwrap().iter_mut().for_each(|node| node["name"] = "".into()))
+    };
+    let mut game = Game::new();
+    count_readied(&mut game);
+    let hero = game.start(Character::new(game.file("hero.gltf", unnamed())));
+    let hat = game.spawn((Transform::IDENTITY, ChildOf(game.get::<Joints>(hero).get(5).unwrap())));
+    game.save_again("hero.gltf", unnamed());
+    wait_until_readied(&mut game, 2);
+    assert_eq!(Some(game.get::<ChildOf>(hat).parent()), game.get::<Joints>(hero).get(5));
+}
+
+#[test]
 fn a_saved_model_is_spawned_again_and_plays_on() {
     let mut game = Game::with(AssetPlugin { watch_for_changes_override: Some(true), ..default() }, default());
     count_readied(&mut game);

@@ -124,6 +124,17 @@ fn events_come_as_messages() {
 }
 
 #[test]
+fn a_flood_of_events_is_cut_short() {
+    let mut game = Game::new();
+    let hero = game.start(game.puppet("flood.glb").playing("walk"));
+    let mut cursor = game.world().resource::<Messages<ClipEvent>>().get_cursor_current();
+    game.character(hero).speed = 1e30;
+    game.frames(1);
+    assert_eq!(cursor.read(game.world().resource()).len(), 1000);
+    assert_logged_once("flood.glb", "over 1,000 events");
+}
+
+#[test]
 fn root_motion_moves_the_entity_the_way_that_the_model_faces() {
     for is_turned in [false, true] {
         let convert_coordinates = GltfConvertCoordinates { rotate_scene_entity: is_turned, ..default() };
