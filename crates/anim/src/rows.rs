@@ -41,7 +41,9 @@ impl Rows {
     pub(crate) fn new(bone_count: usize, channel_count: usize) -> Self {
         let groups = bone_count.div_ceil(8);
         let mut rows = vec![Lanes::default(); 10 * groups + channel_count.div_ceil(8)];
-        rows[..4 * groups].iter_mut().skip(3).step_by(4).for_each(|w| *w = Lanes([1.0; 8]));
+        for w in rows[..4 * groups].iter_mut().skip(3).step_by(4) {
+            *w = Lanes([1.0; 8]);
+        }
         rows[7 * groups..10 * groups].fill(Lanes([1.0; 8]));
         Self { rows, groups, channel_count, cached: 0 }
     }

@@ -290,8 +290,12 @@ impl Levels {
 fn fingerprint(bones: &[Bone], rest: &Rows) -> u64 {
     let mut hasher = DefaultHasher::new();
     (bones.len(), rest.channels().len()).hash(&mut hasher);
-    bones.iter().for_each(|bone| bone.parent.hash(&mut hasher));
+    for bone in bones.iter() {
+        bone.parent.hash(&mut hasher);
+    }
     // Adding zero turns -0.0 into 0.0.
-    rest.floats().iter().for_each(|value| (value + 0.0).to_bits().hash(&mut hasher));
+    for value in rest.floats().iter() {
+        (value + 0.0).to_bits().hash(&mut hasher);
+    }
     hasher.finish()
 }

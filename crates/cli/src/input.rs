@@ -95,7 +95,9 @@ impl Reading {
         };
         let document = terminal::busy("reading", || Document::open_with(path, &options))?;
         let label = path.display().to_string();
-        document.warnings().iter().for_each(|warning| terminal::warn(format_args!("{label}: {warning}")));
+        for warning in document.warnings().iter() {
+            terminal::warn(format_args!("{label}: {warning}"));
+        }
         Ok(Input { document, label, usual: None, baked: None })
     }
 }
@@ -215,7 +217,9 @@ impl Input {
     /// Finds the parts, and warns of any doubts about them.
     pub(crate) fn humanoid(&self) -> Humanoid {
         let humanoid = Humanoid::new(self.model().skeleton());
-        humanoid.doubts().iter().for_each(|doubt| terminal::warn(format_args!("{}: {doubt}", self.label)));
+        for doubt in humanoid.doubts().iter() {
+            terminal::warn(format_args!("{}: {doubt}", self.label));
+        }
         humanoid
     }
 

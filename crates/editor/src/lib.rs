@@ -149,14 +149,18 @@ impl Editor {
         let pressed = context.input(|input| input.pointer.any_down());
         self.session.set_grouping(pressed);
         let (mut clicked, at_once): (Vec<_>, Vec<_>) = typed.into_iter().partition(|command| command.is_about_files());
-        at_once.into_iter().for_each(|command| self.run(command));
+        for command in at_once {
+            self.run(command);
+        }
         self.session.advance(context.input(|input| input.stable_dt));
 
         self.show_panels(ui, &mut clicked);
         if !clicked.is_empty() || self.session.is_playing() {
             context.request_repaint();
         }
-        clicked.into_iter().for_each(|command| self.run(command));
+        for command in clicked {
+            self.run(command);
+        }
         self.show_dialog(&context);
         self.update_window(&context);
         if self.closing { self.recovery.discard() } else { self.recovery.update(&context, &mut self.session) }

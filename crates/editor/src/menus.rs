@@ -11,7 +11,9 @@ use crate::{Editor, counted, shown_name};
 impl Editor {
     pub(crate) fn show_menus(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         let mut items = |ui: &mut Ui, session: &Session, items: &[Command]| {
-            items.iter().for_each(|command| command.button(ui, session, commands));
+            for command in items.iter() {
+                command.button(ui, session, commands);
+            }
         };
         MenuBar::new().ui(ui, |ui| {
             ui.menu_button("File", |ui| {

@@ -110,7 +110,9 @@ impl Recovery {
 
     pub(crate) fn discard(&mut self) {
         self.finish_writing();
-        self.own.take().into_iter().for_each(Copy::remove);
+        if let Some(copy) = self.own.take() {
+            copy.remove();
+        }
         self.last = None;
     }
 

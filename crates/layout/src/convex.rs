@@ -83,7 +83,9 @@ impl Convex {
 
     /// Keeps the part inside a clockwise convex outline. Returns whether that has an area.
     pub(crate) fn intersect(&mut self, outline: &[Corner]) -> bool {
-        edges(outline).for_each(|edge| self.cut(edge));
+        for edge in edges(outline) {
+            self.cut(edge);
+        }
         self.has_area()
     }
 

@@ -184,7 +184,9 @@ impl Typesetter for Fonts {
     fn start_over(&mut self) -> bool {
         let has_room = self.glyphs.has_room_again();
         if has_room {
-            self.labels.values_mut().for_each(|(_, held)| held.clear());
+            for (_, held) in self.labels.values_mut() {
+                held.clear();
+            }
             self.glyphs = Glyphs::new(self.atlas_side);
         }
         has_room
@@ -192,7 +194,9 @@ impl Typesetter for Fonts {
 
     fn hide(&mut self, id: LabelId) {
         if let Some((_, held)) = self.labels.get_mut(&id) {
-            held.drain(..).for_each(|key| self.glyphs.release(key));
+            for key in held.drain(..) {
+                self.glyphs.release(key);
+            }
         }
     }
 

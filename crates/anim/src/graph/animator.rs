@@ -164,7 +164,9 @@ impl GraphAnimator {
     /// If the pose is of another skeleton.
     pub fn set_pose(&mut self, pose: &Pose) -> Result<(), Error> {
         self.graph.skeleton().check_matches(pose.skeleton())?;
-        self.animator.mixer.layers.iter_mut().filter(|layer| layer.holds_a_pose()).for_each(|layer| layer.hold(pose));
+        for layer in self.animator.mixer.layers.iter_mut().filter(|layer| layer.holds_a_pose()) {
+            layer.hold(pose);
+        }
         Ok(())
     }
 
@@ -235,7 +237,9 @@ impl GraphAnimator {
             budget -= usize::from(part < steady);
             self.animator.mixer.advance(part, &mut progress);
             let has_beat = self.parameters.advance(part, &self.graph.0.parameters);
-            self.machines.iter_mut().for_each(|machine| machine.advance(part, has_beat));
+            for machine in self.machines.iter_mut() {
+                machine.advance(part, has_beat);
+            }
             left -= part;
         }
         self.show();

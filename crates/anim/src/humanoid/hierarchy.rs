@@ -51,7 +51,9 @@ impl Hierarchy {
     fn carry_the_skin(&mut self, rig: &Rig<'_>, body: &Body) {
         let Some(hips) = body.hips else { return };
         let (mut is_carried, mut is_above) = (self.branch(hips), vec![false; self.carriers.len()]);
-        self.lineage(hips).for_each(|bone| is_above[bone] = true);
+        for bone in self.lineage(hips) {
+            is_above[bone] = true;
+        }
         for bone in std::mem::take(&mut self.order) {
             is_carried[bone] |= self.carriers[bone].is_some_and(|carrier| is_carried[carrier]);
             if !(is_carried[bone] || is_above[bone])

@@ -19,7 +19,9 @@ impl Mesh {
         }
         let total: f64 = heaviest.iter().map(|influence| f64::from(influence.weight)).sum();
         if total > 0.0 {
-            heaviest.iter_mut().for_each(|influence| influence.weight = (f64::from(influence.weight) / total) as f32);
+            for influence in heaviest.iter_mut() {
+                influence.weight = (f64::from(influence.weight) / total) as f32;
+            }
         }
         heaviest
     }

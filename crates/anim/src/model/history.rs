@@ -127,7 +127,9 @@ impl Model {
     /// Makes a change that can be undone.
     pub(super) fn commit(&mut self, change: Change) {
         let inverse = self.make(change);
-        inverse.into_iter().for_each(|inverse| self.history.record(inverse));
+        if let Some(inverse) = inverse {
+            self.history.record(inverse);
+        }
     }
 
     /// Replaces the motion at a position, in a way that can be undone.
@@ -175,7 +177,9 @@ impl Model {
             }
             Change::RemoveMesh(index) => Change::InsertMesh(index, Box::new(self.meshes.remove(index))),
             Change::SetSkeleton(skeleton) => {
-                self.motions.iter_mut().for_each(|(_, motion)| motion.set_skeleton(&skeleton));
+                for (_, motion) in self.motions.iter_mut() {
+                    motion.set_skeleton(&skeleton);
+                }
                 Change::SetSkeleton(std::mem::replace(&mut self.skeleton, skeleton))
             }
         })

@@ -55,7 +55,9 @@ impl Model {
         }
         self.begin_group();
         self.commit(Change::SetSkeleton(skeleton));
-        motions.into_iter().enumerate().for_each(|(position, motion)| self.commit_motion(position, motion));
+        for (position, motion) in motions.into_iter().enumerate() {
+            self.commit_motion(position, motion);
+        }
         self.end_group();
         Ok(())
     }

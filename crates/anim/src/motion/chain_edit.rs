@@ -75,7 +75,9 @@ impl<T: KeyValue> KeyChain<T> {
             }
             merged.push(key);
         }
-        old.for_each(|key| merged.push(key));
+        for key in old {
+            merged.push(key);
+        }
         *self = merged;
         Ok(())
     }
@@ -143,7 +145,9 @@ impl<T: KeyValue> KeyChain<T> {
     /// Returns a chain of this interpolation. The keys must be checked and in order.
     pub(super) fn with_keys(&self, keys: impl Iterator<Item = Key<T>>) -> Self {
         let mut chain = self.with_room(keys.size_hint().0);
-        keys.for_each(|key| chain.push(key));
+        for key in keys {
+            chain.push(key);
+        }
         chain
     }
 

@@ -89,7 +89,9 @@ impl<T: KeyValue> KeyChain<T> {
         let opening = self.key_on_curve(start).filter(|_| first > 0 && self.times.get(first) != Some(&start));
         let mut keys: Vec<Key<T>> = opening.into_iter().collect();
         let halvings = if self.interpolation == Interpolation::Cubic { MAX_HALVINGS } else { 0 };
-        (first..past).for_each(|index| self.extend_cubic(&mut keys, self.key_at(index), halvings));
+        for index in first..past {
+            self.extend_cubic(&mut keys, self.key_at(index), halvings);
+        }
         if past < self.len()
             && keys.last().is_none_or(|last| last.time < end)
             && let Some(closing) = self.key_on_curve(end)

@@ -198,7 +198,8 @@ impl Motion {
     ) -> Result<(), Error> {
         self.all_or_nothing(|motion| {
             let rotation = &mut motion.bone_mut(bone)?.rotation;
-            convert(rotation).map(|converted| *rotation = converted)
+            *rotation = convert(rotation)?;
+            Ok(())
         })
     }
 

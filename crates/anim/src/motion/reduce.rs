@@ -75,7 +75,9 @@ impl Motion {
     fn probe_times(&self) -> Vec<f32> {
         let mut times: Vec<f32> =
             (0..=EVEN_PROBES).map(|step| self.length * step as f32 / EVEN_PROBES as f32).collect();
-        self.keyed_tracks().into_iter().for_each(|track| times.extend(self.key_times(track, 0.0..self.length)));
+        for track in self.keyed_tracks() {
+            times.extend(self.key_times(track, 0.0..self.length));
+        }
         times.sort_by(f32::total_cmp);
         times.dedup();
         times.windows(2).flat_map(|pair| [pair[0], pair[0].midpoint(pair[1])]).chain([self.length]).collect()

@@ -192,11 +192,13 @@ impl<T: KeyValue> AnyChain for KeyChain<T> {
     }
 
     fn trim(&mut self, start: f32, end: f32) -> Result<(), Error> {
-        self.trimmed(start, end).map(|chain| *self = chain)
+        *self = self.trimmed(start, end)?;
+        Ok(())
     }
 
     fn reverse(&mut self, length: f32) -> Result<(), Error> {
-        self.reversed(length).map(|chain| *self = chain)
+        *self = self.reversed(length)?;
+        Ok(())
     }
 
     fn add_key(&mut self, time: f32) -> Result<(), Error> {

@@ -78,7 +78,9 @@ impl Mixer {
     /// Makes room now for all that fades and clips of up to this many events can need.
     pub(crate) fn reserve(&mut self, events: usize) {
         self.inertia = Some(self.take_inertia());
-        self.layers.iter_mut().for_each(|layer| layer.reserve(events));
+        for layer in self.layers.iter_mut() {
+            layer.reserve(events);
+        }
         self.log.reserve(events, self.layers.len());
     }
 
@@ -285,7 +287,9 @@ impl Clone for Mixer {
         }
         let shared = self.warps.len().min(source.warps.len());
         self.warps[..shared].clone_from_slice(&source.warps[..shared]);
-        self.warps[shared..].iter_mut().for_each(|warp| warp.set_target(None));
+        for warp in self.warps[shared..].iter_mut() {
+            warp.set_target(None);
+        }
         self.warps.extend_from_slice(&source.warps[shared..]);
     }
 }

@@ -162,8 +162,12 @@ impl Sweep {
             };
             if enter < leave {
                 let [begin, end] = self.span_edges(pass, origin + enter, origin + leave);
-                begin.into_iter().for_each(|distance| offer(EventKind::Begin, distance, Rank::Enter));
-                end.into_iter().for_each(|distance| offer(EventKind::End, distance, Rank::Leave));
+                if let Some(distance) = begin {
+                    offer(EventKind::Begin, distance, Rank::Enter);
+                }
+                if let Some(distance) = end {
+                    offer(EventKind::End, distance, Rank::Leave);
+                }
             } else if self.meets_instant(pass, enter, origin + enter) {
                 if event.end.is_none() {
                     offer(EventKind::Point, origin + enter, Rank::Enter);

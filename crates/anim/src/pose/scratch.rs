@@ -46,7 +46,9 @@ impl Scratch {
 
     fn fit(&mut self, skeleton: &Skeleton) {
         let (bones, rest) = (skeleton.bones().len(), skeleton.rest_rows());
-        self.working.poses.iter_mut().for_each(|pose| pose.resize_like(rest));
+        for pose in self.working.poses.iter_mut() {
+            pose.resize_like(rest);
+        }
         self.working.rotations.resize(bones.max(self.working.rotations.len()), [Quat::IDENTITY; 2]);
         for probe in self.probes.iter_mut().filter(|probe| probe.all().len() < rest.all().len()) {
             probe.resize_like(rest);
@@ -56,7 +58,9 @@ impl Scratch {
     }
 
     pub(crate) fn probes(&mut self) -> (&mut [Rows; 4], &mut Working) {
-        self.probes.iter_mut().for_each(|probe| probe.resize_like(&self.working.poses[0]));
+        for probe in self.probes.iter_mut() {
+            probe.resize_like(&self.working.poses[0]);
+        }
         (&mut self.probes, &mut self.working)
     }
 }

@@ -59,7 +59,9 @@ impl BoneSubset {
         }
         let mut unneeded = vec![false; skeleton.rest_rows().all().len()];
         for group in (0..kept.len()).filter(|&group| kept[group].0 == [0.0; 8]) {
-            rows_of(group, kept.len()).for_each(|row| unneeded[row] = true);
+            for row in rows_of(group, kept.len()) {
+                unneeded[row] = true;
+            }
         }
         let rest_locals = skeleton.bones().iter().map(|bone| bone.rest.to_mat4()).collect();
         Ok(Self(Arc::new(Shared {

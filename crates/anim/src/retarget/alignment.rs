@@ -35,7 +35,9 @@ pub(super) fn alignments(
     for (girdle, bone) in [target.body.chest, target.body.hips].into_iter().enumerate() {
         let frames = trunk_frame(target, girdle).zip(trunk_frame(source, girdle)).filter(|_| posed);
         let turn = frames.map_or(yaw, |(from, to)| fit.turn * to * from.conjugate());
-        bone.into_iter().for_each(|bone| turns[bone] = Some(turn));
+        if let Some(bone) = bone {
+            turns[bone] = Some(turn);
+        }
     }
     for (side, foot) in [0, 1].into_iter().filter_map(|side| Some((side, target.body.legs[side][2]?))) {
         if posed {

@@ -213,7 +213,9 @@ impl BoneMap {
                 let plain = |&(source, target): &(usize, usize)| {
                     !source_parts.contains(&Some(source)) && Some(target) != target_root
                 };
-                from.into_iter().zip(to).filter(plain).for_each(|(source, target)| self.offer(source, target));
+                for (source, target) in from.into_iter().zip(to).filter(plain) {
+                    self.offer(source, target);
+                }
             }
         }
     }
@@ -234,7 +236,9 @@ fn spellings(skeleton: &Skeleton) -> [Vec<String>; 5] {
 
     // A first word that most bones have is a namespace, whatever follows it.
     let mut counts: HashMap<&String, usize> = HashMap::new();
-    words.iter().filter(|words| words.len() > 1).for_each(|words| *counts.entry(&words[0]).or_default() += 1);
+    for words in words.iter().filter(|words| words.len() > 1) {
+        *counts.entry(&words[0]).or_default() += 1;
+    }
     let shared = counts.into_iter().find(|&(_, count)| 2 * count > words.len()).map(|(word, _)| word);
     let without_shared = |(name, words): (&str, &Vec<String>)| match words.split_first() {
         Some((first, rest)) if Some(first) == shared && name == without_namespace(name) => rest.join(" "),
@@ -256,6 +260,8 @@ fn pair_equal<K: Eq + Hash>(
     targets: impl IntoIterator<Item = (usize, K)>,
 ) -> Vec<(usize, usize)> {
     let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::new();
-    sources.into_iter().for_each(|(index, key)| waiting.entry(key).or_default().push_back(index));
+    for (index, key) in sources {
+        waiting.entry(key).or_default().push_back(index);
+    }
     targets.into_iter().filter_map(|(target, key)| Some((waiting.get_mut(&key)?.pop_front()?, target))).collect()
 }

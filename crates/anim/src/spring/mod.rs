@@ -79,7 +79,9 @@ impl SpringBones {
     pub fn new(skeleton: &Skeleton, settings: &SpringSettings) -> Result<Self, Error> {
         settings.check(skeleton)?;
         let (mut settings, mut ranks) = (settings.clone(), vec![0; skeleton.bones().len()]);
-        skeleton.parents_first().enumerate().for_each(|(rank, bone)| ranks[bone] = rank);
+        for (rank, bone) in skeleton.parents_first().enumerate() {
+            ranks[bone] = rank;
+        }
         settings.chains.sort_by_key(|chain| ranks[chain.joints[0].0]);
         for colliders in settings.chains.iter_mut().filter_map(|chain| chain.colliders.as_mut()) {
             colliders.sort_unstable();

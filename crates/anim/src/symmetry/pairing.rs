@@ -215,7 +215,9 @@ pub(super) fn believed_sides(names: &[&str]) -> Vec<Option<Sided>> {
     let mut sides: Vec<_> = names.iter().map(|name| side_of(name).filter(borne_out)).collect();
     let initial = |side: &Sided| side.evidence == Evidence::Initial;
     if sides.iter().flatten().filter(|side| initial(side)).count() < 2 * INITIAL_PAIRS {
-        sides.iter_mut().for_each(|side| drop(side.take_if(|side| initial(side))));
+        for side in sides.iter_mut() {
+            side.take_if(|side| initial(side));
+        }
     }
     sides
 }

@@ -90,7 +90,9 @@ fn bind(take: Take<'_>, character: &Input) -> Result<Clip> {
 
 /// Returns a sheet or a GIF, by the file's name.
 pub(super) fn draw(film: &Film<'_>, path: &Path) -> Result<Vec<u8>> {
-    film.warnings().into_iter().for_each(terminal::warn);
+    for warning in film.warnings() {
+        terminal::warn(warning);
+    }
     if has_extension(path, "png") {
         return Ok(terminal::busy("drawing", || film.to_sheet()?.to_png())?);
     }

@@ -76,7 +76,9 @@ impl Import {
         if self.motions.len() > 1 {
             let mut all = self.motions.iter().all(|(is_taken, _)| *is_taken);
             if ui.checkbox(&mut all, "All").changed() {
-                self.motions.iter_mut().for_each(|(is_taken, _)| *is_taken = all);
+                for (is_taken, _) in self.motions.iter_mut() {
+                    *is_taken = all;
+                }
             }
         }
         for (index, ((_, motion), (is_taken, name))) in self.source.motions().zip(&mut self.motions).enumerate() {

@@ -101,7 +101,9 @@ impl Editor {
         match dialog {
             Dialog::Path(dialog) => {
                 let Poll::Ready(path) = dialog.show(ui) else { return false };
-                path.into_iter().for_each(|path| self.use_path(dialog.purpose.clone(), path));
+                if let Some(path) = path {
+                    self.use_path(dialog.purpose.clone(), path);
+                }
             }
             Dialog::Import(import) => return import.show(ui, &mut self.session),
             Dialog::Recover(copy) => {

@@ -71,10 +71,14 @@ impl GraphPanel {
         Grid::new("parameters").show(ui, |ui| self.show_parameters(ui));
         ui.separator();
         ui.strong("Active states");
-        self.character.states().for_each(|state| drop(ui.colored_label(ACCENT, state)));
+        for state in self.character.states() {
+            ui.colored_label(ACCENT, state);
+        }
         ui.separator();
         ui.strong("Last events");
-        self.events.iter().rev().for_each(|event| drop(ui.label(event)));
+        for event in self.events.iter().rev() {
+            ui.label(event);
+        }
         ui.separator();
         if ui.button("Start again").clicked() {
             self.restart(&self.character.graph().clone());

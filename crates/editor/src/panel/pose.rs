@@ -221,7 +221,9 @@ fn show_settings(ui: &mut Ui, session: &mut Session) {
         let mut mode = session.motion().loop_mode();
         let name = LOOP_MODES.iter().find(|(other, _)| *other == mode).map_or("", |(_, name)| name);
         let modes = ComboBox::from_id_salt("loop").selected_text(name).width(120.0).show_ui(ui, |ui| {
-            LOOP_MODES.into_iter().for_each(|(other, name)| drop(ui.selectable_value(&mut mode, other, name)));
+            for (other, name) in LOOP_MODES {
+                ui.selectable_value(&mut mode, other, name);
+            }
         });
         modes.response.accessible_name("Loop mode");
         if mode != session.motion().loop_mode() {

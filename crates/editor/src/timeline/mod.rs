@@ -81,7 +81,9 @@ impl Timeline {
     pub(crate) fn show(&mut self, ui: &mut Ui, session: &mut Session, commands: &mut Vec<Command>) {
         ui.horizontal_wrapped(|ui| {
             for group in [&[Undo, Redo][..], &[SelectAll, Copy, CopySymmetric, Cut, Paste, Delete], &[Earlier, Later]] {
-                group.iter().for_each(|command| command.button(ui, session, commands));
+                for command in group.iter() {
+                    command.button(ui, session, commands);
+                }
                 ui.separator();
             }
             show_snapping(ui, &mut session.frame_rate);

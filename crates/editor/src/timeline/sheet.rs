@@ -120,7 +120,9 @@ impl Sheet {
     /// Selects the row's bone and goes to the time, and selects the key if there is one.
     fn click(&self, ui: &Ui, pointer: Pos2, axis: &TimeAxis, session: &mut Session) {
         let hit = self.key_at(pointer, axis, session.motion());
-        self.row_at(pointer.y).into_iter().for_each(|row| choose(row, session));
+        if let Some(row) = self.row_at(pointer.y) {
+            choose(row, session);
+        }
         if !ui.input(|input| input.modifiers.shift || input.modifiers.command) {
             session.seek(hit.span().map_or(axis.round(axis.time(pointer.x)), |span| *span.start()));
             session.selection = hit;

@@ -138,8 +138,10 @@ impl Gizmo {
             });
         }
 
-        let hovered =
-            pointer.filter(|_| self.drag.is_none()).and_then(|pointer| self.handle_at(pointer)).map(|(index, _)| index);
+        let hovered = match pointer {
+            Some(pointer) if self.drag.is_none() => self.handle_at(pointer).map(|(index, _)| index),
+            _ => None,
+        };
         for (index, handle) in self.handles.iter().enumerate().rev() {
             handle.paint(painter, hovered == Some(index));
         }

@@ -48,7 +48,9 @@ impl Surface {
     ) -> Option<(Self, ColorImage)> {
         let corners: Vec<_> = meshes.iter().map(|(mesh, vertices)| corners(mesh, vertices, lens, selected)).collect();
         let mut rect = Rect::NOTHING;
-        corners.iter().flatten().flatten().for_each(|corner| rect.extend_with(corner.position.to_array().into()));
+        for corner in corners.iter().flatten().flatten() {
+            rect.extend_with(corner.position.to_array().into());
+        }
         let rect = Some(rect.expand(1.0).intersect(lens.view)).filter(Rect::is_positive)?;
         // Twice the screen's density smooths the edges.
         let scale = (2.0 * pixels_a_point).min((MAX_PIXELS / rect.area()).sqrt()).min(2048.0 / rect.size().max_elem());

@@ -109,7 +109,9 @@ fn gather(columns: &[Column], row: &[f32]) -> Vec3 {
 }
 
 fn without_axes(mut vector: Vec3, columns: &[Column]) -> Vec3 {
-    columns.iter().for_each(|column| vector[column.axis] = 0.0);
+    for column in columns.iter() {
+        vector[column.axis] = 0.0;
+    }
     vector
 }
 

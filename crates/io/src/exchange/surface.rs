@@ -115,7 +115,9 @@ impl Surface {
     }
 
     pub(crate) fn turn_inside_out(&mut self) {
-        self.triangles.iter_mut().for_each(|triangle| triangle.corners.swap(1, 2));
+        for triangle in self.triangles.iter_mut() {
+            triangle.corners.swap(1, 2);
+        }
     }
 
     /// Returns a mesh for each material that is used.
@@ -129,7 +131,9 @@ impl Surface {
             self.normalize_normals();
         }
         self.merge_weights();
-        self.morphs.iter_mut().for_each(|(_, offsets)| offsets.sort_by_key(|&(point, _)| point));
+        for (_, offsets) in self.morphs.iter_mut() {
+            offsets.sort_by_key(|&(point, _)| point);
+        }
         self.triangles.sort_by_key(|triangle| triangle.material);
 
         let skin = if self.weights.is_empty() { None } else { Some(Skin::new(self.joints.iter().copied())?) };
@@ -142,7 +146,9 @@ impl Surface {
         for Triangle { corners, .. } in &mut self.triangles {
             let [first, second, third] = corners.map(|corner| self.points[corner.point as usize]);
             let flat = (second - first).cross(third - first).normalize_or(Vec3::Y);
-            corners.iter_mut().for_each(|corner| corner.normal = corner.normal.normalize_or(flat));
+            for corner in corners.iter_mut() {
+                corner.normal = corner.normal.normalize_or(flat);
+            }
         }
     }
 

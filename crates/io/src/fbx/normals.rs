@@ -30,7 +30,9 @@ pub(super) fn unpose(surface: &mut Surface, poses: &[Mat3]) -> bool {
     let is_better = surface.triangles.iter().map(gain).sum::<f64>() > PLAINLY_BETTER * surface.triangles.len() as f64;
     if is_better {
         let corners = surface.triangles.iter_mut().flat_map(|triangle| &mut triangle.corners);
-        corners.for_each(|corner| corner.normal = unposed(corner));
+        for corner in corners {
+            corner.normal = unposed(corner);
+        }
     }
     is_better
 }

@@ -198,10 +198,14 @@ impl<'a> Accessor<'a> {
         let mut numbers = vec![T::default(); self.count * self.width];
         let mut set = |index: usize, elements: &Elements, from: usize| {
             let slots = numbers[index * self.width..].iter_mut();
-            slots.zip(elements.element(from)).for_each(|(slot, number)| *slot = convert(number));
+            for (slot, number) in slots.zip(elements.element(from)) {
+                *slot = convert(number);
+            }
         };
         if let Some(dense) = &self.dense {
-            (0..self.count).for_each(|index| set(index, dense, index));
+            for index in 0..self.count {
+                set(index, dense, index);
+            }
         }
         if let Some([indices, values]) = &self.sparse {
             for (from, index) in (0..indices.count).flat_map(|from| indices.element(from)).enumerate() {

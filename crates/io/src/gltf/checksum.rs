@@ -23,7 +23,9 @@ impl Checksum {
             let mut children = node.wholes("children")?;
             children.sort_unstable();
             sum.add_word(children.len() as u32);
-            children.into_iter().for_each(|child| sum.add_word(child as u32));
+            for child in children {
+                sum.add_word(child as u32);
+            }
             sum.add_floats(&node.floats("translation")?.unwrap_or([0.0; 3]));
             sum.add_floats(&node.floats("rotation")?.unwrap_or([0.0, 0.0, 0.0, 1.0]));
             sum.add_floats(&node.floats("scale")?.unwrap_or([1.0; 3]));
@@ -58,7 +60,9 @@ impl Checksum {
 
     fn add_floats(&mut self, floats: &[f32]) {
         // Adding zero turns -0.0 into 0.0, as JavaScript does when it writes JSON.
-        floats.iter().for_each(|float| self.add_word((float + 0.0).to_bits()));
+        for float in floats.iter() {
+            self.add_word((float + 0.0).to_bits());
+        }
     }
 
     fn add_word(&mut self, word: u32) {

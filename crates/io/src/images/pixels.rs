@@ -21,7 +21,9 @@ pub(super) fn pack(packing: &Packing) -> Result<Vec<u8>, String> {
             let [mut color, opacity] = at_one_size([color.as_ref(), Some(opacity)])?;
             // A map without any transparency of its own is grey, and white where the surface is solid.
             let channel = if opacity.pixels().any(|pixel| pixel[3] < u8::MAX) { 3 } else { 1 };
-            color.pixels_mut().zip(opacity.pixels()).for_each(|(color, opacity)| color[3] = opacity[channel]);
+            for (color, opacity) in color.pixels_mut().zip(opacity.pixels()) {
+                color[3] = opacity[channel];
+            }
             encode(&color.into())
         }
         Packing::MetalAndRoughness { metal, roughness, is_glossiness } => {

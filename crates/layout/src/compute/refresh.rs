@@ -21,7 +21,11 @@ fn refresh_marked(tree: &mut Tree) {
     let mut marked = std::mem::take(&mut tree.marked);
     if tree.order.is_stale {
         order::reorder(tree);
-        marked.retain_mut(|(depth, key)| tree.nodes.get(*key).map(|node| *depth = node.depth).is_some());
+        marked.retain_mut(|(depth, key)| {
+            let Some(node) = tree.nodes.get(*key) else { return false };
+            *depth = node.depth;
+            true
+        });
     }
     // Ancestors come first, and clear the marks below them: no node is visited twice.
     marked.sort_unstable_by_key(|&(depth, _)| depth);

@@ -135,7 +135,9 @@ impl Controls {
     /// Drops what is kept for a subtree that is about to be removed.
     pub(crate) fn forget(&mut self, tree: &Tree, top: Key) {
         if !self.controls.is_empty() {
-            tree.subtree(top).for_each(|key| drop(self.controls.remove(key)));
+            for key in tree.subtree(top) {
+                self.controls.remove(key);
+            }
         }
     }
 

@@ -119,7 +119,9 @@ impl Controls {
         // A list's rows can add views.
         let mut index = 0;
         while let Some(&view) = self.views.get(index) {
-            self.scroller(view).into_iter().for_each(|scroller| scroller.coast(seconds));
+            if let Some(scroller) = self.scroller(view) {
+                scroller.coast(seconds);
+            }
             self.settle(tree, interaction, view);
             index += 1;
         }
@@ -161,7 +163,9 @@ impl Controls {
             }
             EventKind::Press(Button::Primary) => {
                 for view in tree.upwards(key) {
-                    self.scroller(view).into_iter().for_each(|scroller| scroller.velocity = DVec2::ZERO);
+                    if let Some(scroller) = self.scroller(view) {
+                        scroller.velocity = DVec2::ZERO;
+                    }
                 }
                 self.drag_bar(tree, event);
             }

@@ -175,7 +175,9 @@ impl Painter<'_> {
         figure.for_each_piece(pixels_per_unit(&appearance.transform).into(), outline, |corners| {
             for window in &windows {
                 piece.set(corners);
-                window.iter().for_each(|&plane| piece.cut(plane));
+                for &plane in window.iter() {
+                    piece.cut(plane);
+                }
                 if !piece.project(&transform) {
                     continue;
                 }

@@ -65,7 +65,9 @@ impl Sheet {
     /// Returns how many objects have each name.
     pub(crate) fn census(&self) -> HashMap<&str, usize> {
         let mut counts = HashMap::new();
-        self.names().for_each(|name| *counts.entry(name).or_default() += 1);
+        for name in self.names() {
+            *counts.entry(name).or_default() += 1;
+        }
         counts
     }
 }

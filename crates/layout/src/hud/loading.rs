@@ -71,7 +71,9 @@ impl Hud {
         }
         let mut left_over: Vec<Key> = left_over.into_keys().collect();
         left_over.sort_unstable();
-        left_over.into_iter().for_each(|key| drop(self.remove(ObjectId(key))));
+        for key in left_over {
+            self.remove(ObjectId(key));
+        }
 
         let cast = self.cast_of(records.iter().map(|&(key, _)| key));
         self.link_neighbours(sheet, &cast);

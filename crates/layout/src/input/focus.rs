@@ -77,8 +77,12 @@ impl Interaction {
         let before = std::mem::replace(&mut self.focus, focus);
         if before != focus {
             self.revealed = focus;
-            before.into_iter().for_each(|key| self.emit(tree, Event::new(key, EventKind::Blur)));
-            focus.into_iter().for_each(|key| self.emit(tree, Event::new(key, EventKind::Focus)));
+            if let Some(key) = before {
+                self.emit(tree, Event::new(key, EventKind::Blur));
+            }
+            if let Some(key) = focus {
+                self.emit(tree, Event::new(key, EventKind::Focus));
+            }
             if let Some(focus) = focus {
                 for scope in tree.upwards(focus).skip(1).filter(|&key| tree.nodes[key].object.scope.is_some()) {
                     self.remembered.insert(scope, focus);

@@ -81,7 +81,9 @@ impl Tween {
 
     /// Eases every step so far. The default is linear.
     pub fn with_ease(mut self, ease: Ease) -> Self {
-        self.steps.iter_mut().for_each(|step| step.ease = ease);
+        for step in self.steps.iter_mut() {
+            step.ease = ease;
+        }
         self
     }
 

@@ -102,7 +102,9 @@ impl<'a> Film<'a> {
             subject.links = Some(subject.body_links(fractions.clone())?);
         } else {
             check_size(model)?;
-            drawn_meshes(model).for_each(|mesh| textures.prepare(mesh));
+            for mesh in drawn_meshes(model) {
+                textures.prepare(mesh);
+            }
         }
         let yaw = Quat::from_rotation_y(options.yaw_degrees.to_radians());
         let bounds =

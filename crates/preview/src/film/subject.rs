@@ -65,7 +65,9 @@ impl Subject<'_> {
             Action::Shots(shots, _) => world *= shot::sample(shots, fraction, &mut pose)?,
         }
         let mut matrices = pose.to_model_matrices();
-        matrices.iter_mut().for_each(|matrix| *matrix = world * *matrix);
+        for matrix in matrices.iter_mut() {
+            *matrix = world * *matrix;
+        }
         Ok((pose, matrices))
     }
 
@@ -95,7 +97,9 @@ impl Subject<'_> {
         };
         for fraction in fractions {
             let (_, matrices) = self.pose(fraction, Quat::IDENTITY)?;
-            moves.iter_mut().enumerate().for_each(|(bone, moves)| *moves |= matrices[bone] != start[bone]);
+            for (bone, moves) in moves.iter_mut().enumerate() {
+                *moves |= matrices[bone] != start[bone];
+            }
             for &link in &all {
                 stretches[link.child] |=
                     (length(&matrices, link) - length(&start, link)).abs() > 0.01 * length(&start, link);

@@ -84,7 +84,9 @@ impl Loft {
         let mut normals = vec![Vec3::ZERO; self.positions.len()];
         for triangle in &self.triangles {
             let [a, b, c] = triangle.map(|vertex| self.positions[vertex as usize]);
-            triangle.iter().for_each(|&vertex| normals[vertex as usize] += (b - a).cross(c - a));
+            for &vertex in triangle.iter() {
+                normals[vertex as usize] += (b - a).cross(c - a);
+            }
         }
         let mut mesh = Mesh::new(ROOT, self.positions, self.triangles);
         mesh.name = name.to_owned();

@@ -106,7 +106,9 @@ struct Layer {
 impl Layer {
     fn of(triangles: &[Triangle], paints: &[Paint], view: View) -> Self {
         let mut layer = Self { samples: vec![Sample::default(); view.width * view.height], view };
-        triangles.iter().for_each(|&triangle| layer.draw(triangle, paints));
+        for &triangle in triangles.iter() {
+            layer.draw(triangle, paints);
+        }
         layer
     }
 

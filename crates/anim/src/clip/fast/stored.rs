@@ -24,8 +24,12 @@ impl FastFrames {
         }
         let mut still = skeleton.rest_rows().clone();
         self.tracks.write_constants(&mut still);
-        still.floats().iter().for_each(|&number| out.float(number));
-        self.words.iter().flat_map(|words| words.0).for_each(|word| out.word(word as u32));
+        for &number in still.floats().iter() {
+            out.float(number);
+        }
+        for word in self.words.iter().flat_map(|words| words.0) {
+            out.word(word as u32);
+        }
     }
 
     pub(in crate::clip) fn read(skeleton: &Skeleton, length: f32, input: &mut Reader<'_>) -> Result<Self, Error> {

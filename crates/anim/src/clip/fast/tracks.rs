@@ -113,8 +113,12 @@ impl Tracks {
     /// `first` gives the numbers that do not move.
     pub(super) fn from_parts(first: &Rows, precision: Precision, rotations: Moving, linear: Moving) -> Self {
         let mut in_frames = vec![false; first.all().len()];
-        rotations.whole.iter().for_each(|&group| in_frames[4 * group as usize..][..4].fill(true));
-        linear.whole.iter().for_each(|&row| in_frames[4 * first.split().0.len() + row as usize] = true);
+        for &group in rotations.whole.iter() {
+            in_frames[4 * group as usize..][..4].fill(true);
+        }
+        for &row in linear.whole.iter() {
+            in_frames[4 * first.split().0.len() + row as usize] = true;
+        }
         let mut constants = Vec::new();
         let mut first_row = 0;
         for run in in_frames.chunk_by(bool::eq) {
@@ -196,7 +200,9 @@ impl Precision {
             }
             Self::Full => {
                 let words: [i32; 4] = bytemuck::cast(rotation);
-                block.iter_mut().zip(words).for_each(|(row, word)| row.0[lane] = word);
+                for (row, word) in block.iter_mut().zip(words) {
+                    row.0[lane] = word;
+                }
             }
         }
     }

@@ -89,7 +89,9 @@ impl Compiler<'_> {
         let space = if loops && spec.markers.is_empty() {
             BlendSpace::by_footfalls(setups, self.feet.as_ref(), self.up())
         } else {
-            setups.iter_mut().for_each(|setup| setup.clip = self.with_footfalls(setup.clip.clone()));
+            for setup in setups.iter_mut() {
+                setup.clip = self.with_footfalls(setup.clip.clone());
+            }
             BlendSpace::from_members(&setups, &spec.markers.iter().map(String::as_str).collect::<Vec<_>>())
         };
         space.map_err(|error| fault(&of_members, error))

@@ -70,7 +70,9 @@ pub(super) fn descend(links: &mut [Link], base: &Mat3A, target: Vec3A) -> f32 {
         let left = target - end_with(links, base, |link| link.trial);
         has_moved = left.length() < distance;
         if has_moved {
-            links.iter_mut().for_each(|link| link.angles = link.trial);
+            for link in links.iter_mut() {
+                link.angles = link.trial;
+            }
             error = left;
         }
         if size < MIN_STEP {

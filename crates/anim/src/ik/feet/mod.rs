@@ -154,7 +154,9 @@ impl FootPlanter {
     pub fn reset(&mut self) {
         self.origin = None;
         self.pelvis.reset();
-        self.feet.iter_mut().for_each(Foot::reset);
+        for foot in self.feet.iter_mut() {
+            foot.reset();
+        }
     }
 
     /// Adjusts a freshly made pose. Call it once a frame, with that frame's step in seconds.

@@ -172,7 +172,9 @@ fn markers_of(clip: &Clip, names: &[&str]) -> Markers {
     markers.sort_unstable();
     markers.dedup();
     let first = markers.iter().position(|marker| marker.1 == 0).unwrap_or(0);
-    markers[..first].iter_mut().for_each(|marker| marker.0 += length);
+    for marker in markers[..first].iter_mut() {
+        marker.0 += length;
+    }
     markers.rotate_left(first);
     markers
 }

@@ -26,7 +26,9 @@ impl Triangles {
         let (low, high) = points.iter().fold((points[0], points[0]), |(low, high), &at| (low.min(at), high.max(at)));
         let extent = high - low;
         let scale = extent.max(DVec2::splat(extent.max_element() * 1e-4)).map(|size| size.max(1e-30).recip());
-        points.iter_mut().for_each(|point| *point *= scale);
+        for point in points.iter_mut() {
+            *point *= scale;
+        }
 
         let count = points.len();
         let mut candidates: Vec<[usize; 2]> = (0..count).flat_map(|b| (0..b).map(move |a| [a, b])).collect();

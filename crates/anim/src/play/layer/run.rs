@@ -51,7 +51,9 @@ impl Layer {
 
     /// Makes the changes that would jump but for inertia.
     pub(in crate::play) fn switch(&mut self) {
-        self.entries.iter_mut().for_each(|entry| entry.fading.switch());
+        for entry in self.entries.iter_mut() {
+            entry.fading.switch();
+        }
         if self.entries.len() <= MAX_ENTRIES {
             return;
         }

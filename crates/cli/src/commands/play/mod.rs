@@ -99,7 +99,9 @@ fn build(spec: &GraphSpec, path: &Path, input: &Input) -> Result<Graph> {
         false => Graph::new(spec, &clips),
     };
     let graph = graph.map_err(|error| Failure::in_file(path, error))?;
-    graph.warnings().iter().for_each(|warning| terminal::warn(format_args!("{}: {warning}", path.display())));
+    for warning in graph.warnings().iter() {
+        terminal::warn(format_args!("{}: {warning}", path.display()));
+    }
     Ok(graph)
 }
 

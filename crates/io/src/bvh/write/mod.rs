@@ -71,7 +71,9 @@ fn write_hierarchy<'a>(
     let named = (0..bones.len()).filter(|&bone| !is_end_site(bone));
     let wanted: Vec<&str> = named.clone().map(|bone| bones[bone].name.as_str()).collect();
     let mut joint_names = vec![None; bones.len()];
-    named.zip(names.take_all("Bone", &wanted, warnings)).for_each(|(bone, name)| joint_names[bone] = Some(name));
+    for (bone, name) in named.zip(names.take_all("Bone", &wanted, warnings)) {
+        joint_names[bone] = Some(name);
+    }
 
     let mut joints = Vec::new();
     output.line("HIERARCHY");

@@ -29,8 +29,10 @@ impl MotionReader<'_> {
                 warnings.add_at(place, format_args!("{outcome}: {error}"));
             }
         };
-        let exact = self.exact_motion(ours, standard, motion).map(|exact| *motion = exact);
-        check(exact, "the standard channels are used in place of the exact keys");
+        match self.exact_motion(ours, standard, motion) {
+            Ok(exact) => *motion = exact,
+            Err(error) => check(Err(error), "the standard channels are used in place of the exact keys"),
+        }
         check(self.add_curves(ours, motion), "the curves of the float channels are left out");
         check(set_speed(ours, motion), "the speed is ignored");
         check(set_loop_mode(ours, motion), "the loop mode is ignored");

@@ -57,7 +57,9 @@ pub(super) fn read(
                 return Ok(numbers);
             }
             (mesh.bone, mesh.hidden) = (bone, hidden[bone]);
-            mesh.morphs.iter_mut().for_each(|morph| morph.channel = rig.weights[bone][morph.channel]);
+            for morph in mesh.morphs.iter_mut() {
+                morph.channel = rig.weights[bone][morph.channel];
+            }
             model.add_mesh(mesh).map_err(|error| Error::from(error).at(place))?;
             numbers.push(number);
         }

@@ -184,7 +184,9 @@ impl<'a> PrimitiveReader<'a> {
                 return Err(Error::invalid(format_args!("position {} is not finite", first / width)).at(place));
             }
             warnings.add_at(place, "numbers that are not finite are read as 0");
-            numbers.iter_mut().filter(|number| !number.is_finite()).for_each(|number| *number = 0.0);
+            for number in numbers.iter_mut().filter(|number| !number.is_finite()) {
+                *number = 0.0;
+            }
         }
         Ok(numbers)
     }

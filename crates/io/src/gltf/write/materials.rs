@@ -34,7 +34,9 @@ impl MaterialWriter {
         let mut set = |owner: &mut Value, key: &str, texture: &Option<Texture>, factor: Option<(&str, Value)>| {
             if let Some(info) = texture.as_ref().and_then(|texture| self.texture(output, mesh, texture, warnings)) {
                 owner[key] = info;
-                factor.into_iter().for_each(|(name, factor)| owner[key][name] = factor);
+                if let Some((name, factor)) = factor {
+                    owner[key][name] = factor;
+                }
             }
         };
         set(&mut pbr, "baseColorTexture", &material.base_color_texture, None);

@@ -175,7 +175,9 @@ impl MeshWriter<'_> {
             _ => {
                 let mut sums = vec![Vec3::ZERO; count];
                 for morph in morphs {
-                    sums.iter_mut().zip(list(&morph.to_full(count))).for_each(|(sum, offset)| *sum += *offset);
+                    for (sum, offset) in sums.iter_mut().zip(list(&morph.to_full(count))) {
+                        *sum += *offset;
+                    }
                 }
                 let floats = flatten(&sums);
                 Some(self.output.add_accessor(bounded_accessor(&floats, 3), &float_bytes(&floats), vertex_view()))

@@ -97,23 +97,33 @@ fn drop_unused<'a>(
 
 fn visit_at(object: &mut Value, pointers: &[&str], visit: Visit) {
     for pointer in pointers {
-        object.pointer_mut(pointer).into_iter().for_each(&mut *visit);
+        if let Some(index) = object.pointer_mut(pointer) {
+            visit(index);
+        }
     }
 }
 
 fn sampler_references(json: &mut Value, visit: Visit) {
     for animation in members_mut(json.get_mut("animations")) {
-        members_mut(animation.get_mut("samplers")).for_each(|sampler| visit_at(sampler, &["/input", "/output"], visit));
+        for sampler in members_mut(animation.get_mut("samplers")) {
+            visit_at(sampler, &["/input", "/output"], visit);
+        }
     }
 }
 
 fn accessor_references(json: &mut Value, visit: Visit) {
     sampler_references(json, visit);
-    members_mut(json.get_mut("skins")).for_each(|skin| visit_at(skin, &["/inverseBindMatrices"], visit));
+    for skin in members_mut(json.get_mut("skins")) {
+        visit_at(skin, &["/inverseBindMatrices"], visit);
+    }
     for primitive in members_mut(json.get_mut("meshes")).flat_map(|mesh| members_mut(mesh.get_mut("primitives"))) {
         visit_at(primitive, &["/indices"], visit);
-        members_mut(primitive.get_mut("attributes")).for_each(&mut *visit);
-        members_mut(primitive.get_mut("targets")).flat_map(|target| members_mut(Some(target))).for_each(&mut *visit);
+        for index in members_mut(primitive.get_mut("attributes")) {
+            visit(index);
+        }
+        for index in members_mut(primitive.get_mut("targets")).flat_map(|target| members_mut(Some(target))) {
+            visit(index);
+        }
     }
 }
 
@@ -122,6 +132,10 @@ fn views_of_accessor(accessor: &mut Value, visit: Visit) {
 }
 
 fn view_references(json: &mut Value, visit: Visit) {
-    members_mut(json.get_mut("accessors")).for_each(|accessor| views_of_accessor(accessor, visit));
-    members_mut(json.get_mut("images")).for_each(|image| visit_at(image, &["/bufferView"], visit));
+    for accessor in members_mut(json.get_mut("accessors")) {
+        views_of_accessor(accessor, visit);
+    }
+    for image in members_mut(json.get_mut("images")) {
+        visit_at(image, &["/bufferView"], visit);
+    }
 }

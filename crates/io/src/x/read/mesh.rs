@@ -213,7 +213,9 @@ impl<'a> Parser<'a, '_> {
         match ahead.list(|tokens| Ok((tokens.index("vertex", mesh.points.len())?, tokens.reals()?))) {
             Ok(colors) => {
                 mesh.colors.resize(mesh.points.len(), Vec4::ONE);
-                colors.into_iter().for_each(|(point, color)| mesh.colors[point as usize] = color.into());
+                for (point, color) in colors {
+                    mesh.colors[point as usize] = color.into();
+                }
             }
             Err(error) => self.warn(format_args!("the vertex colours were left out: {}", error.reason())),
         }

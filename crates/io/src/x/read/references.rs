@@ -74,9 +74,13 @@ impl Resolved {
     ) -> Result<(), Error> {
         let (mut children, mut meshes) = (vec![Vec::new(); bones.len()], vec![Vec::new(); bones.len()]);
         for (index, bone) in bones.iter().enumerate() {
-            bone.parent.into_iter().for_each(|parent| children[parent].push(index));
+            if let Some(parent) = bone.parent {
+                children[parent].push(index);
+            }
         }
-        self.placed.iter().for_each(|&(mesh, bone)| meshes[bone].push(mesh));
+        for &(mesh, bone) in self.placed.iter() {
+            meshes[bone].push(mesh);
+        }
         let mut visited = bones.len();
         for &(frame, top, line) in repeats {
             // Each bone to copy, and the parent that its copy gets.

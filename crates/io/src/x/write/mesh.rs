@@ -78,7 +78,9 @@ fn write_skin(output: &mut Output, mesh: &Mesh, skin: &Skin, frame_names: &[Stri
     let shares: Vec<_> = (0..mesh.positions.len()).map(|vertex| shares_of(mesh, vertex, own_joint)).collect();
     let mut by_joint: BTreeMap<usize, Vec<(usize, f32)>> = BTreeMap::new();
     for (vertex, shares) in shares.iter().enumerate() {
-        shares.iter().for_each(|&(joint, weight)| by_joint.entry(joint).or_default().push((vertex, weight)));
+        for &(joint, weight) in shares.iter() {
+            by_joint.entry(joint).or_default().push((vertex, weight));
+        }
     }
     let joints_on_face = |triangle: &[u32; 3]| {
         let joints = triangle.iter().flat_map(|&vertex| &shares[vertex as usize]).map(|&(joint, _)| joint);

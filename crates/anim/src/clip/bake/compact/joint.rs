@@ -147,7 +147,9 @@ impl Joint {
         for index in part {
             let Some(place) = self.numbers.iter().position(|number| number.index == index) else {
                 let fixed = self.exact_numbers[0][index];
-                frames.iter_mut().for_each(|numbers| numbers[index] = fixed);
+                for numbers in frames.iter_mut() {
+                    numbers[index] = fixed;
+                }
                 continue;
             };
             values.clear();
