@@ -25,7 +25,7 @@ pub(super) fn fits(mesh: &Mesh) -> bool {
 pub(super) fn fit(mesh: &Mesh) -> Result<Vec<Mesh>, Error> {
     let Some(skin) = mesh.skin.as_ref().filter(|_| !fits(mesh)) else { return Ok(vec![mesh.clone()]) };
     let influences: Vec<Influences> =
-        (0..mesh.positions.len()).map(|vertex| heaviest(mesh.influences_on(vertex))).collect();
+        (0..mesh.positions.len()).map(|vertex| mesh.heaviest_influences(vertex)).collect();
 
     let (mut parts, mut part) = (Vec::new(), Part::default());
     for &triangle in mesh.triangles.iter() {
@@ -39,13 +39,6 @@ pub(super) fn fit(mesh: &Mesh) -> Result<Vec<Mesh>, Error> {
     }
     parts.push(part);
     parts.into_iter().map(|part| part.into_mesh(mesh, skin, &influences)).collect()
-}
-
-/// The writer scales the weights to add up to 1.
-fn heaviest(influences: &[Influence]) -> Influences {
-    let mut sorted = influences.to_vec();
-    sorted.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-    std::array::from_fn(|rank| sorted.get(rank).copied().unwrap_or_default())
 }
 
 #[derive(Default)]

@@ -45,6 +45,19 @@ fn other_formats_are_spawned_and_played() {
 }
 
 #[test]
+fn files_as_windows_saves_them_play_too() {
+    let gltf = String::from_utf8(written(only("wave"), Format::Gltf)).unwrap().replace('\n', "\r\n");
+    let marked = format!("\u{feff}{gltf}");
+    let wide: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let mut game = Game::new();
+    for (name, bytes) in [("HERO.GLTF", gltf.into_bytes()), ("héro (1).gltf", marked.into_bytes()), ("wide.gltf", wide)]
+    {
+        let hero = Character::new(game.file(name, bytes));
+        assert_waves(&mut game, hero.playing("wave"), "Hand[R]", 1.0);
+    }
+}
+
+#[test]
 fn clips_of_the_same_rig_are_bound_and_reload() {
     let mut game = Game::new();
     let mut with_tail = only("idle");
