@@ -76,11 +76,12 @@ fn damage_is_an_error_that_names_it() {
         ("[[3, 1]]", "[[2, 1]]", "there twice"),
         ("[[3, 1]]", "[[4000000000, 1]]", "missing"),
         ("[[3, 1]]", "[[3, 4000000000]]", "no node has had that id"),
-        ("[2, 2, 2]", "[2, 2, 1e39]", "node 2v0"),
         ("0, 5, 0, 1]", "0, 5, 0, 7]", "node 0v3"),
         ("scale", "size", "unknown field `size`"),
     ] {
         let error = serde_json::from_str::<Scene>(&VERSION_1.replace(old, new)).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
+    let infinite = serde_json::from_str(&VERSION_1.replace("[2, 2, 2]", "[2, 2, 1e39]")).unwrap();
+    assert!(serde_json::from_value::<Scene>(infinite).unwrap_err().to_string().contains("node 2v0"));
 }
