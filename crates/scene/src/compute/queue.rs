@@ -6,10 +6,10 @@ use prefetch_index::prefetch_index;
 
 use super::kernel::LocalBlock;
 use crate::glam::Mat4;
-use crate::storage::{Nodes, Ones, WORLD, prefetch_local};
+use crate::storage::{Nodes, Ones, PackedLocal, WORLD, prefetch_local};
 
 /// How many blocks of eight ahead the queue prefetches: about as many as it computes while a cache miss lasts.
-const LOOKAHEAD: usize = 3;
+const LOOKAHEAD: usize = 5;
 
 /// Late parents are queued about this many at a time. A batch has room for one more word of them.
 const BATCH: usize = 192;
@@ -17,7 +17,7 @@ const BATCH: usize = 192;
 /// Past this many generations, paths are few and perhaps long, and are climbed one by one.
 const GENERATIONS: usize = 5;
 
-/// Nodes whose dirty flag has been cleared and whose matrix is still to be computed, parents first.
+/// Nodes whose matrix is still to be computed, parents first. Queueing a path clears its dirty flags.
 ///
 /// Marking must not be deferred while it is in use, and it is empty between the scene's calls.
 #[derive(Default)]
@@ -55,13 +55,14 @@ impl Queue {
         self.push_paths(nodes, &mut batch[..len], 0);
     }
 
+    /// Queues the dirty nodes in the order of the arrays, and leaves their flags. No late parent may be dirty.
     #[inline(always)]
-    pub(super) fn push_all_dirty(&mut self, nodes: &mut Nodes) {
+    pub(super) fn push_all_dirty(&mut self, nodes: &Nodes) {
         let mut first_word = 0;
         while let Some(word) = nodes.dirty.flags().next_used_word(first_word) {
-            for index in Ones::in_word(word, nodes.dirty.flags().word(word)) {
-                self.push_path(nodes, index);
-            }
+            let mut bits = nodes.dirty.flags().word(word);
+            // With the count known, the list checks its room once for the word.
+            self.indices.extend((0..bits.count_ones()).map(|_| word as u32 * 64 + take_lowest(&mut bits)));
             first_word = word + 1;
         }
     }
@@ -75,7 +76,7 @@ impl Queue {
         if nodes.dirty.flags().contains(nodes.tree.parent(index)) {
             self.push_long_path(nodes, index);
         } else {
-            nodes.dirty.clean_run(index, 1);
+            nodes.dirty.clean(index);
             self.indices.push(index as u32);
         }
     }
@@ -84,7 +85,10 @@ impl Queue {
     /// of no predictable length, so nodes are kept or dropped without a branch.
     fn push_paths(&mut self, nodes: &mut Nodes, batch: &mut [u32], generation: usize) {
         if generation == GENERATIONS || batch.is_empty() {
-            return batch.iter().for_each(|&index| self.push_path(nodes, index as usize));
+            for &index in &*batch {
+                self.push_path(nodes, index as usize);
+            }
+            return;
         }
         let (mut parents, mut len) = ([0; BATCH + 64], 0);
         for &index in &*batch {
@@ -97,8 +101,7 @@ impl Queue {
         for next in 0..batch.len() {
             let index = batch[next];
             batch[len] = index;
-            len += usize::from(nodes.dirty.flags().contains(index as usize));
-            nodes.dirty.clean_run(index as usize, 1);
+            len += usize::from(nodes.dirty.clean(index as usize));
         }
         self.indices.extend_from_slice(&batch[..len]);
     }
@@ -136,6 +139,14 @@ impl Queue {
     }
 }
 
+/// Clears the lowest set bit, and returns its position.
+#[inline(always)]
+fn take_lowest(bits: &mut u64) -> u32 {
+    let position = bits.trailing_zeros();
+    *bits &= bits.wrapping_sub(1);
+    position
+}
+
 /// Climbs from a dirty node for as long as the parent is dirty and lies just before, within one word of flags.
 #[inline(always)]
 fn top_of_dirty_run(nodes: &Nodes, index: usize) -> usize {
@@ -145,28 +156,52 @@ fn top_of_dirty_run(nodes: &Nodes, index: usize) -> usize {
 
 #[inline(always)]
 fn compute_blocks<S: Simd>(simd: S, nodes: &mut Nodes, blocks: &[[u32; 8]]) {
-    let (parents, locals, worlds) = (nodes.tree.parents(), &*nodes.locals, &mut *nodes.worlds);
-    let prefetch = |worlds: &[Mat4], index: u32| {
-        prefetch_local(locals, index as usize);
-        prefetch_index(worlds, index as usize);
-        prefetch_index(worlds, parents[index as usize] as usize);
-    };
+    // With one length, the arrays share a bounds check.
+    let len = nodes.worlds.len();
+    let mut arrays =
+        Arrays { parents: &nodes.tree.parents()[..len], locals: &nodes.locals[..len], worlds: &mut nodes.worlds };
     for &index in blocks.iter().take(LOOKAHEAD).flatten() {
-        prefetch(worlds, index);
+        arrays.prefetch(index);
     }
 
     let [mut now, mut next] = [&mut LocalBlock::default(), &mut LocalBlock::default()];
-    now.gather(simd, locals, &blocks[0]);
+    now.gather(simd, arrays.locals, &blocks[0]);
     for (number, block) in blocks.iter().enumerate() {
-        if let Some(block) = blocks.get(number + 1) {
-            next.gather(simd, locals, block);
-        }
         let ahead = blocks.get(number + LOOKAHEAD).unwrap_or(block);
-        for lane in 0..8 {
-            prefetch(worlds, ahead[lane]);
-            let index = block[lane] as usize;
-            worlds[index] = now.under(simd, &worlds[parents[index] as usize], lane);
+        // The next block is prepared halfway, while these lanes wait for their parents.
+        for lane in 0..4 {
+            arrays.prefetch(ahead[lane]);
+            arrays.compute(simd, block[lane], now, lane);
+        }
+        if let Some(block) = blocks.get(number + 1) {
+            next.gather(simd, arrays.locals, block);
+        }
+        for lane in 4..8 {
+            arrays.prefetch(ahead[lane]);
+            arrays.compute(simd, block[lane], now, lane);
         }
         std::mem::swap(&mut now, &mut next);
+    }
+}
+
+struct Arrays<'a> {
+    parents: &'a [u32],
+    locals: &'a [PackedLocal],
+    worlds: &'a mut [Mat4],
+}
+
+impl Arrays<'_> {
+    #[inline(always)]
+    fn prefetch(&self, index: u32) {
+        prefetch_local(self.locals, index as usize);
+        prefetch_index(&*self.worlds, index as usize);
+        prefetch_index(&*self.worlds, self.parents[index as usize] as usize);
+    }
+
+    /// Computes a node whose local matrix is in a lane of `matrices`.
+    #[inline(always)]
+    fn compute<S: Simd>(&mut self, simd: S, index: u32, matrices: &LocalBlock, lane: usize) {
+        let parent = self.parents[index as usize] as usize;
+        self.worlds[index as usize] = matrices.under(simd, &self.worlds[parent], lane);
     }
 }

@@ -88,9 +88,13 @@ impl BitSet {
         *bits |= members;
     }
 
+    /// Returns whether `index` was a member.
     #[inline(always)]
-    pub(crate) fn remove(&mut self, index: usize) {
-        self.remove_run(index, 1);
+    pub(crate) fn remove(&mut self, index: usize) -> bool {
+        let word = &mut self.words[index / 64];
+        let before = *word;
+        *word &= !(1 << (index % 64));
+        *word != before
     }
 
     /// The indices must lie in one word.

@@ -92,6 +92,12 @@ impl Dirty {
         self.flags.clear();
     }
 
+    /// Clears the flag of a node whose matrix is about to be computed, and returns whether it was set.
+    #[inline(always)]
+    pub(crate) fn clean(&mut self, index: usize) -> bool {
+        self.flags.remove(index)
+    }
+
     /// Clears the flags of neighbours in one word, whose matrices are about to be computed.
     #[inline(always)]
     pub(crate) fn clean_run(&mut self, first: usize, count: usize) {

@@ -17,6 +17,9 @@ use crate::{Error, Local, NodeId, Transform};
 /// How many locals ahead to prefetch, while nodes are written in order.
 const WRITE_LOOKAHEAD: usize = 32;
 
+/// How many writes ahead to prefetch, while they are evenly spaced.
+const STRIDE_LOOKAHEAD: usize = 12;
+
 #[derive(Clone, Default)]
 pub(crate) struct Nodes {
     pub(crate) slots: Slots,
@@ -33,6 +36,8 @@ pub(crate) struct Nodes {
     last: usize,
     /// A guess at the index of the next node to be written. Any number will do.
     next_written: usize,
+    /// How far that guess was off at the last write.
+    last_skip: usize,
 }
 
 impl Nodes {
@@ -87,15 +92,19 @@ impl Nodes {
     /// [`index`](Self::index) for the first of `count` nodes that are about to be written.
     ///
     /// Games mostly write nodes in the order of adding. Checking that guess is faster than looking up, because the
-    /// write need not wait for it, and where it holds the next locals are worth prefetching.
+    /// write need not wait for it, and where it holds the next locals are worth prefetching. So they are where
+    /// writes are evenly spaced, as those to the roots of like trees are.
     #[inline(always)]
     pub(crate) fn index_to_write(&mut self, node: NodeId, count: usize) -> Result<usize, Error> {
         let mut index = self.next_written;
-        if self.ids.get(index) == Some(&node) {
+        if self.last_skip == 0 && self.ids.get(index) == Some(&node) {
             prefetch_index(&self.locals, index + WRITE_LOOKAHEAD);
         } else {
             index = self.index(node)?;
-            prefetch_local(&self.locals, index);
+            let skip = index.wrapping_sub(self.next_written);
+            let stride = if skip == self.last_skip { skip.wrapping_add(count) } else { 0 };
+            prefetch_local(&self.locals, index.wrapping_add(stride.wrapping_mul(STRIDE_LOOKAHEAD)));
+            self.last_skip = skip;
         }
         self.next_written = index + count;
         Ok(index)
@@ -201,7 +210,7 @@ impl Nodes {
 
     /// Gives up the indices from `end` on, which must all be holes.
     pub(super) fn truncate(&mut self, end: usize) {
-        debug_assert!(end > WORLD);
+        assert!(end > WORLD);
         self.last = end - 1;
     }
 }
