@@ -34,11 +34,26 @@ const CHURN_FRAMES: usize = 4000;
 /// Ten seconds, in which nearly half the nodes get another parent.
 const REPARENT_FRAMES: usize = 600;
 
-/// The times of the scene and of the flat loop.
-type Times = [Duration; 2];
+/// The flat loop has this many turns in each replay.
+const TURNS_A_REPLAY: usize = 30;
+
+#[derive(Clone, Copy)]
+struct Times {
+    scene: Duration,
+    /// The flat loop's fastest frame.
+    flat: Duration,
+    /// The flat loop's worst frame, by the scene's rule. All its frames are alike, so this shows the machine's drift.
+    worst_flat: Option<Duration>,
+}
+
+impl Times {
+    fn ratio(&self) -> f64 {
+        self.scene.div_duration_f64(self.flat)
+    }
+}
 
 fn main() {
-    println!("| Frame | Scene | Flat loop | Ratio |\n| --- | --- | --- | --- |");
+    println!("| Frame | Scene | Flat loop | Ratio | The loop's own worst |\n| --- | --- | --- | --- | --- |");
     report("`set_local` on every node", || fastest_frame(write_one_by_one));
     report("`set_locals` for each tree", || fastest_frame(SceneSide::write_all));
     report("Worst frame, replacing 5 trees a frame", || worst_frame(CHURN_FRAMES, replace_trees));
@@ -50,11 +65,11 @@ fn report(name: &str, run: impl Fn() -> Times) {
     if !std::env::args().skip(1).all(|word| word.starts_with('-') || name.contains(&word)) {
         return;
     }
-    let ratio = |[scene, flat]: Times| scene.div_duration_f64(flat);
     let mut runs = [(); RUNS].map(|()| run());
-    runs.sort_by(|&a, &b| ratio(a).total_cmp(&ratio(b)));
-    let median @ [scene, flat] = runs[RUNS / 2];
-    println!("| {name} | {scene:.2?} | {flat:.2?} | {:.2} |", ratio(median));
+    runs.sort_by(|a, b| a.ratio().total_cmp(&b.ratio()));
+    let median @ Times { scene, flat, worst_flat } = runs[RUNS / 2];
+    let drift = worst_flat.map_or(String::new(), |worst| format!("{:.2}", worst.div_duration_f64(flat)));
+    println!("| {name} | {scene:.2?} | {flat:.2?} | {:.2} | {drift} |", median.ratio());
 }
 
 fn fastest_frame(write: impl Fn(&mut SceneSide, &Trees, usize)) -> Times {
@@ -73,26 +88,32 @@ fn fastest_frame(write: impl Fn(&mut SceneSide, &Trees, usize)) -> Times {
     for node in 0..NODES {
         assert_near(side.world(node), flat.world(node));
     }
-    fastest
+    Times { scene: fastest[0], flat: fastest[1], worst_flat: None }
 }
 
 fn worst_frame(frames: usize, frame: impl Fn(&mut SceneSide, &mut Trees) -> Duration) -> Times {
-    let (mut fastest, mut fastest_flat) = (vec![Duration::MAX; frames], Duration::MAX);
-    for _ in 0..REPLAYS {
+    let (mut fastest, mut fastest_flat) = (vec![Duration::MAX; frames], [Duration::MAX; TURNS_A_REPLAY]);
+    let turn_length = frames.div_ceil(TURNS_A_REPLAY);
+    for replay in 0..REPLAYS {
         let (mut trees, mut side) = new_scene();
         let mut flat = FlatLoop::new(&trees);
-        for fastest in &mut fastest {
+        for (number, fastest) in fastest.iter_mut().enumerate() {
+            // The loop pushes the scene out of the cache, so it comes before other frames in each replay.
+            if number % turn_length == replay * turn_length / REPLAYS {
+                let fastest_flat = &mut fastest_flat[number / turn_length];
+                for number in 0..FRAMES_A_TURN {
+                    *fastest_flat = time(|| flat.frame(&trees, number)).min(*fastest_flat);
+                }
+            }
             *fastest = frame(&mut side, &mut trees).min(*fastest);
-        }
-        for number in 0..TURNS {
-            fastest_flat = fastest_flat.min(time(|| flat.frame(&trees, number)));
         }
         for (node, parent) in trees.parents.iter().enumerate() {
             let local = side.scene.local(side.nodes[node]).unwrap().to_mat4();
             assert_near(side.world(node), parent.map_or(local, |parent| side.world(parent) * local));
         }
     }
-    [fastest.into_iter().max().unwrap(), fastest_flat]
+    let (flat, worst_flat) = (fastest_flat.into_iter().min().unwrap(), fastest_flat.into_iter().max());
+    Times { scene: fastest.into_iter().max().unwrap(), flat, worst_flat }
 }
 
 fn new_scene() -> (Trees, SceneSide) {
