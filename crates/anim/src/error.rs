@@ -86,7 +86,7 @@ pub enum Error {
     #[error("{place}: {reason}")]
     #[non_exhaustive]
     Graph {
-        /// The way to the field, such as `transitions[2].to`.
+        /// The path to the field, such as `transitions[2].to`.
         place: String,
         /// What is wrong there.
         reason: String,
@@ -100,7 +100,7 @@ pub enum Error {
         /// The most that is allowed.
         limit: usize,
     },
-    /// The bytes of an image cannot be had.
+    /// An image cannot be read.
     #[error("the image {name:?} cannot be read: {reason}")]
     #[non_exhaustive]
     Image {
@@ -133,9 +133,11 @@ pub(crate) fn checked_weight(weight: f32) -> Result<f32, Error> {
 
 #[inline]
 pub(crate) fn check_step(seconds: f64) -> Result<(), Error> {
-    match seconds {
-        _ if !seconds.is_finite() => Err(Error::NotFinite("the step")),
-        ..0.0 => Err(Error::Invalid("a step must not be negative; use a negative speed to play backwards")),
-        _ => Ok(()),
+    if !seconds.is_finite() {
+        return Err(Error::NotFinite("the step"));
     }
+    if seconds < 0.0 {
+        return Err(Error::Invalid("a step must not be negative; use a negative speed to play backwards"));
+    }
+    Ok(())
 }

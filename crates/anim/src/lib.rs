@@ -58,8 +58,8 @@ pub use error::Error;
 #[cfg(feature = "serde")]
 pub use graph::SavedGraphAnimator;
 pub use graph::{
-    Amount, Graph, GraphAnimator, GraphSpec, Interrupt, LayerBlend, LayerSpec, MemberSpec, Parameter, RootMotionSpec,
-    StateSpec, TransitionSpec,
+    Graph, GraphAnimator, GraphSpec, Interrupt, LayerModeSpec, LayerSpec, MemberSpec, NumberSpec, Parameter,
+    RootMotionSpec, StateSpec, TransitionSpec,
 };
 pub use humanoid::Humanoid;
 pub use ik::{AimIk, ChainIk, FootPlanter, Ground, JointLimit, LookAt, LookJoint, TwistBone, TwoBoneIk};

@@ -8,7 +8,7 @@ use std::fmt;
 pub enum Side {
     /// Along +x when the character faces +z with y up.
     Left,
-    /// The other one.
+    /// Along -x.
     Right,
 }
 
@@ -72,7 +72,10 @@ impl Part {
 
 impl fmt::Display for Side {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["left", "right"][*self as usize])
+        f.pad(match self {
+            Self::Left => "left",
+            Self::Right => "right",
+        })
     }
 }
 
@@ -102,12 +105,12 @@ impl fmt::Display for Part {
     }
 }
 
-/// What is known of a bone beyond its name and place. Files give it, and a [`Humanoid`](crate::Humanoid) is found from it.
+/// What a [`Bone`](crate::Bone) is for, as far as its file says. It helps to find a [`Humanoid`](crate::Humanoid).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Role {
-    /// Nothing.
+    /// The file does not say.
     #[default]
     Unknown,
     /// It carries skin weights, so it is taken before a control bone in the same place.

@@ -1,8 +1,13 @@
+//! How a pose lies in memory: as a structure of arrays, so that SIMD kernels take eight bones at a time.
+
 use bunraku_math::Transform;
 use bunraku_math::glam::{Quat, Vec3};
 use bunraku_math::simd::Lanes;
 
 use crate::Error;
+
+/// A quaternion whose squared length is this near 1 is normalised already. It is about four roundings of an `f32`.
+const UNIT_SLACK: f32 = 5e-7;
 
 /// The numbers of a pose, eight bones to a row: all rotations, then translations, scales and float channels.
 ///
@@ -12,7 +17,7 @@ pub(crate) struct Rows {
     rows: Vec<Lanes>,
     groups: usize,
     channel_count: usize,
-    /// How many entries of the owning pose's model-space cache hold. Whatever may change a bone sets it to zero.
+    /// How many entries of the owning pose's model-space cache are valid. Whatever may change a bone sets it to zero.
     pub(crate) cached: usize,
 }
 
@@ -106,6 +111,7 @@ impl Rows {
     /// Returns where a bone's numbers lie among the floats: four of rotation, three of translation and three of scale.
     pub(crate) fn numbers_of(&self, bone: usize) -> [usize; 10] {
         std::array::from_fn(|number| {
+            // For the number's kind: the rows that a group has in earlier kinds, and in this one.
             let (before, size) = [(0, 4), (4, 3), (7, 3)][number.saturating_sub(1) / 3];
             8 * (before * self.groups + bone / 8 * size + number - before) + bone % 8
         })
@@ -206,7 +212,7 @@ impl Clone for Rows {
 /// Normalises, but leaves a quaternion that is already of unit length as it is, so that doing it twice is exact.
 #[inline]
 pub(crate) fn unit_rotation(rotation: Quat) -> Option<Quat> {
-    if (rotation.length_squared() - 1.0).abs() <= 5e-7 {
+    if (rotation.length_squared() - 1.0).abs() <= UNIT_SLACK {
         return Some(rotation);
     }
     let wide = rotation.as_dquat();

@@ -22,7 +22,7 @@ pub struct Bone {
     pub rest: Transform,
     /// The node's index in the file that the bone was read from.
     pub node: Option<usize>,
-    /// Evidence for finding a [`Humanoid`](crate::Humanoid). It plays no part in whether bones are equal.
+    /// What the bone is for, which helps to find a [`Humanoid`](crate::Humanoid). `==` ignores it.
     pub role: Role,
 }
 
@@ -125,10 +125,13 @@ impl Skeleton {
         if bones.len().max(channels.len()) > Self::MAX_COUNT {
             return Err(Error::TooLarge { what: "the number of bones or channels", limit: Self::MAX_COUNT });
         }
-        let named = bones.iter().map(|bone| bone.parent).chain(channels.iter().map(|channel| channel.bone));
-        let opposites =
-            bones.iter().map(|bone| if let Role::Value(opposite) = bone.role { Some(opposite) } else { None });
-        if let Some(missing) = named.chain(opposites).flatten().find(|&index| index >= bones.len()) {
+        let parents = bones.iter().filter_map(|bone| bone.parent);
+        let channel_bones = channels.iter().filter_map(|channel| channel.bone);
+        let opposites = bones.iter().filter_map(|bone| match bone.role {
+            Role::Value(opposite) => Some(opposite),
+            _ => None,
+        });
+        if let Some(missing) = parents.chain(channel_bones).chain(opposites).find(|&index| index >= bones.len()) {
             return Err(Error::NoSuchBone(missing));
         }
 
@@ -156,7 +159,8 @@ impl Skeleton {
             if let Role::Value(opposite) = role {
                 self.check_bone(opposite)?;
             }
-            Arc::make_mut(&mut skeleton.0).bones.get_mut(bone).ok_or(Error::NoSuchBone(bone))?.role = role;
+            self.check_bone(bone)?;
+            Arc::make_mut(&mut skeleton.0).bones[bone].role = role;
         }
         Ok(skeleton)
     }
@@ -281,7 +285,8 @@ impl Levels {
         }
         if let Some(unreached) = children.iter().position(Option::is_none) {
             // A bone that no root reaches hangs from a cycle; this many steps up end inside it.
-            return Err(Error::Cycle((0..bones.len()).fold(unreached, |bone, _| bones[bone].parent.unwrap_or(bone))));
+            let on_cycle = (0..bones.len()).fold(unreached, |bone, _| bones[bone].parent.unwrap_or(bone));
+            return Err(Error::Cycle(on_cycle));
         }
         Ok(Self { order, children: children.into_iter().flatten().collect() })
     }

@@ -28,16 +28,23 @@ pub(crate) fn words(name: &str) -> impl Iterator<Item = Range<usize>> {
     let mut letters = name.char_indices().map(|(at, letter)| (at..at + letter.len_utf8(), class(letter))).peekable();
     std::iter::from_fn(move || {
         let (mut word, mut last) = letters.find(|(_, class)| class.is_some())?;
-        while let Some((range, class)) = letters.next_if(|(range, next)| match (last, *next) {
-            (Some(Class::Upper), Some(Class::Upper)) => !name[range.end..].starts_with(char::is_lowercase),
-            (Some(Class::Upper), Some(Class::Lower)) => true,
-            (Some(Class::Side), _) => false,
-            _ => last == *next,
-        }) {
+        while let Some((range, class)) =
+            letters.next_if(|(range, next)| continues_word(last, *next, &name[range.end..]))
+        {
             (word.end, last) = (range.end, class);
         }
         Some(word)
     })
+}
+
+/// Returns whether a letter is in the same word as the one before it. `rest` is the text after the letter.
+fn continues_word(previous: Option<Class>, letter: Option<Class>, rest: &str) -> bool {
+    match (previous, letter) {
+        (Some(Class::Upper), Some(Class::Upper)) => !rest.starts_with(char::is_lowercase),
+        (Some(Class::Upper), Some(Class::Lower)) => true,
+        (Some(Class::Side), _) => false,
+        _ => previous == letter,
+    }
 }
 
 pub(crate) fn lowercase_words(name: &str) -> Vec<String> {

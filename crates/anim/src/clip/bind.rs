@@ -6,7 +6,6 @@ use super::Clip;
 use super::binding::Binding;
 use super::compact::MAX_NUMBERS;
 use super::frames::Frames;
-use super::root_motion::RootOptions;
 use crate::retarget::is_posed;
 use crate::{BoneMap, Error, Skeleton};
 
@@ -24,11 +23,7 @@ impl Clip {
     /// rests differently. A [mirrored](Self::mirrored) clip is refused: bind it first.
     #[doc(alias = "share")]
     pub fn bind(&self, skeleton: &Skeleton) -> Result<Self, Error> {
-        let (ours, theirs) = (self.skeleton().bones().iter(), skeleton.bones().iter());
-        let same_bones = ours.zip(theirs).all(|(ours, theirs)| may_be_one(&ours.name, &theirs.name));
-        let (ours, theirs) = (self.skeleton().channels().iter(), skeleton.channels().iter());
-        let same_channels = ours.zip(theirs).all(|(ours, theirs)| may_be_one(&ours.name, &theirs.name));
-        if self.skeleton().matches(skeleton) && same_bones && same_channels {
+        if self.skeleton().matches(skeleton) && names_agree(self.skeleton(), skeleton) {
             return Ok(self.changed(|clip| clip.skeleton = skeleton.clone()));
         }
         if self.0.mirror.is_some() {
@@ -36,32 +31,32 @@ impl Clip {
         }
         let map = BoneMap::by_name(self.skeleton(), skeleton);
         let mut needed = self.posed_bones();
-        let root = self.0.root_motion.map(|options| options.bone as usize);
-        if let Some(root) = root {
-            needed[root] = true;
+        if let Some(options) = self.0.root_motion {
+            needed[options.bone as usize] = true;
         }
         map.check_same_rig(&mut needed)?;
-        let root_motion = match self.0.root_motion.zip(root) {
-            Some((options, root)) => {
-                let bone =
-                    map.target_of(root).ok_or_else(|| map.differs(root, "carries the root motion, and is missing"))?;
-                Some(RootOptions { bone: bone as u32, ..options })
-            }
-            None => None,
-        };
+        let mut root_motion = self.0.root_motion;
+        if let Some(options) = &mut root_motion {
+            let bone = options.bone as usize;
+            let missing = || map.differs(bone, "carries the root motion, and is missing");
+            options.bone = map.target_of(bone).ok_or_else(missing)? as u32;
+        }
 
         let binding = Binding::new(self, &map, &needed);
         let frames = match &self.0.frames {
-            Frames::Fast(frames) => Frames::Fast(Arc::new(frames.bound(&binding))),
+            Frames::Fast(frames) => Frames::Fast(Arc::new(frames.bind(&binding))),
             Frames::Compact(_) if skeleton.rest_rows().floats().len() >= MAX_NUMBERS => {
                 return Err(Error::TooLarge { what: "the numbers in a compact clip's pose", limit: MAX_NUMBERS });
             }
             Frames::Compact(frames) => {
-                Frames::Compact(frames.bound(self.skeleton().rest_rows(), skeleton.rest_rows(), &binding))
+                Frames::Compact(frames.bind(self.skeleton().rest_rows(), skeleton.rest_rows(), &binding))
             }
         };
-        Ok(self
-            .changed(|clip| (clip.skeleton, clip.frames, clip.root_motion) = (skeleton.clone(), frames, root_motion)))
+        Ok(self.changed(|clip| {
+            clip.skeleton = skeleton.clone();
+            clip.frames = frames;
+            clip.root_motion = root_motion;
+        }))
     }
 
     /// Returns for each bone whether any frame has it away from rest.
@@ -78,7 +73,9 @@ impl Clip {
     }
 }
 
-/// What has no name can only be told by its index.
-fn may_be_one(name: &str, other: &str) -> bool {
-    name == other || name.is_empty() || other.is_empty()
+/// Returns whether bones and channels of the same index have the same name. An empty name agrees with any.
+fn names_agree(one: &Skeleton, other: &Skeleton) -> bool {
+    let agree = |name: &str, other: &str| name == other || name.is_empty() || other.is_empty();
+    one.bones().iter().zip(other.bones()).all(|(one, other)| agree(&one.name, &other.name))
+        && one.channels().iter().zip(other.channels()).all(|(one, other)| agree(&one.name, &other.name))
 }

@@ -25,6 +25,7 @@ impl Binding {
                 numbers[from] = Some(to);
             }
         }
+        // In reverse, so that the first pair of a source channel wins.
         for (from, to) in map.channel_pairs().into_iter().rev() {
             numbers[source.number_of_channel(from)] = Some(target.number_of_channel(to));
         }
@@ -56,7 +57,8 @@ impl Binding {
     /// Both indices count from the first linear number.
     pub(super) fn linear_number(&self, number: usize) -> Option<usize> {
         let [source, target] = self.rotation_numbers;
-        Some((*self.numbers.get(source.checked_add(number)?)?)? - target)
+        let bound = (*self.numbers.get(source.checked_add(number)?)?)?;
+        Some(bound - target)
     }
 
     /// Returns the clip's first pose on the target.

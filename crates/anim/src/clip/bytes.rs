@@ -1,4 +1,4 @@
-//! The words of a baked file: little-endian numbers, and counts of seven bits a byte.
+//! The primitives of a baked file: little-endian numbers, and counts as LEB128 varints.
 
 use crate::Error;
 

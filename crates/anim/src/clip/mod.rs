@@ -1,3 +1,5 @@
+//! Clips: motions baked for playing, in either of two storages, with their root motion, footfalls and file.
+
 mod bake;
 mod bind;
 mod binding;
@@ -7,6 +9,7 @@ mod fast;
 mod file;
 mod footfalls;
 mod frames;
+mod mirror;
 pub(crate) mod root_motion;
 #[cfg(test)]
 mod tests;
@@ -23,8 +26,7 @@ pub use root_motion::{Axis, RootMotion, RootPath};
 use root_motion::{RootOptions, RootTracks};
 
 use crate::rows::Rows;
-use crate::symmetry::{mirror_events, stances};
-use crate::{Error, Event, LoopMode, Motion, Pose, Skeleton, Symmetry, SymmetryOptions, Transform};
+use crate::{Error, Event, LoopMode, Motion, Pose, Skeleton, Symmetry, Transform};
 
 /// The packed, immutable form of a [`Motion`], for playing. Clones share their storage.
 ///
@@ -66,19 +68,6 @@ struct Shared {
     root_tracks: RootTracks,
 }
 
-impl Symmetry {
-    /// Does as [`from_model`](Self::from_model) where there is only a clip.
-    ///
-    /// # Errors
-    ///
-    /// As [`with_options`](Self::with_options).
-    pub fn from_clip(clip: &Clip, options: &SymmetryOptions) -> Result<Self, Error> {
-        let poses =
-            || stances(clip.skeleton(), clip.length(), |time, pose| clip.sample(time, pose)).unwrap_or_default();
-        Self::search(clip.skeleton(), options, poses)
-    }
-}
-
 impl Clip {
     /// Bakes a motion within the default tolerances of [`BakeOptions`].
     ///
@@ -110,22 +99,6 @@ impl Clip {
         })))
     }
 
-    /// Returns the clip with left and right exchanged, in the names of its events too. The two share their frames.
-    ///
-    /// Each sample is mirrored as it is taken. For speed at the price of memory, bake a
-    /// [mirrored motion](Symmetry::mirror_motion).
-    ///
-    /// # Errors
-    ///
-    /// If the symmetry is of another skeleton.
-    pub fn mirrored(&self, symmetry: &Symmetry) -> Result<Self, Error> {
-        self.0.skeleton.check_matches(symmetry.skeleton())?;
-        Ok(self.changed(|clip| {
-            clip.mirror = if clip.mirror.is_none() { Some(Arc::new(symmetry.clone())) } else { None };
-            clip.events = mirror_events(&clip.events).into();
-        }))
-    }
-
     /// Returns the clip with another loop mode. The two share their frames.
     #[must_use]
     pub fn with_loop_mode(&self, loop_mode: LoopMode) -> Self {
@@ -139,6 +112,7 @@ impl Clip {
         self.changed(|clip| clip.events = events.into())
     }
 
+    /// Returns a changed copy, which shares the frames.
     fn changed(&self, change: impl FnOnce(&mut Shared)) -> Self {
         let mut shared = Shared::clone(&self.0);
         change(&mut shared);
@@ -231,7 +205,7 @@ impl Clip {
         self.0.frames.keys_up_to(time)
     }
 
-    /// Returns how the frames are held.
+    /// Returns how the frames are stored. A motion that does not suit compact storage has fast storage instead.
     pub fn storage(&self) -> Storage {
         match self.0.frames {
             Frames::Fast(_) => Storage::Fast,

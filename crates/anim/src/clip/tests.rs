@@ -187,9 +187,9 @@ proptest! {
         gaps.iter().for_each(|gap| times.push((times[times.len() - 1] + 10f32.powf(*gap)).next_up()));
         let timeline = Timeline::new(times.clone());
         for time in times.iter().flat_map(|&time| [time.next_down(), time, time * 1.1, f32::INFINITY]) {
-            let place = timeline.locate(time);
-            prop_assert_eq!(place.from, times.partition_point(|&frame| frame <= time).max(1) - 1);
-            prop_assert!(place.to < times.len() && (0.0..=1.0).contains(&place.fraction));
+            let pair = timeline.locate(time);
+            prop_assert_eq!(pair.from, times.partition_point(|&frame| frame <= time).max(1) - 1);
+            prop_assert!(pair.to < times.len() && (0.0..=1.0).contains(&pair.fraction));
         }
     }
 }
@@ -231,9 +231,9 @@ fn rotations_take_16_bits_unless_the_tolerance_needs_floats() {
         motion.bone_mut(bone).unwrap().rotation = RotationChain::Quaternion(keys(Linear, ends));
     }
     let clip = Clip::bake(&motion).unwrap();
-    assert_eq!(precision(&clip), Some(Precision::Full));
+    assert_eq!(precision(&clip), Some(Precision::Float32));
     assert_within_tolerance(&motion, &clip);
-    assert_eq!(precision(&Clip::bake(&turning(90.0)).unwrap()), Some(Precision::Half));
+    assert_eq!(precision(&Clip::bake(&turning(90.0)).unwrap()), Some(Precision::Snorm16));
 }
 
 #[test]

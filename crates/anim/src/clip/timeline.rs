@@ -1,3 +1,5 @@
+//! From a time to the two frames around it, in constant time for frames that are about evenly spaced.
+
 /// The times of a clip's frames, and a table that finds the frame before any time without a search.
 #[derive(Debug)]
 pub(super) struct Timeline {
@@ -9,9 +11,9 @@ pub(super) struct Timeline {
     length: f32,
 }
 
-/// A time as two frames and the way between them.
+/// A time as two frames, and the fraction from the first to the second.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Place {
+pub(super) struct FramePair {
     pub(super) from: usize,
     pub(super) to: usize,
     pub(super) fraction: f32,
@@ -45,7 +47,7 @@ impl Timeline {
 
     /// The time is clamped, and must not be NaN.
     #[inline(always)]
-    pub(super) fn locate(&self, time: f32) -> Place {
+    pub(super) fn locate(&self, time: f32) -> FramePair {
         let time = time.max(0.0).min(self.length);
         let mut from = self.buckets[(time * self.buckets_per_second) as u32 as usize] as usize;
         // One step without a branch, which seeking would mispredict.
@@ -54,6 +56,6 @@ impl Timeline {
             from += self.times[from + 1..].partition_point(|&later| later <= time);
         }
         let (start, end) = (self.times[from], self.times[from + 1]);
-        Place { from, to: (from + 1).min(self.frame_count() - 1), fraction: (time - start) / (end - start) }
+        FramePair { from, to: (from + 1).min(self.frame_count() - 1), fraction: (time - start) / (end - start) }
     }
 }

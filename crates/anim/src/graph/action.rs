@@ -8,9 +8,9 @@ use crate::{Clip, Error, Layer, Mask, Playhead};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Action {
-    /// The way back to the graph, until it is taken.
+    /// The fade back to the graph, until it starts.
     pub(super) fade_out: Option<Fading>,
-    /// Among the graph's.
+    /// An index among the graph's masks.
     pub(super) mask: Option<usize>,
 }
 
@@ -19,7 +19,10 @@ impl Action {
 
     #[inline(always)]
     pub(super) fn return_if_finished(&mut self, layer: &mut Layer) {
-        if let Some(fading) = self.fade_out.take_if(|_| layer.playhead().is_none_or(Playhead::is_finished)) {
+        if let Some(fading) = self.fade_out
+            && layer.playhead().is_none_or(Playhead::is_finished)
+        {
+            self.fade_out = None;
             layer.fade_out(fading);
         }
     }
@@ -27,7 +30,13 @@ impl Action {
     /// Returns `step`, or less if the action finishes sooner.
     #[inline(always)]
     pub(super) fn until_finished(&self, step: i64, layer: &Layer) -> i64 {
-        self.fade_out.and_then(|_| layer.playhead()?.ticks_to_finish(step)).filter(|&ticks| ticks > 0).unwrap_or(step)
+        if self.fade_out.is_some()
+            && let Some(playhead) = layer.playhead()
+            && let Some(ticks @ 1..) = playhead.ticks_to_finish(step)
+        {
+            return ticks;
+        }
+        step
     }
 }
 

@@ -1,3 +1,8 @@
+//! One character's run of a graph.
+//!
+//! A step is cut at every tick where a parameter changes or a transition may become due. Transitions are evaluated at
+//! those ticks, and in between the layers play on as in any animator.
+
 use std::sync::Arc;
 
 use bunraku_math::glam::Mat4;
@@ -6,13 +11,13 @@ use smallvec::SmallVec;
 use super::action::Action;
 use super::machine::Machine;
 use super::parameters::Parameters;
-use super::{Graph, Parameter, Plays};
+use super::{Graph, Parameter, Source};
 use crate::error::check_finite;
 use crate::play::{EventLog, Fading, ticks};
 use crate::{Animator, BoneSubset, Error, Fade, FiredEvent, Layer, LayerMode, Matrices, Pose, Transform};
 
-/// An update stops for a transition, or takes one, no more often than this. The rest of its step is played in the states
-/// that it has come to.
+/// An update stops for a transition, or takes one, no more often than this. The rest of its step is played in the
+/// states that it has come to.
 const MAX_TRANSITIONS: usize = 1 << 15;
 
 /// Runs a [`Graph`] on one character: parameters in, and a pose, matrices, events and travel out.
@@ -39,11 +44,11 @@ impl GraphAnimator {
         let mixer = &mut animator.mixer;
         mixer.layers = SmallVec::with_capacity(shared.layers.len() + 1);
         for graph_layer in &shared.layers {
-            let (mut machine, mut layer) =
-                (Machine::new(graph_layer.start), Layer::new(&shared.skeleton, graph_layer.mode.clone()));
+            let mut machine = Machine::new(graph_layer.start);
+            let mut layer = Layer::new(&shared.skeleton, graph_layer.mode.clone());
             layer.mask.clone_from(&graph_layer.mask);
-            if graph_layer.states.iter().any(|state| matches!(state.plays, Plays::Pose)) {
-                layer.hold(&Pose::new(&shared.skeleton));
+            if graph_layer.states.iter().any(|state| matches!(state.source, Source::Pose)) {
+                layer.store_pose(&Pose::new(&shared.skeleton));
             }
             machine.enter(graph_layer.start, Fading::NONE, false, graph_layer, &parameters, &mut layer);
             machine.apply(graph_layer, &parameters, &mut layer);
@@ -53,7 +58,7 @@ impl GraphAnimator {
         mixer.layers.push(Layer::new(&shared.skeleton, LayerMode::Override));
         mixer.root = shared.root;
         mixer.reserve(shared.most_events);
-        mixer.settle();
+        mixer.apply_changes();
         // Nothing adjusts the pose, so nothing can fail.
         _ = animator.pose_with(|_| Ok(()));
         Self { graph: graph.clone(), parameters, machines, action: Action::NONE, animator }
@@ -64,11 +69,12 @@ impl GraphAnimator {
         &self.graph
     }
 
-    /// Sets a number. A damped one starts toward it.
+    /// Sets a number parameter. One that is damped moves toward the value gradually.
     ///
     /// # Errors
     ///
     /// If the graph has no number of this name, or the value is not finite.
+    #[doc(alias = "set_float")]
     #[inline]
     pub fn set_number(&mut self, name: &str, value: f32) -> Result<(), Error> {
         check_finite("the parameter", value)?;
@@ -77,11 +83,12 @@ impl GraphAnimator {
         Ok(())
     }
 
-    /// Sets a flag. With `false`, it also takes back a trigger.
+    /// Sets a flag. It also takes a trigger, which `false` resets.
     ///
     /// # Errors
     ///
     /// If the graph has no flag or trigger of this name.
+    #[doc(alias("set_bool", "reset_trigger"))]
     #[inline]
     pub fn set_flag(&mut self, name: &str, value: bool) -> Result<(), Error> {
         let index = self.find(name, "flag", |kind| !matches!(kind, Parameter::Number(_)))?;
@@ -94,6 +101,7 @@ impl GraphAnimator {
     /// # Errors
     ///
     /// If the graph has no trigger of this name.
+    #[doc(alias = "set_trigger")]
     pub fn fire(&mut self, name: &str) -> Result<(), Error> {
         let index = self.find(name, "trigger", |kind| kind == Parameter::Trigger)?;
         self.parameters.set(index, &self.graph.0.parameters[index], 1.0);
@@ -112,7 +120,7 @@ impl GraphAnimator {
     #[inline]
     fn find(&self, name: &str, kind: &'static str, is_of_kind: impl Fn(Parameter) -> bool) -> Result<usize, Error> {
         let found =
-            self.graph.0.parameters.iter().position(|declared| declared.name == name && is_of_kind(declared.first));
+            self.graph.0.parameters.iter().position(|declared| declared.name == name && is_of_kind(declared.initial));
         found.ok_or_else(|| Error::NoSuchName { kind, name: name.to_owned() })
     }
 
@@ -129,7 +137,7 @@ impl GraphAnimator {
         })
     }
 
-    /// Returns a layer, from which to read its playhead and whether it is fading. That of actions is the last.
+    /// Returns a layer, from which to read its playhead and whether it is fading. The last is that of actions.
     ///
     /// # Errors
     ///
@@ -164,8 +172,8 @@ impl GraphAnimator {
     /// If the pose is of another skeleton.
     pub fn set_pose(&mut self, pose: &Pose) -> Result<(), Error> {
         self.graph.skeleton().check_matches(pose.skeleton())?;
-        for layer in self.animator.mixer.layers.iter_mut().filter(|layer| layer.holds_a_pose()) {
-            layer.hold(pose);
+        for layer in self.animator.mixer.layers.iter_mut().filter(|layer| layer.has_stored_pose()) {
+            layer.store_pose(pose);
         }
         Ok(())
     }
@@ -203,7 +211,7 @@ impl GraphAnimator {
     ///
     /// # Errors
     ///
-    /// As there.
+    /// As [`Animator::update_with`].
     #[inline]
     pub fn update_with(
         &mut self,
@@ -225,37 +233,37 @@ impl GraphAnimator {
         let mut progress = self.animator.mixer.begin();
         let mut budget = MAX_TRANSITIONS;
         loop {
-            let is_alert = self.is_alert();
-            if is_alert {
-                self.react(&mut budget);
+            let needs_evaluation = self.needs_evaluation();
+            if needs_evaluation {
+                self.evaluate(&mut budget);
             }
             if left == 0 {
                 break;
             }
             let steady = self.parameters.until_change(left);
-            let part = if is_alert && budget > 0 { self.until_transition(steady) } else { steady };
+            let part = if needs_evaluation && budget > 0 { self.until_transition(steady) } else { steady };
             budget -= usize::from(part < steady);
             self.animator.mixer.advance(part, &mut progress);
-            let has_beat = self.parameters.advance(part, &self.graph.0.parameters);
+            let has_fixed_step = self.parameters.advance(part, &self.graph.0.parameters);
             for machine in self.machines.iter_mut() {
-                machine.advance(part, has_beat);
+                machine.advance(part, has_fixed_step);
             }
             left -= part;
         }
-        self.show();
+        self.interpolate_inputs();
         Ok(self.animator.mixer.end(&progress))
     }
 
     /// Returns whether anything can be due before a parameter changes. In most frames nothing is.
     #[inline(always)]
-    fn is_alert(&self) -> bool {
-        let has_action = !self.animator.mixer.is_top_asleep;
+    fn needs_evaluation(&self) -> bool {
+        let has_action = !self.animator.mixer.is_top_idle;
         self.parameters.is_changed || has_action || self.machines.iter().any(|machine| machine.is_waiting)
     }
 
     /// Does all that is due at this tick.
     #[inline(never)]
-    fn react(&mut self, budget: &mut usize) {
+    fn evaluate(&mut self, budget: &mut usize) {
         let (shared, layers) = (&*self.graph.0, self.animator.mixer.layers.as_mut_slice());
         let is_changed = std::mem::take(&mut self.parameters.is_changed);
         for ((machine, graph), layer) in self.machines.iter_mut().zip(&shared.layers).zip(layers.iter_mut()) {
@@ -263,20 +271,20 @@ impl GraphAnimator {
                 machine.apply(graph, &self.parameters, layer);
                 machine.is_waiting = true;
             }
-            while machine.is_waiting
-                && *budget > 0
-                && machine.take_transition(shared, graph, &mut self.parameters, layer)
-            {
+            while machine.is_waiting && *budget > 0 {
+                if !machine.take_transition(shared, graph, &mut self.parameters, layer) {
+                    break;
+                }
                 *budget -= 1;
             }
             machine.forget_exit();
         }
         let mixer = &mut self.animator.mixer;
-        if !mixer.is_top_asleep {
+        if !mixer.is_top_idle {
             self.action.return_if_finished(&mut mixer.layers[shared.layers.len()]);
         }
-        mixer.settle();
-        mixer.is_top_asleep = mixer.is_top_asleep || mixer.layers[shared.layers.len()].is_at_rest();
+        mixer.apply_changes();
+        mixer.is_top_idle = mixer.is_top_idle || mixer.layers[shared.layers.len()].is_at_rest();
     }
 
     /// Returns `step`, or less if a transition or the end of the action may be due sooner.
@@ -292,14 +300,15 @@ impl GraphAnimator {
         step
     }
 
+    /// Gives the pose the values that damped parameters have between fixed steps.
     #[inline(always)]
-    fn show(&mut self) {
+    fn interpolate_inputs(&mut self) {
         if self.parameters.is_moving {
             let (shared, layers) = (&*self.graph.0, &mut self.animator.mixer.layers);
             for ((machine, graph), layer) in self.machines.iter().zip(&shared.layers).zip(layers) {
-                machine.show(shared, graph, &self.parameters, layer);
+                machine.interpolate_inputs(shared, graph, &self.parameters, layer);
             }
-            // So that the next update starts from the values of the last beat again.
+            // So that the next update starts from the values of the last fixed step again.
             self.parameters.is_changed = true;
         }
     }
@@ -331,11 +340,11 @@ impl GraphAnimator {
         self.animator.events()
     }
 
-    /// Goes through the [events](Self::events) with the character free to be told things, such as to fire a trigger.
+    /// Calls `act` on each of the [events](Self::events), and lets it change the character, as to fire a trigger.
     ///
     /// # Errors
     ///
-    /// The first that `act` returns, which ends the going through.
+    /// The first that `act` returns. The later events are then skipped.
     #[inline]
     pub fn for_each_event(
         &mut self,

@@ -4,12 +4,12 @@
 //! tick at which it will be taken can be told beforehand.
 
 use super::parameters::{Input, Parameters};
-use super::{GraphLayer, Interrupt, Parameter, Plays, Shared, Transition};
+use super::{GraphLayer, Interrupt, Parameter, Shared, Source, Transition};
 use crate::Layer;
 use crate::play::{Fading, Player};
 
-/// A machine takes this many transitions between two beats, and one more for each state. That lets any chain of states
-/// through at once, and stops a circle whose conditions all hold.
+/// A machine takes this many transitions in one fixed step, and one more for each state. That lets any chain of states
+/// through at once, and stops a cycle whose conditions all hold.
 const SPARE_TRANSITIONS: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +18,7 @@ pub(super) struct Machine {
     /// The ticks for which only the transitions before `allowed` may be taken.
     pub(super) locked_for: i64,
     pub(super) allowed: usize,
-    /// The transitions since the last beat.
+    /// The transitions since the last fixed step.
     pub(super) taken: usize,
     /// Whether there may be a transition whose terms hold.
     pub(super) is_waiting: bool,
@@ -43,15 +43,15 @@ impl Machine {
     ) {
         *self = Self { taken: self.taken, ..Self::new(state) };
         let state = &graph.states[state];
-        let mut player = match &state.plays {
-            Plays::Nothing => return layer.fade_out(fading),
-            Plays::Clip(clip) => Player::from_clip(clip),
-            Plays::Blend(space, point) => Player::from_space(space, point.map(|input| parameters.get(input)).into()),
-            Plays::Pose => Player::from_pose(),
+        let mut player = match &state.source {
+            Source::Nothing => return layer.fade_out(fading),
+            Source::Clip(clip) => Player::from_clip(clip),
+            Source::Blend(space, point) => Player::from_space(space, point.map(|input| parameters.get(input)).into()),
+            Source::Pose => Player::from_pose(),
         };
         player.playhead.set_loop_mode(state.loop_mode);
-        player.playhead.change_speed(state.plays.speed(parameters.get(state.speed)));
-        if let Some(old) = layer.player().filter(|_| in_step) {
+        player.playhead.change_speed(state.source.speed(parameters.get(state.speed)));
+        if in_step && let Some(old) = layer.player() {
             player.start_in_step(old);
         }
         layer.start(player, fading);
@@ -62,20 +62,26 @@ impl Machine {
     pub(super) fn apply(&self, graph: &GraphLayer, parameters: &Parameters, layer: &mut Layer) {
         layer.weight = parameters.get(graph.weight).clamp(0.0, 1.0);
         let (state, Some(player)) = (&graph.states[self.state], layer.player_mut()) else { return };
-        if let Plays::Blend(_, point) = state.plays {
+        if let Source::Blend(_, point) = state.source {
             player.move_to(point.map(|input| parameters.get(input)).into());
         }
         if let Input::Parameter(_) = state.speed {
-            player.playhead.change_speed(state.plays.speed(parameters.get(state.speed)));
+            player.playhead.change_speed(state.source.speed(parameters.get(state.speed)));
         }
     }
 
-    /// Gives the pose, and not the clocks, the values that damped parameters have between beats.
-    pub(super) fn show(&self, shared: &Shared, graph: &GraphLayer, parameters: &Parameters, layer: &mut Layer) {
-        let shown = |input| parameters.shown(input, &shared.parameters);
-        layer.weight = shown(graph.weight).clamp(0.0, 1.0);
-        if let (Plays::Blend(_, point), Some(player)) = (&graph.states[self.state].plays, layer.player_mut()) {
-            player.show(point.map(shown).into());
+    /// Gives the pose, and not the clocks, the values that damped parameters have between fixed steps.
+    pub(super) fn interpolate_inputs(
+        &self,
+        shared: &Shared,
+        graph: &GraphLayer,
+        parameters: &Parameters,
+        layer: &mut Layer,
+    ) {
+        let interpolated = |input| parameters.interpolated(input, &shared.parameters);
+        layer.weight = interpolated(graph.weight).clamp(0.0, 1.0);
+        if let (Source::Blend(_, point), Some(player)) = (&graph.states[self.state].source, layer.player_mut()) {
+            player.set_pose_point(point.map(interpolated).into());
         }
     }
 
@@ -88,11 +94,11 @@ impl Machine {
         parameters: &mut Parameters,
         layer: &mut Layer,
     ) -> bool {
-        let mut wanted = graph.wanted(self.state, parameters).peekable();
-        self.is_waiting = wanted.peek().is_some();
-        let due = wanted
+        let mut candidates = graph.candidates(self.state, parameters).peekable();
+        self.is_waiting = candidates.peek().is_some();
+        let due = candidates
             .find(|&(index, transition)| self.may_take(index, graph) && self.is_time_for(transition, layer.player()));
-        drop(wanted);
+        drop(candidates);
         let Some((index, _)) = due else { return false };
         self.take(index, shared, graph, parameters, layer);
         true
@@ -110,7 +116,7 @@ impl Machine {
         let transition = &graph.transitions[index];
         for term in &transition.terms {
             let declared = &shared.parameters[term.parameter];
-            if declared.first == Parameter::Trigger {
+            if declared.initial == Parameter::Trigger {
                 parameters.set(term.parameter, declared, 0.0);
             }
         }
@@ -124,10 +130,10 @@ impl Machine {
     }
 
     fn may_take(&self, index: usize, graph: &GraphLayer) -> bool {
-        (self.locked_for == 0 || index < self.allowed) && !self.is_spent(graph)
+        (self.locked_for == 0 || index < self.allowed) && !self.is_over_limit(graph)
     }
 
-    fn is_spent(&self, graph: &GraphLayer) -> bool {
+    fn is_over_limit(&self, graph: &GraphLayer) -> bool {
         self.taken >= graph.states.len() + SPARE_TRANSITIONS
     }
 
@@ -151,12 +157,12 @@ impl Machine {
         if self.locked_for > 0 {
             step = step.min(self.locked_for);
         }
-        if self.is_spent(graph) {
-            step = step.min(parameters.until_beat());
+        if self.is_over_limit(graph) {
+            step = step.min(parameters.until_fixed_step());
         }
         self.next_exit = None;
         let Some(player) = layer.player() else { return step };
-        for (_, transition) in graph.wanted(self.state, parameters) {
+        for (_, transition) in graph.candidates(self.state, parameters) {
             if transition.needs_finished {
                 step = player.playhead.ticks_to_finish(step).filter(|&ticks| ticks > 0).unwrap_or(step);
             }
@@ -174,10 +180,10 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn advance(&mut self, step: i64, has_beat: bool) {
+    pub(super) fn advance(&mut self, step: i64, has_fixed_step: bool) {
         self.locked_for = (self.locked_for - step).max(0);
         self.next_exit = self.next_exit.filter(|&(_, ticks)| ticks == step).map(|(phase, _)| (phase, 0));
-        if has_beat {
+        if has_fixed_step {
             self.taken = 0;
         }
     }
@@ -192,20 +198,13 @@ impl Machine {
 impl GraphLayer {
     /// Returns the transitions out of a state whose terms hold, with their indices.
     #[inline(always)]
-    fn wanted<'a>(&'a self, state: usize, parameters: &Parameters) -> impl Iterator<Item = (usize, &'a Transition)> {
+    fn candidates<'a>(
+        &'a self,
+        state: usize,
+        parameters: &Parameters,
+    ) -> impl Iterator<Item = (usize, &'a Transition)> {
         let listed =
             self.states[state].transitions.iter().map(|&index| (index.into(), &self.transitions[usize::from(index)]));
         listed.filter(|(_, transition)| transition.terms.iter().all(|term| term.holds(&parameters.values)))
-    }
-}
-
-impl Plays {
-    /// Returns the speed of the playhead, at this multiple of the usual one.
-    #[inline]
-    fn speed(&self, factor: f32) -> f32 {
-        match self {
-            Self::Clip(clip) => (clip.speed() * factor).clamp(f32::MIN, f32::MAX),
-            _ => factor,
-        }
     }
 }

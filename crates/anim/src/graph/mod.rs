@@ -23,11 +23,11 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use animator::GraphAnimator;
-use parameters::{Declared, Input};
+use parameters::{Declaration, Input};
 #[cfg(feature = "serde")]
 pub use saved::SavedGraphAnimator;
 pub use spec::{
-    Amount, GraphSpec, Interrupt, LayerBlend, LayerSpec, MemberSpec, Parameter, RootMotionSpec, StateSpec,
+    GraphSpec, Interrupt, LayerModeSpec, LayerSpec, MemberSpec, NumberSpec, Parameter, RootMotionSpec, StateSpec,
     TransitionSpec,
 };
 use term::Term;
@@ -60,13 +60,13 @@ use crate::{BlendSpace, Clip, Error, LayerMode, LoopMode, Mask, Skeleton, Symmet
 /// assert!(hero.is_in("idle"));
 /// # Ok::<(), Error>(())
 /// ```
-#[doc(alias = "state machine", alias = "blend tree", alias = "AnimationGraph")]
+#[doc(alias = "state machine", alias = "blend tree", alias = "AnimationGraph", alias = "AnimatorController")]
 #[derive(Clone)]
 pub struct Graph(Arc<Shared>);
 
 struct Shared {
     skeleton: Skeleton,
-    parameters: Vec<Declared>,
+    parameters: Vec<Declaration>,
     layers: Vec<GraphLayer>,
     masks: Vec<(String, Arc<Mask>)>,
     root: Option<RootOptions>,
@@ -91,6 +91,7 @@ struct GraphLayer {
     transitions: Vec<Transition>,
 }
 
+/// A state or a nested machine, as the run of flat states that it covers.
 struct Group {
     path: String,
     states: std::ops::Range<usize>,
@@ -99,18 +100,39 @@ struct Group {
 
 struct State {
     path: String,
-    plays: Plays,
+    source: Source,
     loop_mode: LoopMode,
     speed: Input,
     /// Those that lead out of it, the first to be tried first.
     transitions: Vec<u16>,
 }
 
-enum Plays {
+/// What a state plays.
+enum Source {
     Nothing,
     Clip(Clip),
     Blend(BlendSpace, [Input; 2]),
     Pose,
+}
+
+impl Source {
+    fn clips(&self) -> impl Iterator<Item = &Clip> {
+        let (clip, space) = match self {
+            Self::Clip(clip) => (Some(clip), None),
+            Self::Blend(space, _) => (None, Some(space)),
+            Self::Nothing | Self::Pose => (None, None),
+        };
+        clip.into_iter().chain(space.into_iter().flat_map(|space| space.clips()))
+    }
+
+    /// Returns the speed of the playhead, at this multiple of the usual one.
+    #[inline]
+    fn speed(&self, factor: f32) -> f32 {
+        match self {
+            Self::Clip(clip) => (clip.speed() * factor).clamp(f32::MIN, f32::MAX),
+            _ => factor,
+        }
+    }
 }
 
 struct Transition {
@@ -140,7 +162,7 @@ impl Graph {
     ///
     /// # Errors
     ///
-    /// As [`new`](Self::new).
+    /// As [`new`](Self::new), and if the symmetry is of another skeleton.
     pub fn with_symmetry(spec: &GraphSpec, clips: &[Clip], symmetry: &Symmetry) -> Result<Self, Error> {
         Ok(Self(Arc::new(compile::compile(spec, clips, Some(symmetry))?)))
     }
@@ -150,9 +172,9 @@ impl Graph {
         &self.0.skeleton
     }
 
-    /// Returns each parameter's name, with its kind and first value.
+    /// Returns each parameter's name, with its kind and initial value.
     pub fn parameters(&self) -> impl ExactSizeIterator<Item = (&str, Parameter)> {
-        self.0.parameters.iter().map(|declared| (declared.name.as_str(), declared.first))
+        self.0.parameters.iter().map(|declared| (declared.name.as_str(), declared.initial))
     }
 
     /// Returns what is allowed but looks like a mistake, such as waiting for a loop to finish.

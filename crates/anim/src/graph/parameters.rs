@@ -1,20 +1,21 @@
 //! A character's parameters, and how they change with time.
 //!
-//! A damped number moves on the beats of a clock of the graph's own, and so crosses a threshold at the same tick however
-//! time is cut. Only the pose is given its value between beats.
+//! A damped number moves at a fixed time step, and so crosses a threshold at the same tick however time is cut. Only
+//! the pose is given a value that is interpolated between fixed steps.
 
 use super::Parameter;
 use crate::play::ticks;
 
-pub(super) const BEAT: i64 = ticks::PER_SECOND / 60;
+pub(super) const FIXED_STEP: i64 = ticks::PER_SECOND / 60;
 
 /// A damped number has arrived when it is this near, as a part of the larger of 1 and where it is going.
 const ARRIVED: f32 = 1e-5;
 
-pub(super) struct Declared {
+/// What all characters share of a parameter.
+pub(super) struct Declaration {
     pub(super) name: String,
-    pub(super) first: Parameter,
-    /// The part of the way that a number goes at each beat, if it is damped.
+    pub(super) initial: Parameter,
+    /// The part of the way that a number goes at each fixed step, if it is damped.
     pub(super) damping: Option<f32>,
     /// The ticks after which a trigger lapses.
     pub(super) expiry: Option<i64>,
@@ -40,8 +41,8 @@ pub(super) enum Input {
 #[derive(Debug)]
 pub(super) struct Parameters {
     pub(super) values: Vec<Value>,
-    /// The ticks since the last beat.
-    pub(super) since_beat: i64,
+    /// The ticks since the last fixed step.
+    pub(super) since_fixed_step: i64,
     /// Whether any value has changed since the states and transitions last looked.
     pub(super) is_changed: bool,
     /// Whether any may change by itself.
@@ -49,20 +50,20 @@ pub(super) struct Parameters {
 }
 
 impl Parameters {
-    pub(super) fn new(declared: &[Declared]) -> Self {
-        let value = |declared: &Declared| {
-            let first = match declared.first {
+    pub(super) fn new(declared: &[Declaration]) -> Self {
+        let value = |declared: &Declaration| {
+            let initial = match declared.initial {
                 Parameter::Number(number) => number,
                 Parameter::Flag(flag) => flag.into(),
                 Parameter::Trigger => 0.0,
             };
-            Value { now: first, goal: first, lapses_in: 0 }
+            Value { now: initial, goal: initial, lapses_in: 0 }
         };
-        Self { values: declared.iter().map(value).collect(), since_beat: 0, is_changed: true, is_moving: false }
+        Self { values: declared.iter().map(value).collect(), since_fixed_step: 0, is_changed: true, is_moving: false }
     }
 
     #[inline]
-    pub(super) fn set(&mut self, index: usize, declared: &Declared, goal: f32) {
+    pub(super) fn set(&mut self, index: usize, declared: &Declaration, goal: f32) {
         let value = &mut self.values[index];
         value.goal = goal;
         value.lapses_in = declared.expiry.filter(|_| goal > 0.0).unwrap_or(0);
@@ -81,16 +82,16 @@ impl Parameters {
         }
     }
 
-    /// Returns the value as it is between beats.
-    pub(super) fn shown(&self, input: Input, declared: &[Declared]) -> f32 {
+    /// Returns the value as interpolated between fixed steps.
+    pub(super) fn interpolated(&self, input: Input, declared: &[Declaration]) -> f32 {
         let Input::Parameter(index) = input else { return self.get(input) };
-        let part = declared[index].damping.unwrap_or(0.0) * (self.since_beat as f32 / BEAT as f32);
+        let part = declared[index].damping.unwrap_or(0.0) * (self.since_fixed_step as f32 / FIXED_STEP as f32);
         self.values[index].toward_goal(part)
     }
 
     #[inline(always)]
-    pub(super) fn until_beat(&self) -> i64 {
-        BEAT - self.since_beat
+    pub(super) fn until_fixed_step(&self) -> i64 {
+        FIXED_STEP - self.since_fixed_step
     }
 
     /// Returns `step`, or less if a value changes sooner.
@@ -101,7 +102,7 @@ impl Parameters {
         }
         for value in &self.values {
             if value.now != value.goal {
-                step = step.min(self.until_beat());
+                step = step.min(self.until_fixed_step());
             }
             if value.lapses_in > 0 {
                 step = step.min(value.lapses_in);
@@ -110,18 +111,18 @@ impl Parameters {
         step
     }
 
-    /// Takes a step that is no longer than `until_change`, and returns whether there was a beat in it.
+    /// Takes a step that is no longer than `until_change`, and returns whether a fixed step ended in it.
     #[inline(always)]
-    pub(super) fn advance(&mut self, step: i64, declared: &[Declared]) -> bool {
-        let has_beat = step >= self.until_beat();
-        self.since_beat = (self.since_beat + step) % BEAT;
+    pub(super) fn advance(&mut self, step: i64, declared: &[Declaration]) -> bool {
+        let has_fixed_step = step >= self.until_fixed_step();
+        self.since_fixed_step = (self.since_fixed_step + step) % FIXED_STEP;
         if self.is_moving {
-            self.move_values(step, has_beat, declared);
+            self.move_values(step, has_fixed_step, declared);
         }
-        has_beat
+        has_fixed_step
     }
 
-    fn move_values(&mut self, step: i64, has_beat: bool, declared: &[Declared]) {
+    fn move_values(&mut self, step: i64, has_fixed_step: bool, declared: &[Declaration]) {
         self.is_moving = false;
         for (value, declared) in self.values.iter_mut().zip(declared) {
             if value.lapses_in > 0 {
@@ -130,7 +131,7 @@ impl Parameters {
                     (value.now, value.goal, self.is_changed) = (0.0, 0.0, true);
                 }
             }
-            if has_beat && value.now != value.goal {
+            if has_fixed_step && value.now != value.goal {
                 let next = value.toward_goal(declared.damping.unwrap_or(1.0));
                 let has_arrived = next == value.now || (next - value.goal).abs() <= ARRIVED * value.goal.abs().max(1.0);
                 value.now = if has_arrived { value.goal } else { next };
@@ -155,6 +156,7 @@ impl Clone for Parameters {
 
     fn clone_from(&mut self, source: &Self) {
         self.values.clone_from(&source.values);
-        (self.since_beat, self.is_changed, self.is_moving) = (source.since_beat, source.is_changed, source.is_moving);
+        (self.since_fixed_step, self.is_changed, self.is_moving) =
+            (source.since_fixed_step, source.is_changed, source.is_moving);
     }
 }

@@ -22,13 +22,13 @@ impl GraphAnimator {
         let (shared, mixer, top) = (&*self.graph.0, &mut self.animator.mixer, self.machines.len());
         let (fading, player) = (Fading::new(fade)?, Player::from_clip(shared.action_clip(clip)?));
         let mask = mask.map(|name| shared.mask_named(name)).transpose()?;
-        mixer.is_top_asleep = false;
+        mixer.is_top_idle = false;
         if mask == self.action.mask || mixer.layers[top].is_empty() || fading.remaining() == 0 {
             mixer.layers[top].mask = shared.mask(mask);
         } else {
-            mixer.settle();
+            mixer.apply_changes();
             // The old action must not show, or travel, within the new mask.
-            mixer.hide_jump(MASK_CHANGE_TICKS, |mixer| {
+            mixer.inertialize(MASK_CHANGE_TICKS, |mixer| {
                 mixer.layers[top].fade_out(Fading::NONE);
                 mixer.layers[top].mask = shared.mask(mask);
             });
@@ -44,7 +44,7 @@ impl GraphAnimator {
     /// If the fade's duration is negative or not finite.
     pub fn stop_action(&mut self, fade: Fade) -> Result<(), Error> {
         self.animator.mixer.layers[self.machines.len()].stop(fade)?;
-        self.animator.mixer.is_top_asleep = false;
+        self.animator.mixer.is_top_idle = false;
         self.action.fade_out = None;
         Ok(())
     }

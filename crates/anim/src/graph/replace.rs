@@ -22,7 +22,7 @@ impl GraphAnimator {
     #[doc(alias = "hot reload")]
     pub fn set_graph(&mut self, graph: &Graph) -> Result<(), Error> {
         self.graph.skeleton().check_matches(graph.skeleton())?;
-        self.animator.mixer.settle();
+        self.animator.mixer.apply_changes();
         let mut next = Self::new(graph);
         next.take_parameters(self);
         next.take_states(self);
@@ -35,10 +35,10 @@ impl GraphAnimator {
         }
 
         let Self { graph, parameters, machines, action, animator } = next;
-        self.animator.mixer.hide_jump(CHANGE_TICKS, |mixer| {
+        self.animator.mixer.inertialize(CHANGE_TICKS, |mixer| {
             (mixer.layers, mixer.root) = (animator.mixer.layers, animator.mixer.root);
-            mixer.is_top_asleep = false;
-            mixer.settle();
+            mixer.is_top_idle = false;
+            mixer.apply_changes();
         });
         self.animator.mixer.reserve(graph.0.most_events);
         (self.graph, self.parameters, self.machines, self.action) = (graph, parameters, machines, action);
@@ -46,11 +46,11 @@ impl GraphAnimator {
     }
 
     fn take_parameters(&mut self, old: &Self) {
-        self.parameters.since_beat = old.parameters.since_beat;
+        self.parameters.since_fixed_step = old.parameters.since_fixed_step;
         for (index, declared) in self.graph.0.parameters.iter().enumerate() {
             let mut olds = old.graph.0.parameters.iter().zip(&old.parameters.values);
             let same = olds.find(|(old, _)| {
-                old.name == declared.name && discriminant(&old.first) == discriminant(&declared.first)
+                old.name == declared.name && discriminant(&old.initial) == discriminant(&declared.initial)
             });
             if let Some((_, value)) = same {
                 self.parameters.values[index].now = value.now;
@@ -70,14 +70,8 @@ impl GraphAnimator {
 
             let path = &old.graph.0.layers[old_index].states[old.machines[old_index].state].path;
             let same = graph.groups.iter().find(|group| group.path == *path);
-            machine.enter(
-                same.map_or(graph.start, |group| group.start),
-                Fading::NONE,
-                false,
-                graph,
-                &self.parameters,
-                layer,
-            );
+            let state = same.map_or(graph.start, |group| group.start);
+            machine.enter(state, Fading::NONE, false, graph, &self.parameters, layer);
             machine.apply(graph, &self.parameters, layer);
             if let (Some(_), Some(player), Some(old_player)) = (same, layer.player_mut(), old_layer.player()) {
                 player.take_over(old_player);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::action::Action;
 use super::machine::Machine;
-use super::parameters::{BEAT, Value};
+use super::parameters::{FIXED_STEP, Value};
 use super::{GraphAnimator, Parameter, Shared};
 use crate::error::check_count;
 use crate::play::{Fading, ensure, ticks};
@@ -14,13 +14,15 @@ use crate::{Clip, Error, SavedAnimator};
 ///
 /// Its fields are private, but later versions will read what this one writes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(alias = "snapshot")]
 pub struct SavedGraphAnimator {
     /// Its version is that of the whole.
     animator: SavedAnimator,
     /// Tells whether the graph is one in which the animator's clips and spaces mean the same.
     states_checksum: u32,
     parameters: Vec<(String, Value)>,
-    since_beat: i64,
+    #[serde(rename = "since_beat")]
+    since_fixed_step: i64,
     machines: Vec<SavedMachine>,
     action_fade_out: Option<Fading>,
     action_mask: Option<String>,
@@ -39,7 +41,7 @@ impl Shared {
     fn states_checksum(&self) -> u32 {
         let mut checksum = crc32fast::Hasher::new();
         for state in self.layers.iter().flat_map(|layer| &layer.states) {
-            for name in [state.path.as_str()].into_iter().chain(state.plays.clips().map(Clip::name)) {
+            for name in [state.path.as_str()].into_iter().chain(state.source.clips().map(Clip::name)) {
                 checksum.update(name.as_bytes());
                 checksum.update(b"\t");
             }
@@ -65,7 +67,7 @@ impl GraphAnimator {
             animator: self.animator.save(&shared.clips, &shared.spaces)?,
             states_checksum: shared.states_checksum(),
             parameters: names.zip(self.parameters.values.iter().copied()).collect(),
-            since_beat: self.parameters.since_beat,
+            since_fixed_step: self.parameters.since_fixed_step,
             machines: machines.collect(),
             action_fade_out: self.action.fade_out,
             action_mask: self.action.mask.map(|mask| shared.masks[mask].0.clone()),
@@ -89,12 +91,12 @@ impl GraphAnimator {
         for (name, value) in &saved.parameters {
             let index = shared.parameters.iter().position(|declared| declared.name == *name);
             let index = index.ok_or_else(|| missing("parameter", name))?;
-            let may_lapse = if shared.parameters[index].first == Parameter::Trigger { ticks::MAX } else { 0 };
+            let may_lapse = if shared.parameters[index].initial == Parameter::Trigger { ticks::MAX } else { 0 };
             ensure(value.now.is_finite() && value.goal.is_finite() && (0..=may_lapse).contains(&value.lapses_in))?;
             next.parameters.values[index] = *value;
         }
-        ensure((0..BEAT).contains(&saved.since_beat))?;
-        next.parameters.since_beat = saved.since_beat;
+        ensure((0..FIXED_STEP).contains(&saved.since_fixed_step))?;
+        next.parameters.since_fixed_step = saved.since_fixed_step;
         (next.parameters.is_changed, next.parameters.is_moving) = (true, true);
 
         for ((machine, graph), saved) in next.machines.iter_mut().zip(&shared.layers).zip(&saved.machines) {
@@ -107,11 +109,11 @@ impl GraphAnimator {
         if saved.states_checksum != shared.states_checksum() {
             return Err(Error::Invalid("the state was saved with a graph of other states or clips"));
         }
-        ensure(saved.action_fade_out.is_none_or(|fading| fading.is_sound()))?;
+        ensure(saved.action_fade_out.is_none_or(|fading| fading.is_valid()))?;
         let mask = saved.action_mask.as_ref().map(|name| shared.mask_named(name)).transpose()?;
         next.action = Action { fade_out: saved.action_fade_out, mask };
         next.animator.mixer.layers[shared.layers.len()].mask = shared.mask(mask);
-        next.animator.mixer.is_top_asleep = false;
+        next.animator.mixer.is_top_idle = false;
 
         next.animator.restore(&saved.animator, &shared.clips, &shared.spaces)?;
         *self = next;

@@ -5,12 +5,13 @@
 use super::file::{self, is_default};
 use crate::{Axis, BlendPoint, Ease, Event, LoopMode, RootPath};
 
-/// A graph that has not been checked yet. Its own states are the lowest layer.
+/// The description of a state machine, from a file or from code, which [`Graph::new`](crate::Graph::new) checks.
+/// Its own states are the lowest layer.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct GraphSpec {
-    /// Of the format: 1.
+    /// The version of the format, which is 1.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "known_version"))]
     pub version: u32,
     /// What the game sets, by name.
@@ -22,18 +23,19 @@ pub struct GraphSpec {
     /// Triggers that lapse if no transition takes them, each with its seconds.
     #[cfg_attr(feature = "serde", serde(default, with = "file::named"))]
     pub expiry: Vec<(String, f32)>,
-    /// Without it, travel stays in the pose.
+    /// The root motion of all states. Without it, travel stays in the pose of every clip that has
+    /// [none of its own](crate::Clip::with_root_motion).
     #[cfg_attr(feature = "serde", serde(default))]
     pub root_motion: Option<RootMotionSpec>,
-    /// For layers and actions. Each gives weights to bones, which also count for all below them.
+    /// Bone masks for layers and actions, by name. Each gives weights to bones, which also count for all below them.
     #[cfg_attr(feature = "serde", serde(default, with = "file::masks"))]
     pub masks: Vec<(String, Vec<(String, f32)>)>,
     /// The state that it starts in.
     pub start: String,
-    /// By name.
+    /// The states, by name.
     #[cfg_attr(feature = "serde", serde(with = "file::named"))]
     pub states: Vec<(String, StateSpec)>,
-    /// The first that holds is taken.
+    /// The transitions, of which the first that holds is taken.
     #[cfg_attr(feature = "serde", serde(default))]
     pub transitions: Vec<TransitionSpec>,
     /// Further machines, each over those before it.
@@ -41,7 +43,7 @@ pub struct GraphSpec {
     pub layers: Vec<LayerSpec>,
 }
 
-/// A parameter's kind and first value. In a file it is a number, `true` or `false`, or `"trigger"`.
+/// A graph parameter's kind and initial value. In a file it is a number, `true` or `false`, or `"trigger"`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Parameter {
@@ -53,38 +55,38 @@ pub enum Parameter {
     Trigger,
 }
 
-/// A number, or the name of a parameter that gives it.
+/// A state's speed or a layer's weight: a constant, or the name of the parameter that gives it.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(untagged, expecting = "expected a number, or the name of a parameter"))]
 #[non_exhaustive]
-pub enum Amount {
-    /// Always this.
+pub enum NumberSpec {
+    /// A constant.
     Fixed(f32),
-    /// As the parameter is.
+    /// The name of a number parameter.
     Parameter(String),
 }
 
-/// Settings of [`RootMotion`](crate::RootMotion). What a state or a member leaves out is as it is around it.
+/// Settings of [`RootMotion`](crate::RootMotion). What a state or a member leaves out, it inherits.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct RootMotionSpec {
     /// The bone that carries the travel. By default, a humanoid's hips.
     pub bone: Option<String>,
-    /// By default, y.
+    /// The axis that the character turns about. By default, y.
     pub up: Option<Axis>,
-    /// By default it is found from each clip.
+    /// Which movement over the ground is travel. By default it is found from each clip.
     pub path: Option<RootPath>,
     /// Whether climbing and jumping are travel. By default they are not.
     pub height: Option<bool>,
-    /// Whether turning is. By default it is.
+    /// Whether turning is travel. By default it is.
     pub yaw: Option<bool>,
     /// Whether each clip is turned to start facing forwards. By default it is not.
     pub reface: Option<bool>,
 }
 
-/// A clip, a blend, a nested machine or the game's pose. With none of them it shows the layers under it.
+/// A state: a clip, a blend, a nested machine or the game's pose. With none of them it shows the layers under it.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
@@ -101,31 +103,31 @@ pub struct StateSpec {
     /// The clips of the blend.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub members: Vec<MemberSpec>,
-    /// Events that keep the members in step, in place of their footfalls.
+    /// Sync markers: the events that keep the members in step, in place of their footfalls.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub markers: Vec<String>,
     /// The state in which the nested machine starts.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub start: Option<String>,
-    /// Its states.
+    /// The nested machine's states, by name.
     #[cfg_attr(feature = "serde", serde(with = "file::named", skip_serializing_if = "is_default"))]
     pub states: Vec<(String, StateSpec)>,
-    /// Its transitions.
+    /// The nested machine's transitions.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub transitions: Vec<TransitionSpec>,
     /// Whether it shows what [`set_pose`](crate::GraphAnimator::set_pose) gives.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub pose: bool,
-    /// In a file, `loop`. By default it is the clips' own.
+    /// What happens at the end; in a file, `loop`. By default it is the clips' own.
     #[cfg_attr(feature = "serde", serde(rename = "loop", skip_serializing_if = "is_default"))]
     pub loop_mode: Option<LoopMode>,
     /// Multiplies the clips' own speed.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
-    pub speed: Option<Amount>,
+    pub speed: Option<NumberSpec>,
     /// Whether left and right are exchanged in all that it plays.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub mirror: bool,
-    /// For all that it plays.
+    /// Overrides the root motion of all that it plays.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub root_motion: Option<RootMotionSpec>,
 }
@@ -138,10 +140,10 @@ pub struct MemberSpec {
     /// The values of the parameters at which it plays alone.
     #[cfg_attr(feature = "serde", serde(with = "file::numbers"))]
     pub at: Vec<f32>,
-    /// Its name.
+    /// The clip's name.
     pub clip: String,
-    /// By default a member of a loop runs on its own clock if it has no footfalls or markers. One that has none and
-    /// does not is kept in step by phase.
+    /// Whether it runs on its own clock, out of step with the others. By default a member of a loop does if it has no
+    /// footfalls or markers; with `false`, such a member is kept in step by phase.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
     pub own_clock: Option<bool>,
     /// Events that the clip has here, beside its own.
@@ -150,12 +152,12 @@ pub struct MemberSpec {
     /// Whether left and right are exchanged.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
     pub mirror: bool,
-    /// For this clip.
+    /// Overrides the root motion of this clip.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
     pub root_motion: Option<RootMotionSpec>,
 }
 
-/// A way from some states to another. It is taken as soon as all that it asks for holds.
+/// A transition from some states to another. It is taken as soon as all its conditions hold.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
@@ -165,25 +167,27 @@ pub struct TransitionSpec {
     pub from: Vec<String>,
     /// The state that it leads to.
     pub to: String,
-    /// Terms such as `jump`, `!grounded`, `speed < 0.1` and `finished`.
+    /// The conditions: terms such as `jump`, `!grounded`, `speed < 0.1` and `finished`.
     #[cfg_attr(feature = "serde", serde(default, with = "file::names"))]
     pub when: Vec<String>,
-    /// A phase from 0 to 1. A state that plays once may be left from there on, and a loop each time that it gets there.
+    /// The exit time, as a phase from 0 to 1. A state that plays once may be left from there on, and a loop each time
+    /// that it gets there.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
     pub exit: Option<f32>,
     /// The name of a span that must be open, such as a cancel window.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
     pub during: Option<String>,
-    /// In seconds.
+    /// The length of the fade, in seconds.
     #[cfg_attr(feature = "serde", serde(default))]
     pub fade: f32,
     /// Whether the fade is [inertial](crate::Fade::inertial).
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
     pub inertial: bool,
-    /// By default, smoothstep.
+    /// The curve of the fade. By default, smoothstep.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
     pub ease: Option<Ease>,
     /// Whether the new state starts where the old is: in its stride if both have footfalls, or else at its phase.
+    #[doc(alias = "sync")]
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
     pub in_step: bool,
     /// Which transitions may be taken while this one fades.
@@ -205,40 +209,40 @@ pub enum Interrupt {
     Never,
 }
 
-/// A machine that acts on the pose of those under it.
+/// A layer of a graph: a state machine that acts on the pose of the layers under it.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct LayerSpec {
     /// What the layer is known by when the graph is replaced.
     pub name: String,
-    /// How it acts.
+    /// How it acts on that pose.
     #[cfg_attr(feature = "serde", serde(default))]
-    pub mode: LayerBlend,
+    pub mode: LayerModeSpec,
     /// The clip from whose first pose an additive layer's differences are taken. By default, the layer's first.
     #[cfg_attr(feature = "serde", serde(default))]
     pub reference: Option<String>,
     /// One of the graph's masks. By default, the whole body.
     #[cfg_attr(feature = "serde", serde(default))]
     pub mask: Option<String>,
-    /// By default, 1.
+    /// From 0 to 1. By default, 1.
     #[cfg_attr(feature = "serde", serde(default))]
-    pub weight: Option<Amount>,
+    pub weight: Option<NumberSpec>,
     /// The state that it starts in.
     pub start: String,
-    /// By name.
+    /// The states, by name.
     #[cfg_attr(feature = "serde", serde(with = "file::named"))]
     pub states: Vec<(String, StateSpec)>,
-    /// The first that holds is taken.
+    /// The transitions, of which the first that holds is taken.
     #[cfg_attr(feature = "serde", serde(default))]
     pub transitions: Vec<TransitionSpec>,
 }
 
-/// The kinds of [`LayerMode`](crate::LayerMode).
+/// A [`LayerMode`](crate::LayerMode) as a graph gives it. An additive layer names its clip in [`LayerSpec::reference`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
-pub enum LayerBlend {
+pub enum LayerModeSpec {
     /// Replaces the pose.
     #[default]
     Override,
@@ -347,7 +351,7 @@ impl LayerSpec {
     pub fn new(name: impl Into<String>, start: impl Into<String>) -> Self {
         Self {
             name: name.into(),
-            mode: LayerBlend::Override,
+            mode: LayerModeSpec::Override,
             reference: None,
             mask: None,
             weight: None,

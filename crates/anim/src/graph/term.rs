@@ -1,7 +1,7 @@
 //! One condition of a transition.
 
 use super::Parameter;
-use super::parameters::{Declared, Value};
+use super::parameters::{Declaration, Value};
 use crate::names::unknown;
 
 pub(super) const FINISHED: &str = "finished";
@@ -15,8 +15,8 @@ pub(super) struct Term {
     holds: [bool; 3],
 }
 
-/// Longer signs come first, since the shorter are parts of them.
-const SIGNS: [(&str, [bool; 3]); 6] = [
+/// Longer operators come first, since the shorter are parts of them.
+const OPERATORS: [(&str, [bool; 3]); 6] = [
     ("<=", [true, true, false]),
     (">=", [false, true, true]),
     ("==", [false, true, false]),
@@ -33,43 +33,66 @@ impl Term {
     }
 
     /// Reads any term but `finished`. The error is the reason.
-    pub(super) fn parse(text: &str, parameters: &[Declared]) -> Result<Self, String> {
-        let find = |name: &str| {
-            let found = parameters.iter().position(|declared| declared.name == name);
-            let known = parameters.iter().map(|declared| declared.name.as_str()).chain([FINISHED]);
-            found.ok_or_else(|| unknown("parameter", name, known))
-        };
-        let split = SIGNS.iter().find_map(|&(sign, holds)| Some((text.split_once(sign)?, holds)));
-        let Some(((left, right), mut holds)) =
-            split.filter(|_| !parameters.iter().any(|declared| declared.name == text))
-        else {
-            let (name, is_set) = text.strip_prefix('!').map_or((text, true), |name| (name.trim(), false));
-            if name == FINISHED || name.contains('=') && find(name).is_err() {
-                return Err(format!(
-                    "{text:?} is no term: write a flag, !flag, finished, or a comparison such as speed == 1"
-                ));
+    pub(super) fn parse(text: &str, parameters: &[Declaration]) -> Result<Self, String> {
+        // A flag's name may hold an operator.
+        if parameters.iter().all(|declared| declared.name != text) {
+            for (operator, holds) in OPERATORS {
+                if let Some((left, right)) = text.split_once(operator) {
+                    return Self::parse_comparison(left.trim(), right.trim(), holds, parameters);
+                }
             }
-            let parameter = find(name)?;
-            return match parameters[parameter].first {
-                Parameter::Number(_) => Err(format!("{name:?} is a number, so compare it, as in \"{name} > 0\"")),
-                Parameter::Trigger if !is_set => Err(format!("{name:?} is a trigger, which cannot be negated")),
-                _ => Ok(Self { parameter, constant: 0.0, holds: [false, !is_set, is_set] }),
-            };
-        };
+        }
+        Self::parse_flag(text, parameters)
+    }
 
-        let (mut name, mut constant) = (left.trim(), right.trim());
+    /// Reads `flag`, `!flag` or `trigger`.
+    fn parse_flag(text: &str, parameters: &[Declaration]) -> Result<Self, String> {
+        let (name, is_set) = match text.strip_prefix('!') {
+            Some(name) => (name.trim(), false),
+            None => (text, true),
+        };
+        let parameter = find(name, parameters);
+        if name == FINISHED || (name.contains('=') && parameter.is_err()) {
+            return Err(format!(
+                "{text:?} is no term: write a flag, !flag, finished, or a comparison such as speed == 1"
+            ));
+        }
+        let parameter = parameter?;
+        match parameters[parameter].initial {
+            Parameter::Number(_) => Err(format!("{name:?} is a number, so compare it, as in \"{name} > 0\"")),
+            Parameter::Trigger if !is_set => Err(format!("{name:?} is a trigger, which cannot be negated")),
+            _ => Ok(Self { parameter, constant: 0.0, holds: [false, !is_set, is_set] }),
+        }
+    }
+
+    /// The constant may be on either side.
+    fn parse_comparison(
+        left: &str,
+        right: &str,
+        mut holds: [bool; 3],
+        parameters: &[Declaration],
+    ) -> Result<Self, String> {
         let number = |text: &str| text.parse::<f32>().ok().filter(|number| number.is_finite());
-        if number(constant).is_none() && number(name).is_some() {
-            (name, constant) = (constant, name);
+        let (mut name, mut constant) = (left, right);
+        if number(right).is_none() && number(left).is_some() {
+            (name, constant) = (right, left);
             holds.reverse();
         }
-        let parameter = find(name)?;
-        let Parameter::Number(_) = parameters[parameter].first else {
+        let parameter = find(name, parameters)?;
+        let Parameter::Number(_) = parameters[parameter].initial else {
             return Err(format!("{name:?} is not a number, so write \"{name}\" or \"!{name}\" alone"));
         };
-        let constant = number(constant).ok_or_else(|| {
-            format!("{name:?} must be compared with one number such as 0.5, and not {constant:?}; give each condition a term of its own")
-        })?;
+        let Some(constant) = number(constant) else {
+            return Err(format!(
+                "{name:?} must be compared with one number such as 0.5, and not {constant:?}; \
+                 give each condition a term of its own"
+            ));
+        };
         Ok(Self { parameter, constant, holds })
     }
+}
+
+fn find(name: &str, parameters: &[Declaration]) -> Result<usize, String> {
+    let names = parameters.iter().map(|declared| declared.name.as_str());
+    names.clone().position(|other| other == name).ok_or_else(|| unknown("parameter", name, names.chain([FINISHED])))
 }

@@ -1,4 +1,4 @@
-//! A parameter as a graph's file gives it: by its first value, or as the word `trigger`.
+//! A parameter as a graph's file gives it: by its initial value, or as the word `trigger`.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

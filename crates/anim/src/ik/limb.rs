@@ -104,7 +104,7 @@ impl Limb {
         let new_cosine = (0.5 * (distance_squared - squares[0] - squares[1])).min(lengths);
         let new_sine = ((lengths - new_cosine) * (lengths + new_cosine)).sqrt();
 
-        if !(parent.is_even && sine > STRAIGHT * lengths && cosine.min(new_cosine) > FOLDED * lengths) {
+        if !(parent.is_uniform && sine > STRAIGHT * lengths && cosine.min(new_cosine) > FOLDED * lengths) {
             return None;
         }
 

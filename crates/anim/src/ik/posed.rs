@@ -55,7 +55,7 @@ impl Posed {
         let end = pose.own_space(end).origin();
         let joints = [pose.own_space(upper).origin(), pose.own_space(middle).origin(), end];
         let parent = pose.parent_space(middle);
-        let (from_middle, is_even) = (parent.matrix.matrix3, parent.is_even);
+        let (from_middle, is_even) = (parent.matrix.matrix3, parent.is_uniform);
         let uneven = if is_even { None } else { Some(Uneven::new(pose, upper, middle)?) };
 
         let in_bend = |way: Vec3A| uneven.as_ref().map_or(way, |uneven| uneven.to_bend * way);

@@ -101,7 +101,7 @@ impl TwistBone {
         let twist = 2.0 * (turn.xyz().dot(self.source_axis) * turn.w.signum()).atan2(turn.w.abs());
 
         let parent = *pose.parent_space(self.bone);
-        let (_, at_rest) = parent.place(&self.skeleton.bones()[self.bone].rest);
+        let (_, at_rest) = parent.in_model(&self.skeleton.bones()[self.bone].rest);
         let twisted = parent.to_local_rotation(at_rest * Quat::from_axis_angle(self.own_axis, self.share * twist));
         let carried = self.carried.map(|child| (child, *pose.own_space(child)));
         pose.rotate_bone(self.bone, pose.rows.rotation(self.bone).slerp(twisted, weight));

@@ -109,13 +109,15 @@ impl Animator {
     ///
     /// If it is for another skeleton.
     pub fn set_root_motion(&mut self, root_motion: Option<RootMotion>) -> Result<(), Error> {
-        root_motion.iter().try_for_each(|root| self.skeleton().check_matches(root.skeleton()))?;
+        if let Some(root_motion) = &root_motion {
+            self.skeleton().check_matches(root_motion.skeleton())?;
+        }
         self.mixer.root = root_motion.as_ref().map(RootMotion::options);
         Ok(())
     }
 
-    /// Bends the travel and turn of the next span of this name, or of the one under way, so that it ends on `target`:
-    /// a placement in the character's space as it is now, `placement.try_inverse()? * goal`. `None` calls that off.
+    /// Warps the root motion within the next span event of this name, or the one under way, so that it ends on
+    /// `target`, in the character's space as it is now: `placement.try_inverse()? * goal`. `None` cancels the warp.
     ///
     /// The target stays put as the character travels. For one that moves, or if something else moves the character,
     /// give it again each frame. It is forgotten when the span ends.
@@ -141,7 +143,9 @@ impl Animator {
     ///
     /// If the subset is of another skeleton.
     pub fn set_bone_subset(&mut self, subset: Option<&BoneSubset>) -> Result<(), Error> {
-        subset.map_or(Ok(()), |subset| self.skeleton().check_matches(subset.skeleton()))?;
+        if let Some(subset) = subset {
+            self.skeleton().check_matches(subset.skeleton())?;
+        }
         self.subset = subset.cloned();
         Ok(())
     }
@@ -187,20 +191,20 @@ impl Animator {
         let step = ticks::from_step(seconds)?;
         self.mixer.check_layers(self.pose.skeleton())?;
         let mut progress = self.mixer.begin();
-        self.mixer.settle();
+        self.mixer.apply_changes();
         self.mixer.advance(step, &mut progress);
         Ok(self.mixer.end(&progress))
     }
 
-    /// Makes the pose for the present time, and leaves the matrices as they were.
+    /// Makes the pose for the present time, as after [`advance`](Self::advance), and leaves the matrices as they were.
     ///
     /// # Errors
     ///
-    /// If a layer of another skeleton has been put in.
+    /// If a layer of another skeleton has been swapped in through [`layer_mut`](Self::layer_mut).
     #[inline]
     pub fn update_pose(&mut self) -> Result<&Pose, Error> {
         self.mixer.check_layers(self.pose.skeleton())?;
-        self.mixer.settle();
+        self.mixer.apply_changes();
         self.mixer.pose(self.subset.as_ref(), &mut self.pose.rows);
         Ok(&self.pose)
     }
@@ -226,7 +230,7 @@ impl Animator {
         &self.matrices
     }
 
-    /// The second half of an update, after a first in which the layers were checked and settled.
+    /// The second half of an update, after a first in which the layers were checked and their changes applied.
     #[inline]
     pub(crate) fn pose_with(&mut self, adjust: impl FnOnce(&mut Pose) -> Result<(), Error>) -> Result<(), Error> {
         self.mixer.pose(self.subset.as_ref(), &mut self.pose.rows);
@@ -241,13 +245,13 @@ impl Animator {
             adjusted = Err(Error::OtherSkeleton);
         }
         if let Some(subset) = &self.subset {
-            subset.rest_the_others(&mut self.pose.rows);
+            subset.reset_excluded(&mut self.pose.rows);
         }
         self.update_matrices();
         adjusted
     }
 
-    /// Returns the events of the last update, in order of time. Laps are not gone through until they are asked for.
+    /// Returns the events of the last update, in order of time. They are found lazily, lap by lap.
     ///
     /// Each layer fires those of one clip, so a blend of a walk and a run gives one footstep. A layer fires none at
     /// weight 0, or while one above replaces it wholly. Every span that begins ends.
@@ -256,12 +260,11 @@ impl Animator {
         self.mixer.log.events()
     }
 
-    /// Goes through the [events](Self::events) with the animator free to be told things, such as to play the next
-    /// clip.
+    /// Calls `act` on each of the [events](Self::events), and lets it change the animator, as to play the next clip.
     ///
     /// # Errors
     ///
-    /// The first that `act` returns, which ends the going through.
+    /// The first that `act` returns. The later events are then skipped.
     #[inline]
     pub fn for_each_event(
         &mut self,

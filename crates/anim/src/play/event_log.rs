@@ -1,4 +1,7 @@
-//! The events of the last update. Laps are not gone through until their events are asked for.
+//! The events of the last update.
+//!
+//! The log holds sweeps rather than events, so an update costs the same however many laps it makes. Reading merges
+//! the layers by time, with one `Head` for each.
 
 use std::ops::Range;
 
@@ -33,7 +36,7 @@ pub(crate) struct EventLog {
     /// Those of each layer are in order of time.
     records: Vec<Record>,
     muted: Vec<usize>,
-    /// Whether this stands in for a log that is being gone through, and no update has come since.
+    /// Whether this stands in for a log that is being read, and no update has come since.
     is_lent: bool,
     /// What the next update starts with.
     carried: Vec<Record>,
@@ -225,8 +228,8 @@ struct Head {
 /// One for each layer that has events left, lowest first.
 type Heads = SmallVec<[Head; 8]>;
 
-/// A tick of the update, and whether the event came of starting there. That is after all that came of arriving there,
-/// as it is when one update ends at the tick and another begins.
+/// A tick of the update, and whether the event fired on starting from that tick. Those sort after the events that fired
+/// on arriving at it, just as they would if one update ended there and another began.
 type Moment = (i64, bool);
 
 impl Clone for EventLog {

@@ -1,4 +1,7 @@
 //! Which events a layer fires as its clips come and go.
+//!
+//! Only one clip of a layer fires events: its *lead*, which is the newest clip, or the heaviest of the newest blend
+//! space. When the lead changes, spans that only the old one has open end, and those that only the new one has begin.
 
 use std::ops::Range;
 
@@ -36,7 +39,7 @@ impl EventTrack {
         };
         match cycle.as_ref().and_then(|cycle| player.lead(cycle, pace)) {
             Some(lead) => self.record(&lead, recorder),
-            None => self.fall_silent(recorder),
+            None => self.end_open_spans(recorder),
         }
         player.count_laps(cycle.as_ref());
     }
@@ -80,7 +83,7 @@ impl EventTrack {
 
     /// Ends the spans that are open.
     #[inline(always)]
-    pub(super) fn fall_silent(&mut self, recorder: &mut Recorder<'_>) {
+    pub(super) fn end_open_spans(&mut self, recorder: &mut Recorder<'_>) {
         if self.lead.is_some()
             && let Some((clip, mark)) = self.lead.take()
         {
@@ -93,7 +96,7 @@ impl EventTrack {
     #[cold]
     fn change_lead(&mut self, lead: &Lead<'_>, recorder: &mut Recorder<'_>) -> Sweep {
         if lead.sweep.start == Start::Fresh {
-            self.fall_silent(recorder);
+            self.end_open_spans(recorder);
             return lead.sweep;
         }
         let sweep = Sweep::new(lead.sweep.from, lead.sweep.distance, lead.sweep.mode, Start::Continued);
@@ -108,13 +111,17 @@ impl EventTrack {
         {
             let wraps = sweep.mode == LoopMode::Loop;
             let old = InCycle { clip, mark: Mark { forward: sweep.from.forward, ..mark }, laps: old_laps, wraps };
-            self.settle_points(&old, &InCycle { clip: lead.clip, mark: sweep.from, laps: new_laps, wraps }, recorder);
+            self.reconcile_points(
+                &old,
+                &InCycle { clip: lead.clip, mark: sweep.from, laps: new_laps, wraps },
+                recorder,
+            );
         }
         self.muted.drain(..stale);
         sweep
     }
 
-    /// A span that is open under one name in both clips carries on.
+    /// Fires `kind` for each span that is open `here` and has no open namesake `there`. The others carry on.
     fn fire_unmatched_spans(
         here: Option<(&Clip, Mark)>,
         there: Option<(&Clip, Mark)>,
@@ -134,7 +141,7 @@ impl EventTrack {
 
     /// Two clips of a blend space may have the same footstep at different phases, with the playhead between them.
     /// If the old lead has fired it, the new one's is muted; if neither would, it fires now.
-    fn settle_points(&mut self, old: &InCycle<'_>, new: &InCycle<'_>, recorder: &mut Recorder<'_>) {
+    fn reconcile_points(&mut self, old: &InCycle<'_>, new: &InCycle<'_>, recorder: &mut Recorder<'_>) {
         let stale = self.muted.len();
         for (index, point, ahead) in new.points() {
             let namesakes = old.points().filter(|(_, other, _)| other.name == point.name);

@@ -80,18 +80,18 @@ impl Fading {
 
     /// Returns whether all that is older is out of the pose for good.
     #[inline]
-    pub(super) fn is_whole(&self) -> bool {
+    pub(super) fn is_fully_in(&self) -> bool {
         self.remaining() == 0 || self.stage == Stage::Switched
     }
 
-    /// Returns whether a fade can have been so.
+    /// Checks a fade that was loaded.
     #[cfg(feature = "serde")]
-    pub(crate) fn is_sound(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         (0..=self.duration).contains(&self.elapsed) && self.duration <= ticks::MAX && (0.0..=1.0).contains(&self.weight)
     }
 
     /// Returns whether it has had no effect yet.
-    pub(super) fn is_unseen(&self) -> bool {
+    pub(super) fn has_no_effect_yet(&self) -> bool {
         self.elapsed == 0 && self.duration > 0 && self.stage != Stage::Switched
     }
 

@@ -126,6 +126,7 @@ impl Clone for Inertia {
     }
 }
 
+/// Writes the offset from the new pose to the old, and its velocity.
 #[inline(always)]
 fn measure<S: Simd>(simd: S, old: [&Rows; 2], new: [&Rows; 2], interval: f32, results: [&mut Rows; 2]) {
     let [(offsets, linear_offsets), (velocities, linear_velocities)] = results.map(Rows::split_mut);

@@ -15,10 +15,10 @@ use crate::{Axis, Error, Skeleton, Transform};
 /// How far ahead an inertial switch looks for velocities: far enough for `f32` times, and seldom past a key.
 const PROBE: i64 = ticks::PER_SECOND / 4000;
 
-/// Travel is summed in pieces of about this length while weights change or blended clips turn.
-const PIECE: i64 = ticks::PER_SECOND / 60;
-/// A long step has longer pieces, so that it costs no more.
-const MAX_PIECES: i64 = 32;
+/// Travel is summed in substeps of about this length while weights change or blended clips turn.
+const SUBSTEP: i64 = ticks::PER_SECOND / 60;
+/// A long step has longer substeps, so that it costs no more.
+const MAX_SUBSTEPS: i64 = 32;
 
 /// All that the pose follows from.
 #[derive(Debug)]
@@ -26,9 +26,9 @@ pub(crate) struct Mixer {
     /// Never empty.
     pub(crate) layers: SmallVec<[Layer; 1]>,
     /// Whether the top layer is known to play nothing, and so is not looked at.
-    pub(crate) is_top_asleep: bool,
+    pub(crate) is_top_idle: bool,
     pub(crate) root: Option<RootOptions>,
-    /// That of the last root track that was played.
+    /// The up axis of the last root track that was played.
     pub(super) up: Axis,
     pub(super) warps: Vec<Warp>,
     /// Made at the first switch. It is twice the size of the pose, and would spread a crowd's hot memory out.
@@ -55,7 +55,7 @@ impl Mixer {
     pub(super) fn new(skeleton: &Skeleton) -> Self {
         Self {
             layers: smallvec![Layer::new(skeleton, LayerMode::Override)],
-            is_top_asleep: false,
+            is_top_idle: false,
             root: None,
             up: Axis::Y,
             warps: Vec::new(),
@@ -71,8 +71,8 @@ impl Mixer {
     }
 
     #[inline(always)]
-    fn awake_layers(&self) -> &[Layer] {
-        &self.layers[..self.layers.len() - usize::from(self.is_top_asleep)]
+    fn active_layers(&self) -> &[Layer] {
+        &self.layers[..self.layers.len() - usize::from(self.is_top_idle)]
     }
 
     /// Makes room now for all that fades and clips of up to this many events can need.
@@ -99,26 +99,26 @@ impl Mixer {
 
     /// Carries out what the layers have been told since they last ran or were posed.
     #[inline(always)]
-    pub(crate) fn settle(&mut self) {
-        if self.awake_layers().iter().any(|layer| layer.is_unsettled(self.root)) {
-            self.settle_changes();
+    pub(crate) fn apply_changes(&mut self) {
+        if self.active_layers().iter().any(|layer| layer.has_changes(self.root)) {
+            self.apply_layer_changes();
         }
     }
 
-    fn settle_changes(&mut self) {
+    fn apply_layer_changes(&mut self) {
         let (mut switch, count) = (None, self.layers.len());
-        for layer in self.layers.iter_mut().filter(|layer| layer.is_unsettled(self.root)) {
-            self.log.reserve(layer.settle(self.root), count);
+        for layer in self.layers.iter_mut().filter(|layer| layer.has_changes(self.root)) {
+            self.log.reserve(layer.apply_changes(self.root), count);
             switch = switch.max(layer.pending_switch());
         }
         if let Some(duration) = switch {
-            self.hide_jump(duration, |mixer| mixer.layers.iter_mut().for_each(Layer::switch));
+            self.inertialize(duration, |mixer| mixer.layers.iter_mut().for_each(Layer::switch));
         }
     }
 
     /// Measures the pose and its velocity on both sides of a change, and hands the difference to inertia.
     #[cold]
-    pub(crate) fn hide_jump(&mut self, duration: i64, change: impl FnOnce(&mut Self)) {
+    pub(crate) fn inertialize(&mut self, duration: i64, change: impl FnOnce(&mut Self)) {
         let skeleton = self.skeleton().clone();
         Scratch::with(&skeleton, |scratch| {
             let ([old, old_next, new, new_next], working) = scratch.probes();
@@ -143,8 +143,8 @@ impl Mixer {
     pub(crate) fn advance(&mut self, mut step: i64, progress: &mut Progress) {
         while step > 0 {
             let (mut part, mut travels) = (step, false);
-            let awake = self.awake_layers().len();
-            for layer in self.awake_layers() {
+            let active = self.active_layers().len();
+            for layer in self.active_layers() {
                 part = layer.until_a_fade_ends(part);
                 travels |= layer.may_travel();
             }
@@ -160,7 +160,7 @@ impl Mixer {
                 self.has_inertia = !inertia.is_finished();
             }
             let mut is_hidden = false;
-            for (index, layer) in self.layers[..awake].iter_mut().enumerate().rev() {
+            for (index, layer) in self.layers[..active].iter_mut().enumerate().rev() {
                 let hides = index > 0 && layer.hides_events();
                 layer.advance(
                     part,
@@ -183,48 +183,48 @@ impl Mixer {
     /// May shorten the step.
     #[inline(never)]
     fn warped_travel(&mut self, step: &mut i64) -> Travel {
-        let bend = warp::plan(&mut self.warps, &self.layers, step);
+        let remaining = warp::plan(&mut self.warps, &self.layers, step);
         let travel = self.travel(*step);
-        warp::apply(&mut self.warps, bend, travel, *step, self.up)
+        warp::apply(&mut self.warps, remaining, travel, *step, self.up)
     }
 
     /// Returns the travel over the next `step` ticks, in which no fade ends.
     #[inline(always)]
     fn travel(&mut self, step: i64) -> Travel {
-        let (whole, depends_on_cut) = self.travel_of_piece(0, step);
-        if !depends_on_cut || step < PIECE + PIECE / 2 {
+        let (whole, needs_substeps) = self.travel_of_substep(0, step);
+        if !needs_substeps || step < SUBSTEP + SUBSTEP / 2 {
             return whole;
         }
-        self.travel_in_pieces(step)
+        self.travel_in_substeps(step)
     }
 
     #[inline(never)]
-    fn travel_in_pieces(&mut self, step: i64) -> Travel {
-        let pieces = ((step + PIECE / 2) / PIECE).min(MAX_PIECES);
+    fn travel_in_substeps(&mut self, step: i64) -> Travel {
+        let substeps = ((step + SUBSTEP / 2) / SUBSTEP).min(MAX_SUBSTEPS);
         let (mut travel, mut done) = (Travel::NONE, 0);
-        for left in (1..=pieces).rev() {
-            let piece = (step - done) / left;
-            travel = travel * self.travel_of_piece(done, piece).0;
-            done += piece;
+        for left in (1..=substeps).rev() {
+            let substep = (step - done) / left;
+            travel = travel * self.travel_of_substep(done, substep).0;
+            done += substep;
         }
         travel
     }
 
     #[inline(always)]
-    fn travel_of_piece(&mut self, ahead: i64, step: i64) -> (Travel, bool) {
+    fn travel_of_substep(&mut self, ahead: i64, step: i64) -> (Travel, bool) {
         let (mut sum, mut left) = (TravelSum::new(self.up), 1.0);
-        for layer in self.awake_layers().iter().rev() {
+        for layer in self.active_layers().iter().rev() {
             left = layer.add_travel(ahead, step, left, &mut sum);
         }
         self.up = sum.up;
-        (sum.total(), sum.depends_on_cut)
+        (sum.total(), sum.needs_substeps)
     }
 
     /// The second pass.
     pub(super) fn pose(&self, subset: Option<&BoneSubset>, result: &mut Rows) {
         Scratch::with(self.skeleton(), |scratch| self.pose_ahead(0, subset, result, &mut scratch.working));
         if let Some(subset) = subset {
-            subset.rest_the_others(result);
+            subset.reset_excluded(result);
         }
     }
 
@@ -236,7 +236,7 @@ impl Mixer {
     /// Overwrites `result` with the pose in `ahead` ticks.
     #[inline(always)]
     fn pose_ahead(&self, ahead: i64, subset: Option<&BoneSubset>, result: &mut Rows, working: &mut Working) {
-        let (layers, skeleton) = (self.awake_layers(), self.skeleton());
+        let (layers, skeleton) = (self.active_layers(), self.skeleton());
         let mut tasks = Tasks::new(skeleton, subset, result, working);
         // Layers under one that covers them are not sampled.
         let mut above = layers.len();
@@ -259,7 +259,7 @@ impl Mixer {
 
     /// Has the next update end the open spans of a layer that is taken away.
     pub(crate) fn end_spans_of(&mut self, layer: usize) {
-        self.log.fire_next_update(layer, |recorder| self.layers[layer].events.clone().fall_silent(recorder));
+        self.log.fire_next_update(layer, |recorder| self.layers[layer].events.clone().end_open_spans(recorder));
     }
 }
 
@@ -280,7 +280,7 @@ impl Clone for Mixer {
         self.layers.clone_from(&source.layers);
         self.log.clone_from(&source.log);
         (self.root, self.up) = (source.root, source.up);
-        (self.is_top_asleep, self.has_inertia) = (source.is_top_asleep, source.has_inertia);
+        (self.is_top_idle, self.has_inertia) = (source.is_top_idle, source.has_inertia);
         match (&mut self.inertia, &source.inertia) {
             (Some(own), None) if is_same_skeleton => own.advance_ticks(ticks::MAX),
             (own, other) => own.clone_from(other),

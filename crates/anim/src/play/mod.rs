@@ -2,6 +2,10 @@
 //!
 //! An update has two passes. The first moves the clocks, and gives events and root motion. In the second the layers
 //! list their work as flat tasks, which run over a few working poses.
+//!
+//! An `Animator` owns a `Mixer`, which is a stack of `Layer`s. A layer cross-fades between `Player`s, each a clip or a
+//! blend space with a `Playhead`. Clocks count whole ticks. The path of a playhead over one step is a `Sweep`, from
+//! which events and root motion are both read.
 
 mod animator;
 mod blend_space;

@@ -40,7 +40,7 @@ impl Source {
     #[inline]
     fn lead_sweep(&self, cycle: &Sweep) -> Sweep {
         match self {
-            Self::Blend(blend) => blend.passage(cycle).follow(blend.heaviest()),
+            Self::Blend(blend) => blend.cycle_sweep(cycle).of_member(blend.heaviest()),
             _ => *cycle,
         }
     }
@@ -69,13 +69,13 @@ impl Player {
     }
 
     pub(super) fn clips(&self) -> impl Iterator<Item = &Clip> {
-        let single = self.source.lead_clip().filter(|_| self.space().is_none());
+        let single = if let Source::Clip(clip) = &self.source { Some(clip) } else { None };
         single.into_iter().chain(self.space().into_iter().flat_map(BlendSpace::clips))
     }
 
     #[inline]
     pub(crate) fn move_to(&mut self, point: BlendPoint) {
-        self.conform();
+        self.conform_playhead();
         if let Source::Blend(blend) = &mut self.source {
             let position = blend.move_to(point, self.playhead.position());
             self.playhead.stretch(position, blend.length());
@@ -84,15 +84,15 @@ impl Player {
 
     /// Has the pose take its weights from another point than the clocks do, until the next move.
     #[inline]
-    pub(crate) fn show(&mut self, point: BlendPoint) {
+    pub(crate) fn set_pose_point(&mut self, point: BlendPoint) {
         if let Source::Blend(blend) = &mut self.source {
-            blend.show(point);
+            blend.set_pose_point(point);
         }
     }
 
     /// Undoes what the caller may have set on the playhead but a blend space cannot follow.
     #[inline(always)]
-    pub(super) fn conform(&mut self) {
+    pub(super) fn conform_playhead(&mut self) {
         let Source::Blend(blend) = &self.source else { return };
         if self.playhead.length_ticks() != blend.length() {
             self.playhead.stretch(self.playhead.position().min(blend.length()), blend.length());
@@ -177,11 +177,11 @@ impl Player {
     pub(crate) fn take_over(&mut self, other: &Self) {
         self.playhead.take_over(&other.playhead);
         if let (Source::Blend(blend), Source::Blend(old)) = (&mut self.source, &other.source) {
-            blend.lapped = old.lapped + (other.playhead.position() - self.playhead.position());
+            blend.clock_offset = old.clock_offset + (other.playhead.position() - self.playhead.position());
         }
     }
 
-    /// Adds the pose as it will be in `ahead` ticks, unless that is the layer's to add.
+    /// Adds the pose as it will be in `ahead` ticks. The game's own pose is added by the layer, which holds it.
     #[inline(always)]
     pub(super) fn list_tasks<'a>(&'a self, ahead: i64, weight: f32, removes_root: bool, mean: &mut Mean<'_, 'a>) {
         if ahead > 0 {
@@ -190,11 +190,11 @@ impl Player {
         match &self.source {
             Source::Clip(clip) => mean.add_clip(clip, self.playhead.time(), self.root_of(clip, removes_root), weight),
             Source::Blend(blend) => {
-                let moment = blend.moment(self.playhead.position());
-                for (member, share) in blend.shown_weights() {
+                let times = blend.member_times(self.playhead.position());
+                for (member, share) in blend.pose_weights() {
                     if share > 0.0 {
                         let clip = blend.clip(member);
-                        mean.add_clip(clip, moment.time(member), self.root_of(clip, removes_root), weight * share);
+                        mean.add_clip(clip, times.time(member), self.root_of(clip, removes_root), weight * share);
                     }
                 }
             }
@@ -207,13 +207,13 @@ impl Player {
         let mut later = self.clone();
         later.advance(ahead);
         let mut add = |clip: &'a Clip, now: f32, later: f32, weight: f32| {
-            mean.add_clip(clip, short_of_a_jump(clip, now, later), self.root_of(clip, removes_root), weight);
+            mean.add_clip(clip, stop_before_jump(clip, now, later), self.root_of(clip, removes_root), weight);
         };
         match (&self.source, &later.source) {
             (Source::Blend(blend), Source::Blend(later_blend)) => {
                 let (now, later) =
-                    (blend.moment(self.playhead.position()), later_blend.moment(later.playhead.position()));
-                for (member, share) in blend.shown_weights().into_iter().filter(|&(_, share)| share > 0.0) {
+                    (blend.member_times(self.playhead.position()), later_blend.member_times(later.playhead.position()));
+                for (member, share) in blend.pose_weights().into_iter().filter(|&(_, share)| share > 0.0) {
                     add(blend.clip(member), now.time(member), later.time(member), weight * share);
                 }
             }
@@ -258,6 +258,7 @@ pub(super) struct Timing {
 }
 
 impl Timing {
+    /// Returns the tick of the step at which the lead has gone this far. In a blend space it is found by bisection.
     pub(super) fn tick_at(&self, distance: i64) -> i64 {
         let Source::Blend(_) = self.source else { return self.pace.ticks_for(distance) };
         let Sweep { from, mode, start, .. } = self.cycle;
@@ -275,7 +276,7 @@ impl Timing {
 }
 
 /// Returns `later`, or `now` if a key or the seam of a loop lies between them: a jump there is no velocity.
-fn short_of_a_jump(clip: &Clip, now: f32, later: f32) -> f32 {
+fn stop_before_jump(clip: &Clip, now: f32, later: f32) -> f32 {
     let wraps = 2 * ticks::from_time((later - now).abs()) > ticks::from_time(clip.length());
     if wraps || clip.keys_up_to(now) != clip.keys_up_to(later) { now } else { later }
 }

@@ -1,4 +1,6 @@
 //! The travel of a step: that of one clip exactly, and of several as the weighted mean of speeds and rates of turn.
+//!
+//! A one-shot is to arrive where it was made to, so what its fades take from its travel is added back as *makeup*.
 
 use bunraku_math::Transform;
 use bunraku_math::glam::DVec3;
@@ -7,7 +9,7 @@ use super::blend_space::Blend;
 use super::player::{Player, Source};
 use super::sweep::Sweep;
 use super::{Step, ticks};
-use crate::clip::root_motion::{Curve, RootTrack, Travel};
+use crate::clip::root_motion::{RootTrack, Travel, TravelArc};
 use crate::{Axis, Clip, Error, LoopMode, RootMotion};
 
 impl RootMotion {
@@ -40,48 +42,48 @@ fn travel_over(track: &RootTrack, sweep: &Sweep) -> Travel {
     let at = |position: i64| track.travel(ticks::to_time(position));
     let mut travel = at(sweep.from.position).inverse();
     if laps(sweep) != 0.0 {
-        let lap = (at(sweep.from.length) * at(0).inverse()).to_curve();
-        travel = travel * Curve::default().plus(lap, laps(sweep)).to_travel();
+        let lap = (at(sweep.from.length) * at(0).inverse()).to_arc();
+        travel = travel * TravelArc::default().plus(lap, laps(sweep)).to_travel();
     }
     travel * at(sweep.to.position)
 }
 
 #[inline(always)]
-fn curve_over(track: &RootTrack, sweep: &Sweep) -> Curve {
-    let curve = track.curve_between(ticks::to_time(sweep.from.position), ticks::to_time(sweep.to.position));
+fn arc_over(track: &RootTrack, sweep: &Sweep) -> TravelArc {
+    let arc = track.arc_between(ticks::to_time(sweep.from.position), ticks::to_time(sweep.to.position));
     if sweep.turns == 0 {
-        return curve;
+        return arc;
     }
-    curve.plus(track.curve_between(0.0, ticks::to_time(sweep.from.length)), laps(sweep))
+    arc.plus(track.arc_between(0.0, ticks::to_time(sweep.from.length)), laps(sweep))
 }
 
 /// A player's part in a sum.
 #[derive(Clone, Copy)]
 pub(super) struct Share {
     pub(super) weight: f32,
-    /// What fades take from a one-shot, and it is to have all the same.
-    pub(super) owed: f32,
+    /// The weight that fades take from a one-shot, whose travel is added back.
+    pub(super) makeup: f32,
     pub(super) is_once: bool,
 }
 
-/// The travel of all that plays, over one piece of time.
+/// The travel of all that plays, over one substep.
 pub(super) struct TravelSum {
     /// Of clips that loop, and of those that play once.
-    cycles: Curve,
-    one_shots: Curve,
-    owed: Curve,
+    cycles: TravelArc,
+    one_shots: TravelArc,
+    makeup: TravelArc,
     /// The exact travel of a turning clip that has all the weight.
     whole: Option<Travel>,
-    /// Whether the sum would change if the piece were cut in two.
-    pub(super) depends_on_cut: bool,
+    /// Whether the sum would change if the substep were cut in two.
+    pub(super) needs_substeps: bool,
     pub(super) up: Axis,
 }
 
 impl TravelSum {
     #[inline]
     pub(super) fn new(up: Axis) -> Self {
-        let none = Curve::default();
-        Self { cycles: none, one_shots: none, owed: none, whole: None, depends_on_cut: false, up }
+        let none = TravelArc::default();
+        Self { cycles: none, one_shots: none, makeup: none, whole: None, needs_substeps: false, up }
     }
 
     /// Adds a player's travel over `step` ticks that start `ahead` ticks from now.
@@ -110,14 +112,14 @@ impl TravelSum {
     #[inline(always)]
     fn add_blend(&mut self, player: &Player, blend: &Blend, step: i64, share: Share) {
         let from = player.playhead.position();
-        let stretch = player.playhead.end_within(step).and_then(|to| blend.stretch(from, to));
+        let range = player.playhead.end_within(step).and_then(|to| blend.sync_range(from, to));
         for (member, weight) in blend.weights() {
             if weight > 0.0
                 && let Some(track) = self.moving_track(blend.clip(member), player)
             {
-                let share = Share { weight: share.weight * weight, owed: share.owed * weight, ..share };
-                match stretch.and_then(|stretch| blend.times_within_a_lap(member, stretch)) {
-                    Some([from, to]) if !track.turns() => self.add_curve(track.curve_between(from, to), share),
+                let share = Share { weight: share.weight * weight, makeup: share.makeup * weight, ..share };
+                match range.and_then(|range| blend.times_within_a_lap(member, range)) {
+                    Some([from, to]) if !track.turns() => self.add_arc(track.arc_between(from, to), share),
                     _ => self.add_member(track, player, blend, member, step, share),
                 }
             }
@@ -135,7 +137,7 @@ impl TravelSum {
         share: Share,
     ) {
         if let Some(cycle) = player.playhead.next_sweep(step) {
-            self.add_clip(track, &blend.passage(&cycle).follow(member), share);
+            self.add_clip(track, &blend.cycle_sweep(&cycle).of_member(member), share);
         }
     }
 
@@ -151,36 +153,36 @@ impl TravelSum {
         if track.turns() && share.weight >= 1.0 {
             self.whole = Some(travel_over(track, sweep));
         }
-        self.depends_on_cut |= track.turns() && share.weight < 1.0;
-        self.add_curve(curve_over(track, sweep), share);
+        self.needs_substeps |= track.turns() && share.weight < 1.0;
+        self.add_arc(arc_over(track, sweep), share);
     }
 
     #[inline(always)]
-    fn add_curve(&mut self, curve: Curve, share: Share) {
+    fn add_arc(&mut self, arc: TravelArc, share: Share) {
         if share.is_once {
-            self.one_shots = self.one_shots.plus(curve, share.weight.into());
-            self.owed = self.owed.plus(curve, share.owed.into());
+            self.one_shots = self.one_shots.plus(arc, share.weight.into());
+            self.makeup = self.makeup.plus(arc, share.makeup.into());
         } else {
-            self.cycles = self.cycles.plus(curve, share.weight.into());
+            self.cycles = self.cycles.plus(arc, share.weight.into());
         }
     }
 
-    /// What is owed is paid as far as the cycles do not go that way already, so a roll out of a run is no faster than
+    /// Makeup is added only as far as the loops do not go that way already, so a roll out of a run is no faster than
     /// either.
     #[inline(always)]
     pub(super) fn total(&self) -> Travel {
         let mean = self.cycles.plus(self.one_shots, 1.0);
-        if self.owed.way == DVec3::ZERO && self.owed.half_angle == 0.0 {
+        if self.makeup.path == DVec3::ZERO && self.makeup.half_angle == 0.0 {
             return self.whole.unwrap_or_else(|| mean.to_travel());
         }
-        let unpaid =
+        let uncovered =
             |along: f64, squared: f64| if squared > 0.0 { 1.0 - (along / squared).clamp(0.0, 1.0) } else { 0.0 };
-        let Curve { way, half_angle } = self.owed;
-        let owed = Curve {
-            way: way * unpaid(self.cycles.way.dot(way), way.length_squared()),
-            half_angle: half_angle * unpaid(self.cycles.half_angle * half_angle, half_angle * half_angle),
+        let TravelArc { path, half_angle } = self.makeup;
+        let makeup = TravelArc {
+            path: path * uncovered(self.cycles.path.dot(path), path.length_squared()),
+            half_angle: half_angle * uncovered(self.cycles.half_angle * half_angle, half_angle * half_angle),
         };
-        mean.plus(owed, 1.0).to_travel()
+        mean.plus(makeup, 1.0).to_travel()
     }
 }
 

@@ -21,6 +21,7 @@ const DAMAGED: Error = Error::Invalid("the saved state is damaged");
 ///
 /// It holds no clips, masks or layer modes. Its fields are private, but later versions will read what this one writes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(alias = "snapshot")]
 pub struct SavedAnimator {
     version: u32,
     bones: usize,
@@ -52,7 +53,14 @@ struct SavedPlayer {
 #[serde(rename_all = "snake_case")]
 enum SavedSource {
     Clip(SavedClip),
-    Blend { space: usize, point: [f32; 2], shown: [f32; 2], lapped: i64 },
+    Blend {
+        space: usize,
+        point: [f32; 2],
+        #[serde(rename = "shown")]
+        pose_point: [f32; 2],
+        #[serde(rename = "lapped")]
+        clock_offset: i64,
+    },
     Pose,
 }
 
@@ -141,10 +149,11 @@ impl Animator {
     }
 }
 
-pub(crate) fn ensure(is_sound: bool) -> Result<(), Error> {
-    if is_sound { Ok(()) } else { Err(DAMAGED) }
+pub(crate) fn ensure(is_valid: bool) -> Result<(), Error> {
+    if is_valid { Ok(()) } else { Err(DAMAGED) }
 }
 
+/// What a saved state refers to.
 struct Library<'a> {
     skeleton: &'a Skeleton,
     clips: &'a [Clip],
@@ -172,19 +181,23 @@ impl Library<'_> {
     }
 
     fn save_layer(&self, layer: &Layer) -> Result<SavedLayer, Error> {
-        let entry = |entry: &Entry| {
-            Ok((entry.fading, entry.player.as_ref().map(|player| self.save_player(player)).transpose()?))
-        };
-        let lead = |(clip, mark): &(Clip, Mark)| {
+        let mut entries = Vec::new();
+        for Entry { fading, player } in &layer.entries {
+            let player = player.as_ref().map(|player| self.save_player(player)).transpose()?;
+            entries.push((*fading, player));
+        }
+        let mut lead = None;
+        if let Some((clip, mark)) = &layer.events.lead {
             // Just after a graph is replaced the lead is a clip of the old one, of which only the events matter.
-            let same = self.save_clip(clip, |other| other.ptr_eq(clip));
-            Ok::<_, Error>((same.or_else(|_| self.save_clip(clip, |other| other.events() == clip.events()))?, *mark))
-        };
+            let same_events = |_| self.save_clip(clip, |other| other.events() == clip.events());
+            let saved = self.save_clip(clip, |other| other.ptr_eq(clip)).or_else(same_events)?;
+            lead = Some((saved, *mark));
+        }
         Ok(SavedLayer {
-            entries: layer.entries.iter().map(entry).collect::<Result<_, Error>>()?,
+            entries,
             weight: layer.weight,
             point: layer.point.0.into(),
-            lead: layer.events.lead.as_ref().map(lead).transpose()?,
+            lead,
             muted: layer.events.muted.clone(),
             pose: layer.pose.as_ref().map(|pose| self.save_pose(&pose.rows)),
         })
@@ -195,13 +208,13 @@ impl Library<'_> {
         layer.clear();
         (layer.weight, layer.point) = (saved.weight, BlendPoint::from(saved.point).checked()?);
         for (fading, player) in &saved.entries {
-            ensure(fading.is_sound())?;
+            ensure(fading.is_valid())?;
             let player = player.as_ref().map(|player| self.restore_player(player)).transpose()?;
             layer.entries.push(Entry { fading: *fading, player });
         }
         if let Some((clip, mark)) = &saved.lead {
             let clip = self.restore_clip(clip)?;
-            ensure(mark.is_sound() && saved.muted.iter().all(|&index| index < clip.events().len()))?;
+            ensure(mark.is_valid() && saved.muted.iter().all(|&index| index < clip.events().len()))?;
             layer.events.lead = Some((clip.clone(), *mark));
             layer.events.muted.extend(&saved.muted);
         }
@@ -211,7 +224,7 @@ impl Library<'_> {
             ensure(pose.locals().all(|local| local.rotation.is_normalized()))?;
         }
         if saved.pose.is_some() || layer.pose.is_some() {
-            layer.hold(&pose);
+            layer.store_pose(&pose);
         }
         Ok(())
     }
@@ -224,8 +237,8 @@ impl Library<'_> {
                 SavedSource::Blend {
                     space,
                     point: blend.point.0.into(),
-                    shown: blend.shown.0.into(),
-                    lapped: blend.lapped,
+                    pose_point: blend.pose_point.0.into(),
+                    clock_offset: blend.clock_offset,
                 }
             }
             Source::Pose => SavedSource::Pose,
@@ -236,19 +249,20 @@ impl Library<'_> {
     fn restore_player(&self, saved: &SavedPlayer) -> Result<Player, Error> {
         let mut player = match saved.source {
             SavedSource::Clip(ref clip) => Player::from_clip(self.restore_clip(clip)?),
-            SavedSource::Blend { space, point, shown, lapped } => {
+            SavedSource::Blend { space, point, pose_point, clock_offset } => {
                 let space = self.spaces.get(space).ok_or(NO_SUCH_SPACE)?;
                 self.skeleton.check_matches(space.skeleton())?;
-                ensure((-ticks::MAX..ticks::MAX).contains(&lapped))?;
+                ensure((-ticks::MAX..ticks::MAX).contains(&clock_offset))?;
                 let mut player = Player::from_space(space, BlendPoint::from(point).checked()?);
                 if let Source::Blend(blend) = &mut player.source {
-                    (blend.shown, blend.lapped) = (BlendPoint::from(shown).checked()?, lapped);
+                    (blend.pose_point, blend.clock_offset) = (BlendPoint::from(pose_point).checked()?, clock_offset);
                 }
                 player
             }
             SavedSource::Pose => Player::from_pose(),
         };
-        (player.playhead, player.root) = (saved.playhead.restore().ok_or(DAMAGED)?, self.checked_root(saved.root)?);
+        player.playhead = saved.playhead.restore().ok_or(DAMAGED)?;
+        player.root = self.checked_root(saved.root)?;
         Ok(player)
     }
 

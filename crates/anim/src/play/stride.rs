@@ -1,4 +1,4 @@
-//! Where in its steps a clip is.
+//! Where a clip is between two footfalls, so that a transition can start the next clip on the same foot.
 
 use super::ticks;
 use crate::Clip;
@@ -17,10 +17,13 @@ fn steps(clip: &Clip) -> impl Iterator<Item = (usize, i64, i64)> {
     let length = ticks::from_time(clip.length());
     let footfalls = clip.events().iter().filter_map(move |event| {
         let side = FOOTFALLS.iter().position(|name| *name == event.name)?;
-        Some((side, ticks::from_time(event.time))).filter(|&(_, position)| position < length)
+        let position = ticks::from_time(event.time);
+        (position < length).then_some((side, position))
     });
-    let next = footfalls.clone().skip(1).chain(footfalls.clone().take(1).map(move |(side, at)| (side, at + length)));
-    footfalls.zip(next).map(|((side, from), (_, to))| (side, from, to))
+    let positions = footfalls.clone().map(|(_, position)| position);
+    let first_of_next_lap = positions.clone().next().map(|first| first + length);
+    let next_positions = positions.skip(1).chain(first_of_next_lap);
+    footfalls.zip(next_positions).map(|((side, from), to)| (side, from, to))
 }
 
 pub(super) fn of(clip: &Clip, position: i64) -> Option<Stride> {

@@ -1,4 +1,7 @@
 //! The path that one step takes through a motion, in ticks, and the events on it.
+//!
+//! A sweep is a run of *passes*, each one way between two wraps or turns. Its crossings are not stored: each is found
+//! as the least, by distance, that comes after the one before.
 
 use std::ops::Range;
 
@@ -15,9 +18,9 @@ pub(super) struct Mark {
 }
 
 impl Mark {
-    /// Returns whether a playhead can have been here.
+    /// Checks a mark that was loaded.
     #[cfg(feature = "serde")]
-    pub(super) fn is_sound(self) -> bool {
+    pub(super) fn is_valid(self) -> bool {
         (0..=self.length).contains(&self.position) && self.length <= ticks::MAX
     }
 
@@ -116,6 +119,7 @@ impl Sweep {
     ///
     /// New weights in a blend space can move a clip by a rounding error, which must not skip or repeat an event.
     pub(super) fn resumed_from(&self, last: Mark) -> Option<Self> {
+        // A microsecond.
         const ROUNDING: i64 = ticks::PER_SECOND / 1_000_000;
         let from = Mark { position: last.position, ..self.from };
         let mut gap = self.from.progress() - from.progress();
@@ -153,9 +157,9 @@ impl Sweep {
         let mut next: Option<(Order, Crossing)> = None;
         for (index, event) in events.iter().enumerate() {
             let Some((enter, leave)) = facing.edges(event) else { continue };
-            let turn = if facing.forward { index } else { events.len() - index };
+            let tie_break = if facing.forward { index } else { events.len() - index };
             let mut offer = |kind, distance, rank| {
-                let order = (distance, rank, turn);
+                let order = (distance, rank, tie_break);
                 if distance <= self.distance && Some(order) > last && next.is_none_or(|(best, _)| order < best) {
                     next = Some((order, Crossing { index, kind, distance }));
                 }
@@ -189,6 +193,7 @@ impl Sweep {
         }
     }
 
+    /// Returns whether an event of no length fires. At a ping-pong's turn it fires on arriving, and not on leaving.
     fn meets_instant(&self, pass: i64, progress: i64, distance: i64) -> bool {
         let is_rebound = self.mode == LoopMode::PingPong && pass > 0 && progress == 0;
         let is_new = self.start == Start::Fresh || (self.start == Start::Continued && pass > 0);
@@ -196,7 +201,7 @@ impl Sweep {
     }
 }
 
-/// By distance, then rank, then the event's turn in the list.
+/// By distance, then rank, then the event's index, counted from the end when playing backwards.
 type Order = (i64, Rank, usize);
 
 /// At one instant, what was open ends before anything begins.

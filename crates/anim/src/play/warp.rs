@@ -1,6 +1,6 @@
 //! Motion warping: within a span of a clip, travel and turn are bent to end on a target.
 //!
-//! Each piece of the span makes up a part of the difference between the target and where the clip would end. For
+//! Each substep in the span makes up a part of the difference between the target and where the clip would end. For
 //! position that part goes by the length of the clip's own path, so a character that stands still does not slide.
 
 use bunraku_math::Transform;
@@ -11,13 +11,14 @@ use super::{Layer, ticks};
 use crate::Axis;
 use crate::clip::root_motion::{RootTrack, Travel};
 
-const PIECE: i64 = ticks::PER_SECOND / 60;
-/// What is left of a span is cut into no more pieces than this, however slowly it plays.
-const MAX_PIECES: i64 = 32;
+/// An open span is played in substeps of this length.
+const SUBSTEP: i64 = ticks::PER_SECOND / 60;
+/// What is left of a span is cut into no more substeps than this, however slowly it plays.
+const MAX_SUBSTEPS: i64 = 32;
 /// This much of the difference counts as even travel of the clip's, so that a clip that does not travel gets there too.
 const EVEN_PART: f64 = 0.1;
 
-/// A target that waits for its span, or is being made for.
+/// A warp target, which waits for its span or is being approached.
 #[derive(Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Warp {
@@ -39,13 +40,13 @@ impl Clone for Warp {
 }
 
 /// What is left of a span that is being warped.
-pub(super) struct Bend {
+pub(super) struct Remaining {
     warp: usize,
     ticks_left: i64,
     travel_left: Travel,
     /// The length of the clip's own path in the planned step, and to the end.
-    way: f64,
-    way_left: f64,
+    distance: f64,
+    distance_left: f64,
 }
 
 impl Warp {
@@ -65,8 +66,8 @@ impl Warp {
     }
 }
 
-/// Shortens a step to the next edge of a span that has a target, or to a piece of one that is open.
-pub(super) fn plan(warps: &mut [Warp], layers: &[Layer], step: &mut i64) -> Option<Bend> {
+/// Shortens a step to the next edge of a span that has a target, or to a substep of one that is open.
+pub(super) fn plan(warps: &mut [Warp], layers: &[Layer], step: &mut i64) -> Option<Remaining> {
     let mut open = None;
     for (index, warp) in warps.iter_mut().enumerate().filter(|(_, warp)| warp.target.is_some()) {
         let mut players = layers.iter().rev().filter(|layer| layer.weight() > 0.0).filter_map(Layer::player);
@@ -82,22 +83,22 @@ pub(super) fn plan(warps: &mut [Warp], layers: &[Layer], step: &mut i64) -> Opti
         };
         warp.has_begun = true;
         if let Some(ticks_left) = player.ticks_to_span_edge(&warp.span, ticks::MAX) {
-            *step = PIECE.max(ticks_left / MAX_PIECES).min(*step);
+            *step = SUBSTEP.max(ticks_left / MAX_SUBSTEPS).min(*step);
             open = Some((index, player, ticks_left));
         }
     }
     let (warp, player, ticks_left) = open?;
-    let mut bend = Bend { warp, ticks_left, travel_left: Travel::NONE, way: 0.0, way_left: 0.0 };
-    if let Some((track, [now, next, end])) = course(player, &warps[warp].span, *step) {
-        bend.travel_left = track.travel(now).inverse() * track.travel(end);
-        bend.way = track.curve_between(now, next).way.length();
-        bend.way_left = bend.way + way_between(track, next, end);
+    let mut remaining = Remaining { warp, ticks_left, travel_left: Travel::NONE, distance: 0.0, distance_left: 0.0 };
+    if let Some((track, [now, next, end])) = track_and_times(player, &warps[warp].span, *step) {
+        remaining.travel_left = track.travel(now).inverse() * track.travel(end);
+        remaining.distance = track.arc_between(now, next).path.length();
+        remaining.distance_left = remaining.distance + distance_between(track, next, end);
     }
-    Some(bend)
+    Some(remaining)
 }
 
 /// Returns the lead clip's track, and its times now, after a step and at the end of an open span.
-fn course<'a>(player: &'a Player, span: &str, step: i64) -> Option<(&'a RootTrack, [f32; 3])> {
+fn track_and_times<'a>(player: &'a Player, span: &str, step: i64) -> Option<(&'a RootTrack, [f32; 3])> {
     let (clip, mark) = player.lead_mark()?;
     let (_, end) = mark.edges(player.open_span(span)?)?;
     let mut later = player.clone();
@@ -107,15 +108,21 @@ fn course<'a>(player: &'a Player, span: &str, step: i64) -> Option<(&'a RootTrac
 }
 
 /// Returns about the length of the path, which may go out and back.
-fn way_between(track: &RootTrack, from: f32, to: f32) -> f64 {
+fn distance_between(track: &RootTrack, from: f32, to: f32) -> f64 {
     const CHORDS: u8 = 8;
     let time = |chord: u8| from + (to - from) * f32::from(chord) / f32::from(CHORDS);
-    (0..CHORDS).map(|chord| track.curve_between(time(chord), time(chord + 1)).way.length()).sum()
+    (0..CHORDS).map(|chord| track.arc_between(time(chord), time(chord + 1)).path.length()).sum()
 }
 
 /// Returns the travel of a planned step as it is bent, and moves the targets into the character's new space.
-pub(super) fn apply(warps: &mut [Warp], bend: Option<Bend>, mut travel: Travel, step: i64, up: Axis) -> Travel {
-    if let Some(Bend { warp, ticks_left, travel_left, way, way_left }) = bend
+pub(super) fn apply(
+    warps: &mut [Warp],
+    remaining: Option<Remaining>,
+    mut travel: Travel,
+    step: i64,
+    up: Axis,
+) -> Travel {
+    if let Some(Remaining { warp, ticks_left, travel_left, distance, distance_left }) = remaining
         && let Some(target) = warps[warp].target()
     {
         let target = Travel::from_transform(target, up);
@@ -125,9 +132,9 @@ pub(super) fn apply(warps: &mut [Warp], bend: Option<Bend>, mut travel: Travel, 
         } else {
             let (miss, part_of_time) = (target.translation - travel_left.translation, step as f64 / ticks_left as f64);
             let even = EVEN_PART * miss.length();
-            let part = (way + even * part_of_time) / (way_left + even);
+            let part = (distance + even * part_of_time) / (distance_left + even);
             travel.translation += miss * part.min(1.0);
-            let turn = (travel_left.inverse() * target).to_curve().half_angle;
+            let turn = (travel_left.inverse() * target).to_arc().half_angle;
             travel.half_turn = travel.half_turn.rotate(DVec2::from_angle(turn * part_of_time));
         }
     }

@@ -1,4 +1,4 @@
-//! The spaces of bones, worked out on demand and kept until the bones change.
+//! Bones' model-space transforms, worked out on demand and kept until the bones change.
 //!
 //! The cache is a stack on which every bone lies above its ancestors. Changing a bone pops it and all that came
 //! later, which includes its descendants. The stack's height is kept in the pose's [`Rows`], which zero it on any
@@ -16,7 +16,7 @@ thread_local! {
     static SHARED: RefCell<SpaceCache> = const { RefCell::new(SpaceCache::EMPTY) };
 }
 
-/// Room is made when a bone is first read.
+/// It allocates when a bone is first read.
 pub(super) struct SpaceCache {
     /// Slot 0 is model space itself, and the stack's height is the slot of its top.
     stack: Vec<Entry>,
@@ -34,7 +34,7 @@ struct Entry {
 impl SpaceCache {
     pub(super) const EMPTY: Self = Self { stack: Vec::new(), slots: Vec::new() };
 
-    /// Makes room in the thread's own.
+    /// Makes room for so many bones in the thread's shared cache.
     pub(super) fn fit_shared(bones: usize) {
         _ = SHARED.try_with(|shared| shared.borrow_mut().fit(bones));
     }
@@ -55,7 +55,7 @@ impl SpaceCache {
 }
 
 impl Pose {
-    /// Lends the pose its thread's cache, which stays in the processor's from one character to the next.
+    /// Lends the pose its thread's shared cache, whose memory stays hot from one character to the next.
     #[inline(always)]
     pub(crate) fn with_shared_cache<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
         self.swap_cache();
@@ -135,7 +135,7 @@ impl Pose {
         self.rows.cached = height;
     }
 
-    /// Sets a bone's local rotation, of any length. One that has overflowed is left out.
+    /// Sets a bone's local rotation, of any length. One that is zero or has overflowed is ignored.
     #[inline(always)]
     pub(crate) fn rotate_bone(&mut self, bone: usize, rotation: Quat) {
         if rotation.length_squared().is_normal() {
@@ -148,7 +148,7 @@ impl Pose {
     pub(crate) fn turn_in_model(&mut self, bone: usize, turn: Quat) {
         let slot = self.slot(bone);
         let own = &self.cache.stack[slot];
-        let local = self.cache.stack[own.parent_slot as usize].space.undo(turn * own.space.rotation);
+        let local = self.cache.stack[own.parent_slot as usize].space.unrotate(turn * own.space.rotation);
         if local.length_squared().is_normal() {
             self.rows.set_rotation(bone, local.normalize());
             self.rows.cached = slot - 1;

@@ -1,3 +1,5 @@
+//! Poses, and what is done to them without a clip: blending, masks, and going from local to model space.
+
 pub(crate) mod blend;
 mod cache;
 mod mask;

@@ -51,7 +51,9 @@ impl Pose {
     /// ```
     #[doc(alias = "global_transform", alias = "component_space")]
     pub fn model_transform(&mut self, bone: usize) -> Option<Transform> {
-        self.skeleton.bones().get(bone)?;
+        if bone >= self.skeleton.bones().len() {
+            return None;
+        }
         let space = self.own_space(bone);
         let stretch = Mat3A::from_quat(space.rotation.conjugate()) * space.matrix.matrix3;
         let scale = Vec3::new(stretch.x_axis.x, stretch.y_axis.y, stretch.z_axis.z);
@@ -65,7 +67,9 @@ impl Pose {
     /// If there is no such bone, the point is not finite, or an ancestor has a zero scale.
     pub fn set_model_position(&mut self, bone: usize, position: Vec3) -> Result<(), Error> {
         self.skeleton.check_bone(bone)?;
-        checked_transform(Transform::from_translation(position))?;
+        if !position.is_finite() {
+            return Err(Error::NotFinite("the position"));
+        }
         let local = self.parent_space(bone).to_local(position);
         let local = local.ok_or(Error::Invalid("an ancestor of the bone has a zero scale"))?;
         self.change_bone(bone, |rows| rows.set_translation(bone, local));
@@ -86,7 +90,7 @@ impl Pose {
     }
 }
 
-/// Writes every local matrix, then multiplies each by its parent's where it lies.
+/// Writes every local matrix, then multiplies each by its parent's, in place and parents first.
 #[inline(always)]
 pub(super) fn local_to_model<S: Simd>(simd: S, pose: &Pose, matrices: &mut [Mat4]) {
     let parts = pose.rows.parts();

@@ -12,17 +12,17 @@ thread_local! {
     static SPARE: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
 }
 
-/// Bare numbers, which belong to no skeleton and keep none alive. They grow to fit the largest.
+/// Buffers that belong to no skeleton and keep none alive. They grow to fit the largest skeleton.
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub(crate) working: Working,
-    /// For the two sides of an inertial switch.
+    /// For inertialization: the old and the new pose, each now and a moment later.
     probes: [Rows; 4],
     /// The bones and channels that `working` fits.
     size: Option<(usize, usize)>,
 }
 
-/// What it takes to make one pose.
+/// The buffers that a list of pose tasks runs over.
 #[derive(Default)]
 pub(crate) struct Working {
     pub(crate) poses: [Rows; 2],
@@ -31,7 +31,7 @@ pub(crate) struct Working {
 }
 
 impl Scratch {
-    /// Lends buffers that fit a skeleton, and hold anything. A call from within `work` gets others.
+    /// Lends buffers that fit a skeleton, with stale contents. A nested call gets buffers of its own.
     #[inline(always)]
     pub(crate) fn with<R>(skeleton: &Skeleton, work: impl FnOnce(&mut Self) -> R) -> R {
         // The spare is gone while its thread ends.

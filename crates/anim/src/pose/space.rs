@@ -1,3 +1,8 @@
+//! A bone's model-space transform, in the form that solvers need.
+//!
+//! A matrix is exact for positions, but gives no rotation once scales shear or mirror it. So the product of the
+//! rotations is kept beside it, with the axes that negative scales have flipped.
+
 use bunraku_math::Transform;
 use bunraku_math::glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
@@ -5,24 +10,24 @@ use super::Pose;
 use crate::Skeleton;
 
 /// Scales that differ by less than this part are the same but for an exporter's rounding.
-const EVEN: f32 = 1e-5;
+const UNIFORM_SLACK: f32 = 1e-5;
 
 /// The space that a bone's local transform is in, as seen from model space.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Space {
     pub(crate) matrix: Affine3A,
-    /// The matrix without the size of its scales is this rotation after the mirroring that `flip` stands for.
+    /// With every scale taken as 1 or -1, the matrix is the mirroring `flip` followed by this rotation.
     pub(crate) rotation: Quat,
     flip: Flip,
-    /// Whether it keeps angles, so that a turn in it is a turn in model space too.
-    pub(crate) is_even: bool,
+    /// Whether its scale is uniform. It then keeps angles, so that a turn in it is a turn in model space too.
+    pub(crate) is_uniform: bool,
 }
 
 impl Space {
     pub(crate) const MODEL: Self =
-        Self { matrix: Affine3A::IDENTITY, rotation: Quat::IDENTITY, flip: Flip(0), is_even: true };
+        Self { matrix: Affine3A::IDENTITY, rotation: Quat::IDENTITY, flip: Flip(0), is_uniform: true };
 
-    /// `local` gives the transform of each of the bone's ancestors.
+    /// Returns the space of a bone's parent. `local` gives the transform of each of the bone's ancestors.
     #[inline]
     pub(crate) fn above(skeleton: &Skeleton, bone: usize, local: impl Fn(usize) -> Transform) -> Self {
         skeleton.ancestors(bone).map(local).fold(Self::MODEL, |below, local| Self::of(&local).then(&below))
@@ -33,10 +38,10 @@ impl Space {
     pub(crate) fn of(local: &Transform) -> Self {
         let (rotation, Vec3 { x, y, z }) = (local.rotation, local.scale);
         let matrix3 = scaled_axes(rotation, local.scale.into());
-        // The usual scale is quicker to recognise.
-        let is_plain = (y - x).abs() + (z - x).abs() < 0.5 * EVEN * x;
-        let (flip, is_even) = if is_plain { (Flip(0), true) } else { flip_and_evenness(local.scale) };
-        Self { matrix: Affine3A { matrix3, translation: local.translation.into() }, rotation, flip, is_even }
+        // The fast path: a scale that is uniform and positive.
+        let is_usual = (y - x).abs() + (z - x).abs() < 0.5 * UNIFORM_SLACK * x;
+        let (flip, is_uniform) = if is_usual { (Flip(0), true) } else { flip_and_uniformity(local.scale) };
+        Self { matrix: Affine3A { matrix3, translation: local.translation.into() }, rotation, flip, is_uniform }
     }
 
     /// Returns a space that is given within this one, as seen from model space.
@@ -46,7 +51,7 @@ impl Space {
             matrix: self.matrix * inner.matrix,
             rotation: self.rotation * self.flip.apply(inner.rotation),
             flip: Flip(self.flip.0 ^ inner.flip.0),
-            is_even: self.is_even && inner.is_even,
+            is_uniform: self.is_uniform && inner.is_uniform,
         }
     }
 
@@ -62,7 +67,7 @@ impl Space {
 
     /// Returns a bone's position and rotation in model space.
     #[inline]
-    pub(crate) fn place(&self, local: &Transform) -> (Vec3, Quat) {
+    pub(crate) fn in_model(&self, local: &Transform) -> (Vec3, Quat) {
         (self.matrix.transform_point3(local.translation), self.rotation * self.flip.apply(local.rotation))
     }
 
@@ -75,19 +80,19 @@ impl Space {
 
     #[inline]
     pub(crate) fn to_local_rotation(self, rotation: Quat) -> Quat {
-        self.undo(rotation).normalize()
+        self.unrotate(rotation).normalize()
     }
 
     /// As `to_local_rotation`, for a quaternion of any length.
     #[inline(always)]
-    pub(super) fn undo(&self, rotation: Quat) -> Quat {
+    pub(super) fn unrotate(&self, rotation: Quat) -> Quat {
         self.flip.apply(self.rotation.conjugate() * rotation)
     }
 
     /// Returns a turn that is made in model space as one in this space.
     #[inline]
     pub(crate) fn to_local_turn(self, turn: Quat) -> Quat {
-        self.undo(turn * self.rotation)
+        self.unrotate(turn * self.rotation)
     }
 
     /// Returns a turn that is made in this space as one in model space.
@@ -98,8 +103,8 @@ impl Space {
 }
 
 #[inline(always)]
-fn flip_and_evenness(scale: Vec3) -> (Flip, bool) {
-    (Flip(scale.is_negative_bitmask()), scale.abs().max_element() <= scale.abs().min_element() * (1.0 + EVEN))
+fn flip_and_uniformity(scale: Vec3) -> (Flip, bool) {
+    (Flip(scale.is_negative_bitmask()), scale.abs().max_element() <= scale.abs().min_element() * (1.0 + UNIFORM_SLACK))
 }
 
 /// As `Transform::to_affine` has them, but three numbers at a time.

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use crate::rows::Rows;
 use crate::{Error, Skeleton};
 
-/// The bones of a skeleton that are worth animating on a distant character. Clones share their storage.
+/// A skeleton's level of detail: the bones that are animated on a distant character. Clones share their storage.
 ///
 /// The others hold their rest pose and go along with their parents, so a mesh can be skinned as before. A change to
 /// one in `update_with` is dropped. Work is saved on long runs of bones that are left out, such as a hand's fingers
@@ -39,13 +39,14 @@ struct Shared {
 }
 
 impl BoneSubset {
-    /// Keeps every bone but those below these.
+    /// Returns a subset without the descendants of `last_bones`. Those bones themselves are kept.
     ///
     /// # Errors
     ///
     /// If a bone does not exist.
     pub fn without_descendants(skeleton: &Skeleton, last_bones: &[usize]) -> Result<Self, Error> {
         let count = skeleton.bones().len();
+        // By bone: whether its children are left out.
         let mut ends = vec![false; count];
         for &bone in last_bones {
             skeleton.check_bone(bone)?;
@@ -91,8 +92,8 @@ impl BoneSubset {
     }
 
     /// Puts the bones that are left out at rest, whatever numbers they held.
-    pub(crate) fn rest_the_others(&self, rows: &mut Rows) {
-        dispatch!(Level::new(), simd => rest_the_others(simd, &self.0, rows));
+    pub(crate) fn reset_excluded(&self, rows: &mut Rows) {
+        dispatch!(Level::new(), simd => reset_excluded(simd, &self.0, rows));
     }
 
     /// Takes the bones that are left out to be at rest. There must be a matrix for each bone.
@@ -126,7 +127,7 @@ fn blend<S: Simd>(simd: S, unneeded: &[bool], rows: &mut Rows, other: &Rows, wei
 }
 
 #[inline(always)]
-fn rest_the_others<S: Simd>(simd: S, subset: &Shared, rows: &mut Rows) {
+fn reset_excluded<S: Simd>(simd: S, subset: &Shared, rows: &mut Rows) {
     let (rows, rest) = (rows.all_mut(), subset.skeleton.rest_rows().all());
     for (group, kept) in subset.kept.iter().enumerate() {
         if kept.0 != [1.0; 8] {

@@ -2,6 +2,9 @@
 
 use bunraku_math::glam::{Quat, Vec3A};
 
+/// Below this length the cross product is only rounding: the directions are opposite, and any axis will do.
+const OPPOSITE: f32 = 1e-6;
+
 /// Returns the shortest turn from one direction to another, or none if either has no length.
 #[inline]
 pub(crate) fn turn_between(from: Vec3A, to: Vec3A) -> Quat {
@@ -18,7 +21,7 @@ pub(crate) fn turn_between_units(from: Vec3A, to: Vec3A) -> Quat {
     let cosine = 0.5 * halfway.length_squared();
     let turn = from.cross(halfway).extend(cosine);
     let length = turn.length();
-    Quat::from_vec4(if length > 1e-6 { turn / length } else { from.any_orthonormal_vector().extend(0.0) })
+    Quat::from_vec4(if length > OPPOSITE { turn / length } else { from.any_orthonormal_vector().extend(0.0) })
 }
 
 /// Returns a part of a turn, which may be of any length.

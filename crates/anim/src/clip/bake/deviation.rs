@@ -3,11 +3,11 @@ use super::{BakeOptions, survey};
 use crate::motion::refine::probes;
 use crate::{Clip, Error, Motion, Pose};
 
-/// How far a clip is from its motion, in model space. See [`Clip::deviation`].
+/// A clip's compression error: how far it is from its motion, in model space. See [`Clip::deviation`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Deviation {
-    /// The figure's size, in the skeleton's units.
+    /// The skeleton's size in its own units, as [`BakeOptions::position_tolerance`] defines it.
     pub size: f32,
     /// The worst error of a bone at the clip's frames, as a share of the size.
     pub on_frames: f32,
@@ -47,9 +47,9 @@ pub(super) fn measure(
     times: &[f32],
     sample: impl Fn(f32, &mut Pose),
 ) -> Result<Deviation, Error> {
-    let mut baked = metric.look_at(0.0)?.clone();
+    let mut baked = metric.sample_exact(0.0)?.clone();
     let mut errors = |time: f32| {
-        metric.look_at(time)?;
+        metric.sample_exact(time)?;
         sample(time, &mut baked);
         metric.errors(&baked)
     };

@@ -30,7 +30,7 @@ pub(super) fn bake(
     survey: &Survey,
     options: &BakeOptions,
 ) -> Result<FastFrames, Error> {
-    let first = metric.look_at(0.0)?.clone();
+    let first = metric.sample_exact(0.0)?.clone();
     let mut attempt = |precision: Precision, noise: f32| {
         let tracks = Tracks::new(&first.rows, &moving_numbers(motion, metric, noise), precision);
         // Nearly all of such times become frames, so the size is known before the work is done.
@@ -39,11 +39,11 @@ pub(super) fn bake(
         }
         Baker::new(metric, options, tracks, first.clone(), &survey.times).run(&survey.key_times)
     };
-    let mut frames = attempt(Precision::Half, NOISE);
-    // Along a long chain of bones, noise adds up.
+    let mut frames = attempt(Precision::Snorm16, NOISE);
+    // Fall back on float rotations, and then on keeping all noise, which adds up along a long chain of bones.
     for noise in [NOISE, 0.0] {
         if let Err(Error::ToleranceNotMet { .. }) = frames {
-            frames = attempt(Precision::Full, noise);
+            frames = attempt(Precision::Float32, noise);
         }
     }
     frames
@@ -115,9 +115,9 @@ impl<'a, 'motion> Baker<'a, 'motion> {
     /// Makes a frame at the time `reach` ahead, and passes those before it.
     fn keep(&mut self, reach: usize) -> Result<(), Error> {
         let time = self.pack(reach)?;
-        self.metric.look_at_pose(&self.cache[0].1);
+        self.metric.set_exact(&self.cache[0].1);
         // The only error here is from quantising.
-        let limit = if self.tracks.precision == Precision::Half { QUANTISING } else { MARGIN };
+        let limit = if self.tracks.precision == Precision::Snorm16 { QUANTISING } else { MARGIN };
         if self.error_at(1.0)? > limit {
             return Err(Error::ToleranceNotMet { time });
         }
@@ -135,10 +135,10 @@ impl<'a, 'motion> Baker<'a, 'motion> {
     /// Makes the time `reach` ahead the candidate, and returns it. Its pose is then the first in the cache.
     fn pack(&mut self, reach: usize) -> Result<f32, Error> {
         let time = self.ahead.nth(reach - 1);
-        let found = self.cache.iter().position(|cached| cached.0 == time).and_then(|index| self.cache.remove(index));
-        let pose = match found {
+        let cached = self.cache.iter().position(|cached| cached.0 == time);
+        let pose = match cached.and_then(|index| self.cache.remove(index)) {
             Some((_, pose)) => pose,
-            None => self.metric.look_at(time)?.clone(),
+            None => self.metric.sample_exact(time)?.clone(),
         };
         self.tracks.pack(&pose.rows, &self.anchor.1, &mut self.candidate);
         self.cache.truncate(CACHED_POSES - 1);
@@ -152,23 +152,31 @@ impl<'a, 'motion> Baker<'a, 'motion> {
         let from_the_middle = (reach / 2..reach).chain(0..reach / 2);
         let mut worst = 0.0f32;
         // The times that are passed come first, from the middle on, because that is where a line most often fails.
-        for is_between in [false, true] {
-            for step in from_the_middle.clone() {
-                let (from, to) = (if step == 0 { start } else { self.ahead.nth(step - 1) }, self.ahead.nth(step));
-                let passed = (!is_between && step > 0).then_some(from);
-                for time in passed.into_iter().chain(probes(from, to).filter(|_| is_between)) {
-                    self.metric.look_at(time)?;
-                    worst = worst.max(self.error_at((time - start) / (end - start))?);
-                    if worst > MARGIN {
-                        return Ok(worst);
-                    }
+        for step in from_the_middle.clone().filter(|&step| step > 0) {
+            worst = worst.max(self.error_on_line(start, end, self.ahead.nth(step - 1))?);
+            if worst > MARGIN {
+                return Ok(worst);
+            }
+        }
+        for step in from_the_middle {
+            let from = if step == 0 { start } else { self.ahead.nth(step - 1) };
+            for time in probes(from, self.ahead.nth(step)) {
+                worst = worst.max(self.error_on_line(start, end, time)?);
+                if worst > MARGIN {
+                    return Ok(worst);
                 }
             }
         }
         Ok(worst)
     }
 
-    /// Compares a point between the anchor and the candidate with the pose that the metric is looking at.
+    /// Returns the error at a time between the anchor, which is at `start`, and the candidate, which is at `end`.
+    fn error_on_line(&mut self, start: f32, end: f32, time: f32) -> Result<f32, Error> {
+        self.metric.sample_exact(time)?;
+        self.error_at((time - start) / (end - start))
+    }
+
+    /// Compares a point between the anchor and the candidate with the metric's exact pose.
     fn error_at(&mut self, fraction: f32) -> Result<f32, Error> {
         // At a frame's own time the sampler starts from that frame.
         let (from, fraction) = if fraction < 1.0 { (&self.anchor.1, fraction) } else { (&self.candidate, 0.0) };

@@ -15,6 +15,8 @@ const SIZE_FLOOR: f32 = 0.01;
 const COLLAPSED: f32 = 0.25;
 /// Finding the figure costs more than posing it, so it is done in one pose of so many.
 const POSES_A_SEARCH: usize = 4;
+/// Bones that are closer than this share of their distance from the origin differ only by rounding.
+const ROUNDING: f32 = 16.0 * f32::EPSILON;
 /// Keeps squared tolerances normal numbers.
 pub(super) const TINY: f32 = 1e-12;
 
@@ -25,7 +27,7 @@ pub(super) struct Figure {
     candidates: Vec<usize>,
     at_rest: f32,
     in_motion: f32,
-    /// By bone: the least that it is ever outside the figure's middle by, or zero if it is ever part of the figure.
+    /// By bone: its least distance from the figure's middle, or zero if it is ever part of the figure.
     apart: Vec<f32>,
     /// By bone: its greatest distance from the origin.
     reaches: Vec<f32>,
@@ -97,7 +99,7 @@ impl Figure {
         let mut distances: Vec<f32> = positions.clone().map(|position| position.distance(middle)).collect();
         distances.sort_unstable_by(f32::total_cmp);
         // Bones that lie on each other give no length to judge a gap by.
-        let rounding = 16.0 * f32::EPSILON * middle.length();
+        let rounding = ROUNDING * middle.length();
         for distance in distances {
             if radius > rounding && distance > GAP * radius {
                 break;

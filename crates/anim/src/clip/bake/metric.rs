@@ -1,4 +1,4 @@
-//! How far a baked pose is from the exact one, in model space, as a share of the tolerance.
+//! The error metric: how far a baked pose is from the exact one, in model space, as a share of the tolerance.
 
 use bunraku_math::glam::{Mat4, Vec4, Vec4Swizzles};
 
@@ -11,6 +11,10 @@ use crate::{Error, Matrices, Motion, Pose};
 pub(super) const AXIS_FLOOR: f32 = 1e-3;
 /// How many of the key times, and how many evenly spaced times, are looked at to find sizes.
 const SIZE_SAMPLES: usize = 32;
+/// The most error in an axis, in radians. Without it, a shell within the tolerance would let a bone face any way.
+const MAX_SHELL_ANGLE: f32 = 0.25;
+/// A float channel may always be off by this share of its value, which rounding to `f32` can make.
+const CHANNEL_ROUNDING: f32 = 8.0 * f32::EPSILON;
 
 pub(super) struct Metric<'a> {
     motion: &'a Motion,
@@ -33,7 +37,7 @@ pub(super) struct Bound {
     /// The least squared length that an axis counts as having.
     floor: f32,
     /// Whether the two errors add up, as they do at a point on the bone's shell.
-    adds: bool,
+    has_shell: bool,
 }
 
 /// How far a bone's own keys can be off before that alone uses the whole tolerance.
@@ -57,7 +61,7 @@ impl Bound {
     pub(super) fn weights(&self, exact: &Mat4) -> Weights {
         let lengths = squared_lengths(exact).max(Vec4::splat(self.floor));
         let squares = (lengths * (self.angle * self.angle)).with_w(self.distance * self.distance).recip();
-        Weights { squares, products: if self.adds { squares.sqrt() * (2.0 / self.distance) } else { Vec4::ZERO } }
+        Weights { squares, products: if self.has_shell { squares.sqrt() * (2.0 / self.distance) } else { Vec4::ZERO } }
     }
 
     /// Returns the square of a bone's error, as a share of the tolerance.
@@ -65,7 +69,7 @@ impl Bound {
     pub(super) fn squared_error(&self, weights: &Weights, exact: &Mat4, baked: &Mat4) -> f32 {
         let Mat4 { x_axis: x, y_axis: y, z_axis: z, .. } = (*baked - *exact).transpose();
         let errors = (x * x + y * y + z * z) * weights.squares;
-        if !self.adds {
+        if !self.has_shell {
             return errors.max_element();
         }
         // Of the two points on an axis, the worse is the one where the errors point the same way.
@@ -89,7 +93,8 @@ impl<'a> Metric<'a> {
         let mut figure = Figure::new(motion, &matrices);
         let mut longest_axes = vec![0.0f32; matrices.len()];
         let even = (0..=SIZE_SAMPLES).map(|step| motion.length() * step as f32 / SIZE_SAMPLES as f32);
-        for time in key_times.iter().copied().step_by(key_times.len().div_ceil(SIZE_SAMPLES).max(1)).chain(even) {
+        let some_keys = key_times.iter().copied().step_by(key_times.len().div_ceil(SIZE_SAMPLES).max(1));
+        for time in some_keys.chain(even) {
             motion.sample(time, &mut exact)?;
             exact.write_model_matrices(&mut matrices)?;
             figure.add(&matrices);
@@ -98,14 +103,17 @@ impl<'a> Metric<'a> {
             }
         }
 
-        let adds = options.storage == Storage::Compact;
-        // A shell within the tolerance would let a bone face any way.
-        let angle = if adds { (options.position_tolerance / options.shell).min(0.25) } else { options.axis_tolerance };
+        let has_shell = options.storage == Storage::Compact;
+        let angle = if has_shell {
+            (options.position_tolerance / options.shell).min(MAX_SHELL_ANGLE)
+        } else {
+            options.axis_tolerance
+        };
         let bound = |(size, longest_squared): (f32, f32)| Bound {
             distance: size * options.position_tolerance,
             angle,
             floor: (longest_squared.sqrt() * AXIS_FLOOR).max(TINY / angle).powi(2),
-            adds,
+            has_shell,
         };
         Ok(Self {
             motion,
@@ -136,17 +144,17 @@ impl<'a> Metric<'a> {
 
     /// Returns the error that is allowed in a float channel that has this value.
     pub(super) fn channel_allowance(&self, value: f32) -> f32 {
-        self.options.channel_tolerance.max(8.0 * f32::EPSILON * value.abs())
+        self.options.channel_tolerance.max(CHANNEL_ROUNDING * value.abs())
     }
 
     /// Samples the motion; errors are then measured from this pose.
-    pub(super) fn look_at(&mut self, time: f32) -> Result<&Pose, Error> {
+    pub(super) fn sample_exact(&mut self, time: f32) -> Result<&Pose, Error> {
         self.motion.sample(time, &mut self.exact)?;
         Ok(&self.exact)
     }
 
-    /// As `look_at`, for a pose that it has given before.
-    pub(super) fn look_at_pose(&mut self, exact: &Pose) {
+    /// As `sample_exact`, for a pose that it has given before.
+    pub(super) fn set_exact(&mut self, exact: &Pose) {
         self.exact.clone_from(exact);
     }
 
@@ -160,6 +168,7 @@ impl<'a> Metric<'a> {
     pub(super) fn errors(&mut self, baked: &Pose) -> Result<(f32, f32), Error> {
         self.exact.write_model_matrices(&mut self.exact_matrices)?;
         baked.write_model_matrices(&mut self.baked_matrices)?;
+        // `max` drops NaN, so a sum of everything is kept to show whether all was finite.
         let (mut bones, mut channels, mut sum) = (0.0f32, 0.0f32, Vec4::ZERO);
         for ((exact, baked), bound) in self.exact_matrices.iter().zip(self.baked_matrices.iter()).zip(&self.bounds) {
             bones = bones.max(bound.squared_error(&bound.weights(exact), exact, baked));

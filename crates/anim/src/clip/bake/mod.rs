@@ -1,7 +1,7 @@
 //! From a motion to a clip's frames.
 //!
-//! The [`Metric`] says how wrong a pose is, and the [`Survey`] at which times a frame may be needed. Each storage has
-//! a baker that works from those two.
+//! The [`Metric`] measures a pose's error, and the [`Survey`] lists the candidate times, at which a frame may be
+//! needed. Each storage has a baker that works from those two.
 
 mod compact;
 mod deviation;
@@ -22,6 +22,8 @@ use crate::{Error, Motion};
 
 /// A smooth stretch that needs more times than this is fighting rounding errors.
 const MAX_ADDED_TIMES: usize = 4096;
+/// The least that cutting a fast turn once costs: several frames of at least 64 bytes.
+const BYTES_PER_CUT: usize = 256;
 
 /// How a [`Clip`](crate::Clip) holds its frames. Everything that takes a clip takes either.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -30,8 +32,8 @@ pub enum Storage {
     /// Whole frames, ready to blend. It bakes at once, and is the faster while the clips in play fit in the cache.
     #[default]
     Fast,
-    /// Each number at a rate and a width of its own. It is several times smaller and slower to bake, and is the
-    /// faster when many different clips are in play.
+    /// Compressed: each number has its own sample rate and bit width. It is several times smaller, takes longer to
+    /// bake, and is the faster when many different clips are in play.
     #[doc(alias = "compressed")]
     Compact,
 }
@@ -59,10 +61,11 @@ pub struct BakeOptions {
     pub channel_tolerance: f32,
     /// The most memory for frames. The default is 256 MiB.
     pub max_bytes: usize,
-    /// The default is [`Storage::Fast`]. A motion that does not suit compact storage gets that too.
+    /// The default is [`Storage::Fast`], which is also used for a motion that does not suit compact storage.
     pub storage: Storage,
     /// For compact storage: points this far along each of a bone's axes, as a share of the skeleton's size, are held
     /// to the position tolerance too. The default is 0.3, which keeps the tip of a held sword steady.
+    #[doc(alias = "shell distance")]
     pub shell: f32,
 }
 
@@ -89,8 +92,7 @@ impl BakeOptions {
 pub(super) fn bake(motion: &Motion, options: &BakeOptions) -> Result<Frames, Error> {
     let key_times = survey::key_times(motion);
     let mut metric = Metric::new(motion, options, &key_times)?;
-    // Each cut through a turn costs several frames of at least 64 bytes.
-    let survey = Survey::of(motion, &metric, key_times, options.max_bytes / 256).ok_or(too_large(options))?;
+    let survey = Survey::of(motion, &metric, key_times, options.max_bytes / BYTES_PER_CUT).ok_or(too_large(options))?;
     if options.storage == Storage::Compact
         && let Some(frames) = compact::bake(motion, &mut metric, &survey, options.max_bytes)?
     {

@@ -12,12 +12,14 @@ use crate::{Interpolation, Key, KeyChain, KeyValue, Motion, RotationChain};
 
 /// Euler segments are cut so that they turn no farther than this; probes could miss whole turns otherwise.
 const MAX_TURN_DEGREES: f32 = 120.0;
-/// Keys are at unrelated times if those are this many times the keys of the longest chain, and no fewer than that.
+/// Keys are at unrelated times if there are over this many distinct times for each key of the longest chain.
 const UNRELATED: usize = 4;
+/// Up to this many key times are all kept, related or not.
 const FEW_TIMES: usize = 256;
 /// The share of the tolerance by which a key may lie off the lines from the nearest time. Probes see three quarters.
 const BEND: f32 = 0.5;
 
+/// The candidate times for a clip's frames.
 pub(super) struct Survey {
     /// Those of all keys within the motion's length.
     pub(super) key_times: Vec<f32>,
@@ -33,25 +35,26 @@ impl Survey {
         let length = motion.length();
         let longest = chain_times(motion).map(<[f32]>::len).max().unwrap_or(0);
         let is_thinned = key_times.len() > FEW_TIMES.max(UNRELATED * longest);
-        let mut needs = Needs { length, is_thinned, exact: vec![0.0, length], loose: Vec::new(), cuts_left: max_cuts };
+        let mut required =
+            RequiredTimes { length, is_thinned, exact: vec![0.0, length], spans: Vec::new(), cuts_left: max_cuts };
         for (bone, chains) in motion.bones() {
             let allowance = metric.allowance(bone);
-            needs.add(&chains.translation, allowance.translation);
-            needs.add(&chains.scale, allowance.angle * least_scale(&chains.scale).min_element());
+            required.add(&chains.translation, allowance.translation);
+            required.add(&chains.scale, allowance.angle * least_scale(&chains.scale).min_element());
             match &chains.rotation {
                 // A quaternion moves by half the angle.
-                RotationChain::Quaternion(chain) => needs.add(chain, allowance.angle / 2.0),
+                RotationChain::Quaternion(chain) => required.add(chain, allowance.angle / 2.0),
                 RotationChain::Euler(chain) => {
-                    needs.add(&chain.degrees, allowance.angle.to_degrees());
-                    needs.cut_turns(&chain.degrees)?;
+                    required.add(&chain.degrees, allowance.angle.to_degrees());
+                    required.cut_turns(&chain.degrees)?;
                 }
             }
         }
         for (_, chain) in motion.channels() {
-            needs.add(chain, metric.channel_allowance(0.0));
+            required.add(chain, metric.channel_allowance(0.0));
         }
-        let keys = if is_thinned { fewest_times(needs.loose, &key_times) } else { key_times.clone() };
-        Some(Self { times: distinct_within([keys, needs.exact].concat(), length), key_times, is_thinned })
+        let keys = if is_thinned { fewest_times(required.spans, &key_times) } else { key_times.clone() };
+        Some(Self { times: distinct_within([keys, required.exact].concat(), length), key_times, is_thinned })
     }
 }
 
@@ -74,16 +77,16 @@ fn chain_times(motion: &Motion) -> impl Iterator<Item = &[f32]> {
 }
 
 /// The times that the chains ask for.
-struct Needs {
+struct RequiredTimes {
     length: f32,
     is_thinned: bool,
     exact: Vec<f32>,
     /// Spans that must each hold a time, and hold a key.
-    loose: Vec<(f32, f32)>,
+    spans: Vec<(f32, f32)>,
     cuts_left: usize,
 }
 
-impl Needs {
+impl RequiredTimes {
     /// `allowance` is how far the chain's values can be off.
     fn add<T: KeyValue>(&mut self, chain: &KeyChain<T>, allowance: f32) {
         // A step becomes a ramp so short that no time lies on it.
@@ -97,11 +100,11 @@ impl Needs {
         }
         let times = chain.times();
         for (index, &time) in times.iter().enumerate().filter(|(_, time)| (0.0..=self.length).contains(*time)) {
-            let [before, after] = [index.checked_sub(1), Some(index).filter(|_| index + 1 < times.len())];
-            let gaps = [before, after].into_iter().flatten().map(|segment| times[segment + 1] - times[segment]);
+            let gap_before = if index > 0 { time - times[index - 1] } else { 0.0 };
+            let gap_after = times.get(index + 1).map_or(0.0, |next| next - time);
             // With no time near them, many small bends could hide a large one.
-            let slack = (BEND * allowance / chain.bend_at(index)).min(gaps.fold(0.0, f32::max) / 2.0);
-            self.loose.push((time - slack, time + slack));
+            let slack = (BEND * allowance / chain.bend_at(index)).min(gap_before.max(gap_after) / 2.0);
+            self.spans.push((time - slack, time + slack));
         }
     }
 
@@ -120,7 +123,8 @@ impl Needs {
     }
 }
 
-/// Returns the fewest of the key times that leave no span empty: the last that the earliest open span holds, in turn.
+/// Returns the fewest of the key times that leave no span empty. This is greedy interval stabbing: spans are taken by
+/// their ends, and one that holds no time yet gets its last key time.
 fn fewest_times(mut spans: Vec<(f32, f32)>, key_times: &[f32]) -> Vec<f32> {
     spans.sort_unstable_by(|one, other| one.1.total_cmp(&other.1));
     let mut times: Vec<f32> = Vec::new();

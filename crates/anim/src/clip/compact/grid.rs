@@ -8,8 +8,9 @@ use crate::clip::bytes::{Reader, Writer};
 
 /// A time counts as on an even step if it is off by no more than the rounding of `f32`, or by this share of a step.
 const STEP_SLACK: f64 = 1e-4;
-/// The rounding of a time, relative to it. The steps of a run are at least `MIN_STEP` times that.
+/// The rounding of a time, relative to it.
 const ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
+/// The steps of a run are at least this many times that rounding.
 const MIN_STEP: f64 = 16.0;
 
 /// The end of one run, and the start of the next. Its time is exact.
@@ -50,8 +51,8 @@ impl<'a> Grid<'a> {
         runs.chain(self.0.last().map(|last| last.time))
     }
 
-    /// Returns the index before a time, which is clamped, and the way to the next. The end is the whole way from the
-    /// last index but one.
+    /// Returns the index before a time, which is clamped, and the fraction to the next. The end is a fraction of 1
+    /// from the last index but one.
     #[inline(always)]
     pub(super) fn locate(self, time: f32) -> (usize, f32) {
         let [_, inner @ .., _] = self.0 else { return (0, 0.0) };

@@ -20,8 +20,8 @@ pub(in crate::clip) struct Rate(pub(in crate::clip) u8);
 impl Rate {
     /// Returns the rates that differ for so many frames, the fastest first. One frame has none.
     pub(in crate::clip) fn all(frames: usize) -> impl Iterator<Item = Self> {
-        let slowest = (frames > 1).then(|| (frames - 1).next_power_of_two().ilog2() as u8);
-        slowest.into_iter().flat_map(|slowest| 0..=slowest).map(Self)
+        let count = if frames > 1 { (frames - 1).next_power_of_two().ilog2() as u8 + 1 } else { 0 };
+        (0..count).map(Self)
     }
 
     pub(in crate::clip) fn points(self, frames: usize) -> usize {
@@ -34,7 +34,8 @@ impl Rate {
         (1 << self.0).min(frames - 1 - (point << self.0))
     }
 
-    /// Returns the point before a frame, which is not the last; the frame's way to the next; and one frame's share.
+    /// Returns the control point before a frame, the frame's fraction to the next point, and the fraction that one
+    /// frame adds. The frame must not be the last.
     #[inline(always)]
     pub(super) fn locate(self, frame: usize, frames: usize) -> (usize, f32, f32) {
         let point = frame >> self.0;

@@ -24,7 +24,7 @@ use prefetch::Prefetcher;
 pub(super) use stored::MAX_LINEAR;
 use stream::Stream;
 pub(super) use stream::{Constant, GROUP_BYTES};
-use table::{Numbers, Plan, Table};
+use table::{Layout, Numbers, Table};
 
 use super::binding::Binding;
 use crate::rows::Rows;
@@ -56,6 +56,7 @@ impl CompactFrames {
         constants: &[Constant],
         mut lanes: Vec<(Lane, &[u32])>,
     ) -> Self {
+        // Rotations come first, then the linear numbers. Each kind counts its targets from its own start.
         let split = rest.rotation_numbers() as u32;
         lanes.sort_by_key(|(lane, _)| (lane.target >= split, lane.rate, lane.target));
         let kinds = [0..split, split..u32::MAX].map(|kind| {
@@ -63,19 +64,19 @@ impl CompactFrames {
             let lanes = lanes.map(|lane| Lane { target: lane.target - kind.start, ..lane }).collect();
             Numbers { constants: constants_in(constants, &kind), lanes }
         });
-        let plan = Plan::new(Grid(frames), Grid(keys), kinds);
+        let layout = Layout::new(Grid(frames), Grid(keys), kinds);
 
-        let mut bits = vec![0; plan.code_bytes + WINDOW];
-        for (placed, (_, codes)) in plan.streams().into_iter().flat_map(Stream::lanes).zip(&lanes) {
+        let mut bits = vec![0; layout.code_bytes + WINDOW];
+        for (packed, (_, codes)) in layout.streams().into_iter().flat_map(Stream::lanes).zip(&lanes) {
             for (point, &code) in codes.iter().enumerate() {
-                placed.write(&mut bits, point, code);
+                packed.write(&mut bits, point, code);
             }
         }
-        Self::new(&plan, &bits[..plan.code_bytes])
+        Self::new(&layout, &bits[..layout.code_bytes])
     }
 
-    fn new(plan: &Plan<'_>, bits: &[u8]) -> Self {
-        let table = plan.to_table(bits);
+    fn new(layout: &Layout<'_>, bits: &[u8]) -> Self {
+        let table = layout.to_table(bits);
         let prefetcher = Prefetcher::new(table.frames(), table.streams());
         Self {
             codes: table.words().clone(),
@@ -87,7 +88,7 @@ impl CompactFrames {
     }
 
     /// Returns the same codes, with each lane sent to its place in another skeleton's pose.
-    pub(super) fn bound(&self, source_rest: &Rows, target_rest: &Rows, binding: &Binding) -> Self {
+    pub(super) fn bind(&self, source_rest: &Rows, target_rest: &Rows, binding: &Binding) -> Self {
         let [rotations, linear] = self.table.streams();
         // A rotation's length is part of its code, so the numbers come from here and not from a sampled pose.
         let mut still = source_rest.clone();
@@ -102,7 +103,7 @@ impl CompactFrames {
             let lane = |lane: Lane| Lane { target: target(lane.target as usize).unwrap_or(MAX_NUMBERS) as u32, ..lane };
             Numbers {
                 constants: constants_in(&constants, &kind),
-                lanes: stream.lanes().map(|placed| lane(placed.lane)).collect(),
+                lanes: stream.lanes().map(|packed| lane(packed.lane)).collect(),
             }
         };
         let split = target_rest.rotation_numbers() as u32;
@@ -110,7 +111,7 @@ impl CompactFrames {
             moved(rotations, 0..split, &|number| binding.rotation_number(number)),
             moved(linear, split..u32::MAX, &|number| binding.linear_number(number)),
         ];
-        Self { table: Plan::new(self.frames(), self.keys(), kinds).to_table(&[]), ..self.clone() }
+        Self { table: Layout::new(self.frames(), self.keys(), kinds).to_table(&[]), ..self.clone() }
     }
 
     #[inline(always)]

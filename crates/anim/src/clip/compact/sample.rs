@@ -27,7 +27,7 @@ impl CompactFrames {
                 (*earlier, *later) = (*rest, *rest);
             }
         }
-        let (at, [rotation_stream, linear_stream]) = (self.place(time), self.table.streams());
+        let (at, [rotation_stream, linear_stream]) = (self.locate(time), self.table.streams());
         at.decode_rotations(
             simd,
             rotation_stream,
@@ -44,9 +44,10 @@ impl CompactFrames {
         at.decode_linear(simd, linear_stream, bytemuck::cast_slice_mut(linear));
     }
 
-    /// The plain form of `sample`, for one bone.
+    /// The scalar form of `sample`, for one bone.
     pub(in crate::clip) fn sample_local(&self, rest: &Rows, time: f32, bone: usize) -> Transform {
-        let (at @ Place { fraction, .. }, [rotation_stream, linear_stream]) = (self.place(time), self.table.streams());
+        let (at @ Cursor { fraction, .. }, [rotation_stream, linear_stream]) =
+            (self.locate(time), self.table.streams());
         let [x, y, z, w, linear @ ..] = rest.numbers_of(bone);
         let (rest_rotations, rest_linear) = rest.floats().split_at(rest.rotation_numbers());
 
@@ -67,23 +68,23 @@ impl CompactFrames {
     }
 
     #[inline(always)]
-    fn place(&self, time: f32) -> Place<'_> {
+    fn locate(&self, time: f32) -> Cursor<'_> {
         let (frame, fraction) = self.frames().locate(time);
-        Place { bits: self.bits(), frames: self.frames().len(), frame, fraction }
+        Cursor { bits: self.bits(), frames: self.frames().len(), frame, fraction }
     }
 }
 
 /// A time among a clip's codes.
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct Cursor<'a> {
     bits: &'a [u8],
     frames: usize,
-    /// The frame before the time, and the way to the next.
+    /// The frame before the time, and the fraction to the next.
     frame: usize,
     fraction: f32,
 }
 
-impl Place<'_> {
+impl Cursor<'_> {
     #[inline(always)]
     fn decode_rotations<S: Simd>(self, simd: S, stream: Stream<'_>, earlier: &mut [f32], later: &mut [f32]) {
         let later = &mut later[..earlier.len()];
@@ -92,10 +93,10 @@ impl Place<'_> {
             later[constant.target as usize] = constant.value;
         }
         for group in stream.groups {
-            let (point, way, share) = group.rate().locate(self.frame, self.frames);
+            let (point, along, per_frame) = group.rate().locate(self.frame, self.frames);
             let (from, change) = decode(simd, self.bits, group, point);
-            let firsts = change.mul_add(way, from).to_array();
-            let seconds = change.mul_add(way + share, from).to_array();
+            let firsts = change.mul_add(along, from).to_array();
+            let seconds = change.mul_add(along + per_frame, from).to_array();
             for slot in 0..8 {
                 let target = (group.fields[slot] >> Group::TARGET_SHIFT) as usize;
                 if target < earlier.len() {
@@ -111,9 +112,9 @@ impl Place<'_> {
     fn decode_linear<S: Simd>(self, simd: S, stream: Stream<'_>, numbers: &mut [f32]) {
         stream.write_constants(numbers);
         for group in stream.groups {
-            let (point, way, share) = group.rate().locate(self.frame, self.frames);
+            let (point, along, per_frame) = group.rate().locate(self.frame, self.frames);
             let (from, change) = decode(simd, self.bits, group, point);
-            let values = change.mul_add(way + share * self.fraction, from).to_array();
+            let values = change.mul_add(along + per_frame * self.fraction, from).to_array();
             for (field, value) in group.fields.iter().zip(values) {
                 match numbers.get_mut((field >> Group::TARGET_SHIFT) as usize) {
                     Some(number) => *number = value,
@@ -133,12 +134,12 @@ impl Place<'_> {
             }
         }
         let mut later = earlier;
-        for placed in stream.lanes() {
-            if let Some(slot) = slot_of(placed.lane.target) {
-                let (point, way, share) = placed.lane.rate.locate(self.frame, self.frames);
+        for packed in stream.lanes() {
+            if let Some(slot) = slot_of(packed.lane.target) {
+                let (point, along, per_frame) = packed.lane.rate.locate(self.frame, self.frames);
                 let [from, to] =
-                    [point, point + 1].map(|point| placed.lane.range.decode(placed.read(self.bits, point)));
-                (earlier[slot], later[slot]) = (from + (to - from) * way, from + (to - from) * (way + share));
+                    [point, point + 1].map(|point| packed.lane.range.decode(packed.read(self.bits, point)));
+                (earlier[slot], later[slot]) = (from + (to - from) * along, from + (to - from) * (along + per_frame));
             }
         }
         [earlier, later]

@@ -1,7 +1,7 @@
 //! The compact storage in a baked file. No offset is stored, so none can be wrong.
 
 use super::stream::Group;
-use super::table::{Numbers, Plan};
+use super::table::{Layout, Numbers};
 use super::{CompactFrames, Constant, Grid, Lane, MAX_NUMBERS, MAX_WIDTH, Range, Rate};
 use crate::clip::bytes::{Reader, Writer};
 use crate::{Error, Skeleton};
@@ -23,7 +23,8 @@ impl CompactFrames {
                 out.count(constant.target as usize);
                 out.float(constant.value);
             });
-            let lanes: Vec<Lane> = stream.lanes().map(|placed| placed.lane).collect();
+            let lanes: Vec<Lane> = stream.lanes().map(|packed| packed.lane).collect();
+            // Only the size is wanted here.
             Group::lay_out(&lanes, self.frames().len(), &mut code_bytes);
             let sections: Vec<&[Lane]> = lanes.chunk_by(|one, other| one.rate == other.rate).collect();
             out.list(&sections, |out, lanes| {
@@ -47,6 +48,7 @@ impl CompactFrames {
         let rest = skeleton.rest_rows();
         input.check(rest.floats().len() < MAX_NUMBERS, "the skeleton is too large for a compact clip")?;
         let (bones, groups) = (skeleton.bones().len(), skeleton.bones().len().div_ceil(8));
+        // A group of eight bones has 32 rotation numbers, and 24 each of translation and scale. Padding is no target.
         let is_rotation = |number: usize| number / 32 * 8 + number % 8 < bones;
         let is_linear = |number: usize| match number.checked_sub(48 * groups) {
             Some(channel) => channel < skeleton.channels().len(),
@@ -55,8 +57,8 @@ impl CompactFrames {
         let rotations = read_numbers(&is_rotation, MAX_ROTATION, frames.len(), input)?;
         let linear = read_numbers(&is_linear, MAX_LINEAR, frames.len(), input)?;
 
-        let plan = Plan::new(frames, keys.as_deref().map_or(frames, Grid), [rotations, linear]);
-        Ok(Self::new(&plan, input.bytes(plan.code_bytes)?))
+        let layout = Layout::new(frames, keys.as_deref().map_or(frames, Grid), [rotations, linear]);
+        Ok(Self::new(&layout, input.bytes(layout.code_bytes)?))
     }
 }
 

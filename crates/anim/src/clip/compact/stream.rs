@@ -85,13 +85,13 @@ impl Group {
         self.first_byte as usize + point * self.row_bytes as usize
     }
 
-    fn lanes(&self) -> impl Iterator<Item = Placed> + '_ {
+    fn lanes(&self) -> impl Iterator<Item = PackedLane> + '_ {
         let slots = (0..8).filter(|&slot| slot == 0 || self.fields[slot] != self.fields[slot - 1]);
         slots.map(|slot| {
             let (field, range) = (self.fields[slot], Range(self.ranges[slot]));
             let (start, width) =
                 ((field >> Self::START_SHIFT & Self::START_BITS) as usize, (field & Self::WIDTH_BITS) as u8);
-            Placed {
+            PackedLane {
                 lane: Lane { target: field >> Self::TARGET_SHIFT, rate: self.rate(), width, range },
                 first_byte: self.window(0) + start / 8,
                 first_bit: start % 8,
@@ -103,14 +103,14 @@ impl Group {
 
 /// A lane, and where its codes are.
 #[derive(Clone, Copy)]
-pub(super) struct Placed {
+pub(super) struct PackedLane {
     pub(super) lane: Lane,
     first_byte: usize,
     first_bit: usize,
     row_bytes: usize,
 }
 
-impl Placed {
+impl PackedLane {
     pub(super) fn read(&self, bits: &[u8], point: usize) -> u32 {
         let bytes = &bits[self.first_byte + point * self.row_bytes..];
         u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]) >> self.first_bit & ((1 << self.lane.width) - 1)
@@ -127,7 +127,7 @@ impl Placed {
 
 impl<'a> Stream<'a> {
     /// Returns the lanes in the order in which they were given.
-    pub(super) fn lanes(self) -> impl Iterator<Item = Placed> + 'a {
+    pub(super) fn lanes(self) -> impl Iterator<Item = PackedLane> + 'a {
         self.groups.iter().flat_map(Group::lanes)
     }
 

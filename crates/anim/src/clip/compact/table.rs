@@ -26,7 +26,7 @@ pub(super) struct Table {
     words: Arc<[u32]>,
     /// Where each part ends.
     ends: [u32; 6],
-    /// Otherwise the keys lie on the frames.
+    /// Whether the key times are stored. Otherwise they are the frames' times.
     has_keys: bool,
 }
 
@@ -37,17 +37,20 @@ pub(super) struct Numbers {
 }
 
 /// A table that is laid out, and waits for its codes.
-pub(super) struct Plan<'a> {
+pub(super) struct Layout<'a> {
     frames: Grid<'a>,
     keys: Grid<'a>,
     kinds: [(Vec<Constant>, Vec<Group>); 2],
     pub(super) code_bytes: usize,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Layout<'a> {
     pub(super) fn new(frames: Grid<'a>, keys: Grid<'a>, kinds: [Numbers; 2]) -> Self {
         let mut code_bytes = 0;
-        let kinds = kinds.map(|kind| (kind.constants, Group::lay_out(&kind.lanes, frames.len(), &mut code_bytes)));
+        let [rotations, linear] = kinds;
+        let rotation_groups = Group::lay_out(&rotations.lanes, frames.len(), &mut code_bytes);
+        let linear_groups = Group::lay_out(&linear.lanes, frames.len(), &mut code_bytes);
+        let kinds = [(rotations.constants, rotation_groups), (linear.constants, linear_groups)];
         Self { frames, keys, kinds, code_bytes }
     }
 
@@ -65,11 +68,11 @@ impl<'a> Plan<'a> {
             cast_slice(linear.groups),
             if has_keys { cast_slice(self.keys.0) } else { &[] },
         ];
-        let mut words = Vec::new();
-        let ends = parts.map(|part| {
+        let (mut words, mut ends) = (Vec::new(), [0; 6]);
+        for (end, part) in ends.iter_mut().zip(parts) {
             words.extend_from_slice(part);
-            words.len() as u32
-        });
+            *end = words.len() as u32;
+        }
         let first_code = words.len();
         words.resize(first_code + (bits.len() + WINDOW).div_ceil(size_of::<u32>()), 0);
         bytemuck::cast_slice_mut(&mut words[first_code..])[..bits.len()].copy_from_slice(bits);

@@ -17,7 +17,7 @@ use crate::Transform;
 use crate::rows::Rows;
 
 /// Stands for a lane that the pose does not have.
-const NOWHERE: u32 = u32::MAX;
+const UNUSED_LANE: u32 = u32::MAX;
 
 pub(super) struct FastFrames {
     pub(super) timeline: Timeline,
@@ -41,9 +41,9 @@ impl FastFrames {
     }
 
     /// Returns the same words, with each lane sent to its place in another skeleton's pose.
-    pub(super) fn bound(&self, binding: &Binding) -> Self {
+    pub(super) fn bind(&self, binding: &Binding) -> Self {
         let loose = |moving: &Moving, target: &dyn Fn(usize) -> Option<usize>| {
-            let targets = moving.lanes().flatten().map(|lane| target(lane).map_or(NOWHERE, |target| target as u32));
+            let targets = moving.lanes().flatten().map(|lane| target(lane).map_or(UNUSED_LANE, |target| target as u32));
             Moving { whole: [].into(), loose: targets.collect() }
         };
         let rotations = loose(&self.tracks.rotations, &|bone| binding.bone(bone));
@@ -59,12 +59,12 @@ impl FastFrames {
 
     #[inline(always)]
     fn between(&self, time: f32) -> Between<'_> {
-        let place = self.timeline.locate(time);
+        let pair = self.timeline.locate(time);
         let rows = self.tracks.rows_per_frame();
         Between {
-            from: &self.words[place.from * rows..][..rows],
-            to: &self.words[place.to * rows..][..rows],
-            fraction: place.fraction,
+            from: &self.words[pair.from * rows..][..rows],
+            to: &self.words[pair.to * rows..][..rows],
+            fraction: pair.fraction,
         }
     }
 }

@@ -8,7 +8,7 @@ use super::tracks::{HIGH_HALF, Moving, Precision, Tracks, Words};
 use crate::Transform;
 use crate::rows::Rows;
 
-/// Two frames, and the way from the first to the second.
+/// Two frames, and the fraction from the first to the second.
 #[derive(Clone, Copy)]
 pub(in crate::clip) struct Between<'a> {
     pub(in crate::clip) from: &'a [Words],
@@ -26,17 +26,17 @@ impl Tracks {
         let (to_rotations, to_linear) = between.to.split_at(self.rotation_rows());
         let (rotations, linear) = pose.split_mut();
         match self.precision {
-            Precision::Half => {
+            Precision::Snorm16 => {
                 sample_rotations::<S, 2>(&self.rotations, from_rotations, to_rotations, fraction, rotations, unneeded)
             }
-            Precision::Full => {
+            Precision::Float32 => {
                 sample_rotations::<S, 4>(&self.rotations, from_rotations, to_rotations, fraction, rotations, unneeded)
             }
         }
         sample_linear(&self.linear, from_linear, to_linear, fraction, linear);
     }
 
-    /// The plain form of `sample`, for one bone of a pose that has `groups` groups.
+    /// The scalar form of `sample`, for one bone of a pose that has `groups` groups.
     pub(in crate::clip) fn sample_local(&self, between: Between<'_>, groups: usize, bone: usize) -> Transform {
         let Between { from, to, fraction } = between;
         let (group, lane) = (bone / 8, bone % 8);

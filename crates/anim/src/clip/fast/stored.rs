@@ -2,25 +2,25 @@
 
 use bunraku_math::glam::Vec4;
 
-use super::tracks::Moving;
-use super::{FastFrames, NOWHERE, Precision, Tracks, Words};
+use super::tracks::{Moving, SNORM16_ONE};
+use super::{FastFrames, Precision, Tracks, UNUSED_LANE, Words};
 use crate::clip::bytes::{Reader, Writer};
 use crate::{Error, Skeleton};
 
 /// A stored rotation's squared length may be this far from 1.
 const UNIT_SLACK: f32 = 1e-2;
-/// What a rotation's components are multiplied by when they are read from 16 bits.
-const HALF_SCALE: f32 = 32767.0 * 65536.0;
+/// What a rotation's components are multiplied by when they are read into the high half of a word.
+const SNORM16_SCALE: f32 = SNORM16_ONE * 65536.0;
 
 impl FastFrames {
     pub(in crate::clip) fn write(&self, skeleton: &Skeleton, out: &mut Writer) {
         for times in [self.timeline.times(), &self.key_times] {
             out.list(times, |out, &time| out.float(time));
         }
-        out.flag(self.tracks.precision == Precision::Full);
+        out.flag(self.tracks.precision == Precision::Float32);
         for moving in [&self.tracks.rotations, &self.tracks.linear] {
             out.list(&moving.whole, |out, &vector| out.count(vector as usize));
-            out.list(&moving.loose, |out, &lane| out.optional((lane != NOWHERE).then_some(lane as usize)));
+            out.list(&moving.loose, |out, &lane| out.optional((lane != UNUSED_LANE).then_some(lane as usize)));
         }
         let mut still = skeleton.rest_rows().clone();
         self.tracks.write_constants(&mut still);
@@ -35,7 +35,7 @@ impl FastFrames {
     pub(in crate::clip) fn read(skeleton: &Skeleton, length: f32, input: &mut Reader<'_>) -> Result<Self, Error> {
         let (times, key_times) = (read_times(length, input)?, read_times(length, input)?);
         input.check(times.first() == Some(&0.0) && times.last() == Some(&length), "the frames do not span the clip")?;
-        let precision = if input.flag()? { Precision::Full } else { Precision::Half };
+        let precision = if input.flag()? { Precision::Float32 } else { Precision::Snorm16 };
 
         let mut still = skeleton.rest_rows().clone();
         let rotations = read_moving(still.split().0.len(), input)?;
@@ -55,20 +55,28 @@ impl FastFrames {
         Ok(frames)
     }
 
-    /// Returns whether linear numbers are finite, and each rotation is of unit length and beside the one before it.
     fn can_be_blended(&self) -> bool {
-        let (precision, rotation_rows) = (self.tracks.precision, self.tracks.rotation_rows());
-        let scale = if precision == Precision::Half { HALF_SCALE } else { 1.0 };
-        let frames = self.words.chunks(self.tracks.rows_per_frame().max(1));
-        frames.clone().take(1).chain(frames.clone()).zip(frames).all(|(previous, frame)| {
-            let rotations_blend = (0..rotation_rows).step_by(precision.rows_per_block()).all(|block| {
-                (0..8).all(|lane| {
-                    let [from, to] = [previous, frame].map(|frame| precision.read(&frame[block..], lane) / scale);
-                    is_unit(to) && from.dot(to) > -UNIT_SLACK
-                })
-            });
-            let numbers: &[f32] = bytemuck::cast_slice(&frame[rotation_rows..]);
-            rotations_blend && numbers.iter().all(|number| number.is_finite())
+        let mut previous = None;
+        for frame in self.words.chunks(self.tracks.rows_per_frame().max(1)) {
+            let linear: &[f32] = bytemuck::cast_slice(&frame[self.tracks.rotation_rows()..]);
+            let is_finite = linear.iter().all(|number| number.is_finite());
+            if !(is_finite && self.rotations_follow(previous.unwrap_or(frame), frame)) {
+                return false;
+            }
+            previous = Some(frame);
+        }
+        true
+    }
+
+    /// Returns whether each rotation of a frame is of unit length, and in the hemisphere that it had before.
+    fn rotations_follow(&self, previous: &[Words], frame: &[Words]) -> bool {
+        let precision = self.tracks.precision;
+        let scale = if precision == Precision::Snorm16 { SNORM16_SCALE } else { 1.0 };
+        (0..self.tracks.rotation_rows()).step_by(precision.rows_per_block()).all(|block| {
+            (0..8).all(|lane| {
+                let [from, to] = [previous, frame].map(|frame| precision.read(&frame[block..], lane) / scale);
+                is_unit(to) && from.dot(to) > -UNIT_SLACK
+            })
         })
     }
 }
@@ -87,7 +95,7 @@ fn read_times(length: f32, input: &mut Reader<'_>) -> Result<Vec<f32>, Error> {
 /// `vectors` is how many the pose has of this kind.
 fn read_moving(vectors: usize, input: &mut Reader<'_>) -> Result<Moving, Error> {
     let whole = input.list(|input| Ok(input.index(vectors)? as u32))?;
-    let loose = input.list(|input| Ok(input.optional_index(8 * vectors)?.map_or(NOWHERE, |lane| lane as u32)))?;
+    let loose = input.list(|input| Ok(input.optional_index(8 * vectors)?.map_or(UNUSED_LANE, |lane| lane as u32)))?;
     let is_apart = |lane: &u32| whole.binary_search(&(lane / 8)).is_err();
     input.check(whole.is_sorted_by(|a, b| a < b) && loose.iter().all(is_apart), "a track is stored twice")?;
     Ok(Moving { whole: whole.into(), loose: loose.into() })

@@ -12,24 +12,58 @@ use crate::rows::Rows;
 pub(in crate::clip) struct Words(pub(super) [i32; 8]);
 
 pub(in crate::clip) const HIGH_HALF: i32 = !0xffff;
+/// The 16-bit number that stands for 1.
+pub(super) const SNORM16_ONE: f32 = 32767.0;
 
 /// How a frame holds rotations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::clip) enum Precision {
-    /// Two rows for eight: x above y in one word, z above w in the next.
-    Half,
-    /// Four rows of floats for eight.
-    Full,
+    /// Signed 16-bit fixed point, two rows for eight bones: x above y in one word, z above w in the next.
+    Snorm16,
+    /// Four rows of floats for eight bones.
+    Float32,
 }
 
 impl Precision {
     #[inline(always)]
     pub(in crate::clip) fn rows_per_block(self) -> usize {
         match self {
-            Self::Half => 2,
-            Self::Full => 4,
+            Self::Snorm16 => 2,
+            Self::Float32 => 4,
         }
     }
+
+    /// Returns a lane of a block, not normalised.
+    pub(in crate::clip) fn read(self, block: &[Words], lane: usize) -> Vec4 {
+        let word = |row: usize| block[row].0[lane];
+        Vec4::from_array(match self {
+            Self::Snorm16 => {
+                [word(0) & HIGH_HALF, word(0) << 16, word(1) & HIGH_HALF, word(1) << 16].map(|number| number as f32)
+            }
+            Self::Float32 => bytemuck::cast([word(0), word(1), word(2), word(3)]),
+        })
+    }
+
+    fn write(self, block: &mut [Words], lane: usize, rotation: Vec4) {
+        match self {
+            Self::Snorm16 => {
+                block[0].0[lane] = pair(rotation.x, rotation.y);
+                block[1].0[lane] = pair(rotation.z, rotation.w);
+            }
+            Self::Float32 => {
+                let words: [i32; 4] = bytemuck::cast(rotation);
+                for (row, word) in block.iter_mut().zip(words) {
+                    row.0[lane] = word;
+                }
+            }
+        }
+    }
+}
+
+/// Packs two numbers from -1 to 1.
+fn pair(high: f32, low: f32) -> i32 {
+    let quantise = |value: f32| (value * SNORM16_ONE + 0.5f32.copysign(value)) as i16 as i32;
+    quantise(high) << 16 | quantise(low) & !HIGH_HALF
 }
 
 /// The tracks of one kind that move. Those that fill most of a vector in the pose are stored as that vector;
@@ -178,38 +212,4 @@ impl Tracks {
             *row = bytemuck::cast(lanes.map(|lane| numbers[lane]));
         }
     }
-}
-
-impl Precision {
-    /// Returns a lane of a block, not normalised.
-    pub(in crate::clip) fn read(self, block: &[Words], lane: usize) -> Vec4 {
-        let word = |row: usize| block[row].0[lane];
-        Vec4::from_array(match self {
-            Self::Half => {
-                [word(0) & HIGH_HALF, word(0) << 16, word(1) & HIGH_HALF, word(1) << 16].map(|number| number as f32)
-            }
-            Self::Full => bytemuck::cast([word(0), word(1), word(2), word(3)]),
-        })
-    }
-
-    fn write(self, block: &mut [Words], lane: usize, rotation: Vec4) {
-        match self {
-            Self::Half => {
-                block[0].0[lane] = pair(rotation.x, rotation.y);
-                block[1].0[lane] = pair(rotation.z, rotation.w);
-            }
-            Self::Full => {
-                let words: [i32; 4] = bytemuck::cast(rotation);
-                for (row, word) in block.iter_mut().zip(words) {
-                    row.0[lane] = word;
-                }
-            }
-        }
-    }
-}
-
-/// Packs two numbers from -1 to 1.
-fn pair(high: f32, low: f32) -> i32 {
-    let quantise = |value: f32| (value * 32767.0 + 0.5f32.copysign(value)) as i16 as i32;
-    quantise(high) << 16 | quantise(low) & !HIGH_HALF
 }

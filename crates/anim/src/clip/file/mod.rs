@@ -35,7 +35,7 @@ pub struct ClipSet {
 }
 
 impl ClipSet {
-    /// Gathers clips of either storage.
+    /// Returns a set of these clips, which may be of either storage.
     ///
     /// # Errors
     ///
@@ -47,6 +47,7 @@ impl ClipSet {
     }
 
     /// Returns whether bytes begin as a baked file does. The first eight are enough.
+    #[doc(hidden)]
     pub fn is_baked_file(bytes: &[u8]) -> bool {
         bytes.starts_with(&MAGIC[..8])
     }
@@ -92,7 +93,7 @@ impl ClipSet {
     ///
     /// # Errors
     ///
-    /// If a clip is [mirrored](Clip::mirrored) as it is sampled, or the file would pass 4 GiB.
+    /// If a clip comes from [`Clip::mirrored`], or the file would pass 4 GiB.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         if self.clips.iter().any(|clip| clip.0.mirror.is_some()) {
             return Err(Error::Invalid(

@@ -59,8 +59,9 @@ pub(super) fn write_skeleton(skeleton: &Skeleton, out: &mut Writer) {
         out.optional(channel.bone);
         out.float(channel.rest);
     });
-    let roles = skeleton.bones().iter().map(|bone| role_number(bone.role)).enumerate();
-    out.list(&roles.filter(|&(_, number)| number > 0).collect::<Vec<_>>(), |out, &(bone, number)| {
+    let numbers = skeleton.bones().iter().map(|bone| role_number(bone.role));
+    let known_roles: Vec<(usize, usize)> = numbers.enumerate().filter(|&(_, number)| number > 0).collect();
+    out.list(&known_roles, |out, &(bone, number)| {
         out.count(bone);
         out.count(number);
     });
@@ -69,23 +70,20 @@ pub(super) fn write_skeleton(skeleton: &Skeleton, out: &mut Writer) {
 pub(super) fn read_skeleton(input: &mut Reader<'_>) -> Result<Skeleton, Error> {
     let vector = |input: &mut Reader<'_>| Ok::<_, Error>(Vec3::new(input.float()?, input.float()?, input.float()?));
     let mut bones = input.list(|input| {
-        let (name, parent, node) =
-            (input.text()?, input.optional_index(usize::MAX)?, input.optional_index(usize::MAX)?);
+        let name = input.text()?;
+        let parent = input.optional_index(usize::MAX)?;
+        let node = input.optional_index(usize::MAX)?;
         let translation = vector(input)?;
-        let rotation = Quat::from_vec4(vector(input)?.extend(input.float()?));
-        Ok(Bone {
-            name,
-            parent,
-            node,
-            role: Role::Unknown,
-            rest: Transform { translation, rotation, scale: vector(input)? },
-        })
+        let rotation = Quat::from_xyzw(input.float()?, input.float()?, input.float()?, input.float()?);
+        let scale = vector(input)?;
+        Ok(Bone { name, parent, node, role: Role::Unknown, rest: Transform { translation, rotation, scale } })
     })?;
     let channels = input.list(|input| {
         Ok(Channel { name: input.text()?, bone: input.optional_index(usize::MAX)?, rest: input.float()? })
     })?;
     let count = bones.len();
-    for (bone, number) in input.list(|input| Ok((input.index(count)?, input.index(FIRST_VALUE + count)?)))? {
+    let roles = input.list(|input| Ok((input.index(count)?, input.index(FIRST_VALUE + count)?)))?;
+    for (bone, number) in roles {
         bones[bone].role = numbered_role(number);
     }
     Skeleton::with_channels(bones, channels).map_err(|error| input.error(format_args!("the skeleton: {error}")))

@@ -20,9 +20,10 @@ const MAX_BOB: f64 = 0.4;
 const MAX_BOB_ONCE: f64 = 0.1;
 /// Hips that stand are about 10° off those that walk, so starting to walk is no turn.
 const MAX_NET_TURN: f64 = 15.0_f64.to_radians();
-/// A clip whose limbs end farther than this from how they began, in radians, is no cycle. A smaller net turn than the
-/// above may then be the change of stance, and counts only if it is this many times the swing.
+/// A clip whose limbs end farther than this from how they began, in radians, is no cycle.
 const MAX_SEAM_ANGLE: f32 = 0.1;
+/// In such a clip a net turn under [`MAX_NET_TURN`] may be a change of stance. It counts only if it is this many times
+/// the swing.
 const CLEAR_OF_SWING: f64 = 3.0;
 /// A net turn or shift under this is the rounding of a clip's numbers.
 const NOISE: f64 = 1e-3;
@@ -31,8 +32,8 @@ const ON_THE_FLOOR: f64 = 0.1;
 /// Between frames that are turned farther apart than this, in radians, the bone is looked at again.
 const MAX_TURN_BETWEEN: f32 = 0.1;
 
-/// The bone's course through a clip, in model space.
-pub(super) struct Course {
+/// The bone's trajectory through a clip, in model space.
+pub(super) struct Trajectory {
     pub(super) times: Vec<f32>,
     pub(super) positions: Vec<Vec3>,
     pub(super) rotations: Vec<Quat>,
@@ -40,26 +41,27 @@ pub(super) struct Course {
     pub(super) still_parent: Option<Space>,
 }
 
-impl Course {
+impl Trajectory {
     pub(super) fn of(clip: &Clip, bone: usize) -> Self {
-        let start = place(clip, bone, 0.0);
-        let mut course =
-            Self { times: vec![0.0], positions: vec![start.1], rotations: vec![start.2], still_parent: Some(start.0) };
+        let (parent, position, rotation) = sample_in_model(clip, bone, 0.0);
+        let mut trajectory =
+            Self { times: vec![0.0], positions: vec![position], rotations: vec![rotation], still_parent: Some(parent) };
         for pair in clip.0.frames.times().windows(2) {
-            let turn = course.rotations[course.rotations.len() - 1].angle_between(place(clip, bone, pair[1]).2);
+            let (_, _, next_rotation) = sample_in_model(clip, bone, pair[1]);
+            let turn = trajectory.rotations[trajectory.rotations.len() - 1].angle_between(next_rotation);
             let parts = (turn / MAX_TURN_BETWEEN).ceil().max(1.0);
             for left in (0..parts as u32).rev() {
                 let time = pair[1] - (pair[1] - pair[0]) * left as f32 / parts;
-                if time > course.times[course.times.len() - 1] {
-                    let (parent, position, rotation) = place(clip, bone, time);
-                    course.still_parent = course.still_parent.filter(|still| still.matrix == parent.matrix);
-                    course.times.push(time);
-                    course.positions.push(position);
-                    course.rotations.push(rotation);
+                if time > trajectory.times[trajectory.times.len() - 1] {
+                    let (parent, position, rotation) = sample_in_model(clip, bone, time);
+                    trajectory.still_parent = trajectory.still_parent.filter(|still| still.matrix == parent.matrix);
+                    trajectory.times.push(time);
+                    trajectory.positions.push(position);
+                    trajectory.rotations.push(rotation);
                 }
             }
         }
-        course
+        trajectory
     }
 
     /// Returns the net change of a value that starts at zero, and its greatest distance from an even change.
@@ -72,10 +74,10 @@ impl Course {
 }
 
 /// Returns the space of the bone's parent, and the bone's position and rotation.
-pub(super) fn place(clip: &Clip, bone: usize, time: f32) -> (Space, Vec3, Quat) {
+pub(super) fn sample_in_model(clip: &Clip, bone: usize, time: f32) -> (Space, Vec3, Quat) {
     let local = |bone| clip.sample_local(time, bone).unwrap_or_default();
     let parent = Space::above(clip.skeleton(), bone, local);
-    let (position, rotation) = parent.place(&local(bone));
+    let (position, rotation) = parent.in_model(&local(bone));
     (parent, position, rotation)
 }
 
@@ -91,21 +93,21 @@ pub(super) struct Extraction {
 }
 
 impl Extraction {
-    pub(super) fn new(clip: &Clip, course: &Course, options: RootOptions) -> Self {
+    pub(super) fn new(clip: &Clip, trajectory: &Trajectory, options: RootOptions) -> Self {
         let (bone, up) = (options.bone as usize, options.up);
         let rest = Pose::new(clip.skeleton());
-        let (rest_position, rest_rotation) = Space::in_pose(&rest, bone).place(&rest.rows.local(bone));
-        let start = up.to_ground(course.positions[0]);
-        let moves: Vec<DVec3> = course.positions.iter().map(|&position| up.to_ground(position) - start).collect();
+        let (rest_position, rest_rotation) = Space::in_pose(&rest, bone).in_model(&rest.rows.local(bone));
+        let start = up.to_ground(trajectory.positions[0]);
+        let moves: Vec<DVec3> = trajectory.positions.iter().map(|&position| up.to_ground(position) - start).collect();
         let height = height_over_floor(&rest, bone, start.y, up);
 
-        let found = Heading::find(&course.times, &course.rotations, up);
-        let angles = found.unwound(&course.times, &course.rotations, up);
-        let (net_turn, swing) = course.net_and_sway(angles.iter().map(|&angle| DVec3::Y * angle));
-        let doubt = if is_cycle(clip, bone) { swing } else { CLEAR_OF_SWING * swing };
+        let found = Heading::find(&trajectory.times, &trajectory.rotations, up);
+        let angles = found.unwrapped(&trajectory.times, &trajectory.rotations, up);
+        let (net_turn, swing) = trajectory.net_and_sway(angles.iter().map(|&angle| DVec3::Y * angle));
+        let min_turn = if is_cycle(clip, bone) { swing } else { CLEAR_OF_SWING * swing };
         let (path, turns) = match (options.path, height) {
-            (RootPath::Auto, Some(height)) if net_turn <= MAX_NET_TURN.min(doubt.max(NOISE)) => {
-                (unturning_path(course, &moves, height), false)
+            (RootPath::Auto, Some(height)) if net_turn <= MAX_NET_TURN.min(min_turn.max(NOISE)) => {
+                (unturning_path(trajectory, &moves, height), false)
             }
             (RootPath::Auto | RootPath::Turning, _) => (RootPath::Turning, net_turn.max(swing) > 0.0),
             (path, _) => (path, false),
@@ -115,7 +117,7 @@ impl Extraction {
         if options.refaces {
             // The hips of a walk swing about the way that it faces.
             let mean = if turns { 0.0 } else { angles.iter().sum::<f64>() / angles.len() as f64 };
-            heading = heading.plus(turn_between(rest_rotation, course.rotations[0], up) + mean);
+            heading = heading.plus(turn_between(rest_rotation, trajectory.rotations[0], up) + mean);
         }
 
         let along = moves[moves.len() - 1].with_y(0.0).normalize_or_zero();
@@ -124,7 +126,7 @@ impl Extraction {
             RootPath::Straight => DMat3::from_cols(along * along.x, DVec3::ZERO, along * along.z),
             _ => DMat3::IDENTITY,
         };
-        follow.y_axis.y = f64::from(height.is_none_or(|height| rises(clip, course, &moves, height)));
+        follow.y_axis.y = f64::from(height.is_none_or(|height| rises(clip, trajectory, &moves, height)));
 
         let axes = options.axes.map_or(DVec3::new(1.0, 0.0, 1.0), |axes| up.to_ground(axes.map(f32::from).into()));
         let (follow, pivot) = (DMat3::from_diagonal(axes) * follow, up.to_ground(rest_position).with_y(start.y));
@@ -163,12 +165,12 @@ fn height_over_floor(rest: &Pose, bone: usize, start: f64, up: Axis) -> Option<f
 }
 
 /// A clip that goes far out and back, or round a corner, is followed wholly although it does not turn.
-fn unturning_path(course: &Course, moves: &[DVec3], height: f64) -> RootPath {
-    let level = moves.iter().map(|way| way.with_y(0.0));
-    let (net, sway) = course.net_and_sway(level.clone());
+fn unturning_path(trajectory: &Trajectory, moves: &[DVec3], height: f64) -> RootPath {
+    let level = moves.iter().map(|offset| offset.with_y(0.0));
+    let (net, sway) = trajectory.net_and_sway(level.clone());
     let travels = net > (MAX_NET_SHIFT * height).min(sway.max(NOISE * height));
     let along = if travels { moves[moves.len() - 1].with_y(0.0) / net } else { DVec3::ZERO };
-    let stays_near = level.clone().all(|way| way.distance(along * way.dot(along)) <= MAX_SWAY * height);
+    let stays_near = level.clone().all(|offset| offset.distance(along * offset.dot(along)) <= MAX_SWAY * height);
     match (stays_near, travels) {
         (true, true) => RootPath::Straight,
         (true, false) => RootPath::InPlace,
@@ -176,8 +178,9 @@ fn unturning_path(course: &Course, moves: &[DVec3], height: f64) -> RootPath {
     }
 }
 
-fn rises(clip: &Clip, course: &Course, moves: &[DVec3], height: f64) -> bool {
-    let (net, bob) = course.net_and_sway(moves.iter().map(|way| DVec3::Y * way.y));
+/// Returns whether the change in height is travel, as in a climb or a jump, and not the bob of a walk.
+fn rises(clip: &Clip, trajectory: &Trajectory, moves: &[DVec3], height: f64) -> bool {
+    let (net, bob) = trajectory.net_and_sway(moves.iter().map(|offset| DVec3::Y * offset.y));
     let max_bob = if clip.loop_mode() == LoopMode::Once { MAX_BOB_ONCE } else { MAX_BOB };
     net > (MAX_NET_SHIFT * height).min(bob.max(NOISE * height)) || bob > max_bob * height
 }

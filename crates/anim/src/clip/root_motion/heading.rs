@@ -66,7 +66,7 @@ impl Heading {
     }
 
     /// Returns the heading at each time, with whole turns counted.
-    pub(super) fn unwound(self, times: &[f32], rotations: &[Quat], up: Axis) -> Vec<f64> {
+    pub(super) fn unwrapped(self, times: &[f32], rotations: &[Quat], up: Axis) -> Vec<f64> {
         let mut angles = Vec::with_capacity(times.len());
         let mut last = 0.0;
         for (&time, &rotation) in times.iter().zip(rotations) {

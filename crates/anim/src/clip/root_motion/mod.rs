@@ -7,7 +7,7 @@ mod travel;
 
 use bunraku_math::glam::{DVec3, Vec3, Vec3Swizzles};
 pub(crate) use track::{RootTrack, RootTracks};
-pub(crate) use travel::{Curve, Travel};
+pub(crate) use travel::{Travel, TravelArc};
 
 use super::Clip;
 use crate::{Error, Pose, Skeleton};
@@ -57,7 +57,7 @@ pub(crate) struct RootOptions {
     pub(crate) refaces: bool,
 }
 
-/// Which of a bone's movement over the ground is travel. The rest stays in the pose.
+/// How much of a bone's movement over the ground [`RootMotion`] takes out as travel. The rest stays in the pose.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
@@ -65,9 +65,9 @@ pub enum RootPath {
     /// Decided from the clip's net travel and net turn. A bone that lies on the floor is followed exactly.
     #[default]
     Auto,
-    /// None, as in an idle.
+    /// None of it, as in an idle.
     InPlace,
-    /// That along the line from its start to its end, as in a walk.
+    /// The part along the line from its start to its end, as in a walk.
     Straight,
     /// All of it, and its heading.
     Turning,
@@ -148,7 +148,7 @@ impl RootMotion {
         self
     }
 
-    /// Says what kind of path the clip has, where that should not be found from the clip.
+    /// Chooses the kind of path, which at first is [found from each clip](RootPath::Auto).
     #[must_use]
     pub fn with_path(mut self, path: RootPath) -> Self {
         self.options.path = path;
@@ -193,8 +193,8 @@ impl RootMotion {
 }
 
 impl Clip {
-    /// Returns the clip with root motion of its own, which counts wherever it is played and in place of any other.
-    /// The two share their frames.
+    /// Returns the clip with root motion settings of its own. They are used wherever it is played, in place of an
+    /// animator's. The two share their frames.
     ///
     /// # Errors
     ///
@@ -214,9 +214,9 @@ impl Clip {
         Some(RootMotion { skeleton: self.skeleton().clone(), options: self.0.root_motion? })
     }
 
-    /// Returns the track for the clip's own root motion, or else for `usual`. The first call makes it.
+    /// Returns the track for the clip's own root motion, or else for `fallback`. The first call makes it.
     #[inline(always)]
-    pub(crate) fn root_track(&self, usual: Option<RootOptions>) -> Option<&RootTrack> {
-        Some(self.0.root_tracks.get(self, self.0.root_motion.or(usual)?))
+    pub(crate) fn root_track(&self, fallback: Option<RootOptions>) -> Option<&RootTrack> {
+        Some(self.0.root_tracks.get(self, self.0.root_motion.or(fallback)?))
     }
 }

@@ -9,7 +9,7 @@ use bunraku_math::glam::{DVec2, DVec3, Quat};
 
 use super::Axis;
 
-/// A turn, then a translation. In `f64`, because a step is the small difference of two long ways.
+/// A turn, then a translation. In `f64`, because a step is the small difference of two long distances.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Travel {
     pub(crate) translation: DVec3,
@@ -26,7 +26,7 @@ impl Travel {
     }
 
     #[inline]
-    pub(crate) fn carry(&self, point: DVec3) -> DVec3 {
+    pub(crate) fn transform_point(&self, point: DVec3) -> DVec3 {
         self.translation + self.turn(point)
     }
 
@@ -53,13 +53,13 @@ impl Travel {
 
     /// Returns the even arc that ends here, turning the shorter way.
     #[inline]
-    pub(crate) fn to_curve(self) -> Curve {
+    pub(crate) fn to_arc(self) -> TravelArc {
         if self.half_turn.y == 0.0 {
-            return Curve { way: self.translation, half_angle: 0.0 };
+            return TravelArc { path: self.translation, half_angle: 0.0 };
         }
         let DVec2 { x: cosine, y: sine } = self.half_turn * self.half_turn.x.signum();
         let half_angle = sine.atan2(cosine);
-        Curve { way: rotate(DVec2::new(cosine, -sine) * (half_angle / sine), self.translation), half_angle }
+        TravelArc { path: rotate(DVec2::new(cosine, -sine) * (half_angle / sine), self.translation), half_angle }
     }
 }
 
@@ -68,36 +68,38 @@ impl Mul for Travel {
 
     #[inline]
     fn mul(self, next: Self) -> Self {
-        Self { translation: self.carry(next.translation), half_turn: self.half_turn.rotate(next.half_turn) }
+        Self { translation: self.transform_point(next.translation), half_turn: self.half_turn.rotate(next.half_turn) }
     }
 }
 
-/// Travel at an even speed and rate of turn, as the traveller sees it. In this form it can be scaled and added.
+/// Travel along an arc, at an even speed and rate of turn. It is the logarithm of a [`Travel`], and can be scaled and
+/// added.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Curve {
-    pub(crate) way: DVec3,
+pub(crate) struct TravelArc {
+    /// The velocity in the character's own turning space, times the duration.
+    pub(crate) path: DVec3,
     pub(crate) half_angle: f64,
 }
 
-impl Curve {
+impl TravelArc {
     /// Returns `self + other * factor`.
     #[inline]
     pub(crate) fn plus(self, other: Self, factor: f64) -> Self {
-        Self { way: self.way + other.way * factor, half_angle: self.half_angle + other.half_angle * factor }
+        Self { path: self.path + other.path * factor, half_angle: self.half_angle + other.half_angle * factor }
     }
 
     #[inline]
     pub(crate) fn to_travel(self) -> Travel {
         if self.half_angle == 0.0 {
-            return Travel { translation: self.way, ..Travel::NONE };
+            return Travel { translation: self.path, ..Travel::NONE };
         }
         // The chord points half-way round, and is shorter than the arc by sin(a) / a.
         let half_turn = DVec2::from_angle(self.half_angle);
-        Travel { translation: rotate(half_turn * (half_turn.y / self.half_angle), self.way), half_turn }
+        Travel { translation: rotate(half_turn * (half_turn.y / self.half_angle), self.path), half_turn }
     }
 }
 
-/// Returns a rotation's half turn about `up`. Upside down there is none to be told.
+/// Returns a rotation's twist about `up`, as the cosine and sine of half its angle. Upside down it is taken as none.
 pub(crate) fn twist(rotation: Quat, up: Axis) -> DVec2 {
     DVec2::new(rotation.w.into(), up.to_ground(rotation.xyz()).y).normalize_or(DVec2::X)
 }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::sources::Inherited;
-use super::{Compiler, check_once_each, count, fault};
+use super::{Compiler, check_once_each, count, error_at};
 use crate::graph::parameters::Input;
 use crate::graph::term::{FINISHED, Term};
-use crate::graph::{GraphLayer, Group, Plays, StateSpec, Transition, TransitionSpec};
+use crate::graph::{GraphLayer, Group, Source, State, StateSpec, Transition, TransitionSpec};
 use crate::names::unknown;
 use crate::play::Fading;
 use crate::{Error, Fade, LayerMode, LoopMode};
@@ -52,15 +52,10 @@ impl Compiler<'_> {
         machines.sort_by_key(|machine| machine.depth);
         let mut last_resorts = Vec::new();
         for machine in &machines {
-            count(
-                &mut self.transitions,
-                machine.transitions.len(),
-                "transitions",
-                &format!("{}transitions", machine.place),
-            )?;
+            let list = format!("{}transitions", machine.place);
+            count(&mut self.transitions, machine.transitions.len(), "transitions", &list)?;
             for (number, spec) in machine.transitions.iter().enumerate() {
-                let (place, index) =
-                    (format!("{}transitions[{number}]", machine.place), layer.transitions.len() as u16);
+                let (place, index) = (format!("{list}[{number}]"), layer.transitions.len() as u16);
                 let (transition, sources) = self.transition(&layer, machine, spec, &place)?;
                 for state in sources {
                     let is_inside = |inner: &Nested<'_>| inner.depth > machine.depth && inner.states.contains(&state);
@@ -87,7 +82,7 @@ impl Compiler<'_> {
         mut machine: Nested<'a>,
         start: &str,
         states: &'a [(String, StateSpec)],
-        around: &Inherited<'a>,
+        outer: &Inherited<'a>,
         machines: &mut Vec<Nested<'a>>,
     ) -> Result<usize, Error> {
         let first = layer.states.len();
@@ -95,13 +90,13 @@ impl Compiler<'_> {
         for (name, spec) in states {
             let (path, place) = (format!("{}{name}", machine.prefix), format!("{}states.{name}", machine.place));
             if name == ANY {
-                return Err(fault(&place, "that name stands for any state"));
+                return Err(error_at(&place, "that name stands for any state"));
             }
             check_kind(spec, &place)?;
-            let (first, inherited) = (layer.states.len(), around.within(spec));
+            let (first, inherited) = (layer.states.len(), outer.within(spec));
             let start = if let Some(start) = &spec.start {
                 if machine.depth == MAX_DEPTH {
-                    return Err(fault(&place, format_args!("machines are nested at most {MAX_DEPTH} deep")));
+                    return Err(error_at(&place, format_args!("machines are nested at most {MAX_DEPTH} deep")));
                 }
                 let (prefix, place) = (format!("{path}/"), format!("{place}."));
                 let inner =
@@ -130,7 +125,7 @@ impl Compiler<'_> {
         let field = |name: &str| format!("{place}.{name}");
         let (to, mut sources) = (machine.group(layer, &spec.to, &field("to"))?, Vec::new());
         if spec.from.is_empty() {
-            return Err(fault(&field("from"), "it names no state"));
+            return Err(error_at(&field("from"), "it names no state"));
         }
         check_once_each(&spec.from, &field("from"))?;
         for name in &spec.from {
@@ -149,26 +144,25 @@ impl Compiler<'_> {
                 FINISHED => needs_finished = true,
                 text => {
                     let term = Term::parse(text, &self.graph.parameters);
-                    terms.push(term.map_err(|reason| fault(&format!("{place}.when[{number}]"), reason))?);
+                    terms.push(term.map_err(|reason| error_at(&format!("{place}.when[{number}]"), reason))?);
                 }
             }
         }
         let states = || sources.iter().map(|&state| &layer.states[state]);
-        if needs_finished
-            && states().all(|state| state.loop_mode != LoopMode::Once && !matches!(state.plays, Plays::Nothing))
-        {
-            self.graph
-                .warnings
-                .push(format!("{place}: a loop never finishes; give the state \"loop\": \"once\", or use \"exit\""));
+        let never_finishes =
+            |state: &State| state.loop_mode != LoopMode::Once && !matches!(state.source, Source::Nothing);
+        if needs_finished && states().all(never_finishes) {
+            let warning = format!("{place}: a loop never finishes; give the state \"loop\": \"once\", or use \"exit\"");
+            self.graph.warnings.push(warning);
         }
         if spec.exit.is_some_and(|phase| !(0.0..=1.0).contains(&phase)) {
-            return Err(fault(&field("exit"), "it must be a phase between 0 and 1"));
+            return Err(error_at(&field("exit"), "it must be a phase between 0 and 1"));
         }
         if let Some(name) = &spec.during {
-            let events = states().flat_map(|state| state.plays.clips()).flat_map(|clip| clip.events());
+            let events = states().flat_map(|state| state.source.clips()).flat_map(|clip| clip.events());
             let spans: Vec<&str> = events.filter(|event| event.end.is_some()).map(|span| span.name.as_str()).collect();
             if !spans.contains(&name.as_str()) {
-                return Err(fault(&field("during"), unknown("span", name, spans)));
+                return Err(error_at(&field("during"), unknown("span", name, spans)));
             }
         }
         let fade = if spec.inertial { Fade::inertial(spec.fade) } else { Fade::seconds(spec.fade) };
@@ -179,7 +173,7 @@ impl Compiler<'_> {
             exit: spec.exit,
             during: spec.during.clone(),
             to: to.start,
-            fading: fading.map_err(|error| fault(&field("fade"), error))?,
+            fading: fading.map_err(|error| error_at(&field("fade"), error))?,
             in_step: spec.in_step,
             interrupt: spec.interrupt,
         };
@@ -193,7 +187,7 @@ impl Nested<'_> {
         let named = inside.filter_map(|group| Some((group.path.strip_prefix(&self.prefix)?, group)));
         match named.clone().find(|&(other, _)| other == name) {
             Some((_, group)) => Ok(group),
-            None => Err(fault(place, unknown("state", name, named.map(|(other, _)| other)))),
+            None => Err(error_at(place, unknown("state", name, named.map(|(other, _)| other)))),
         }
     }
 }
@@ -217,5 +211,5 @@ fn check_kind(spec: &StateSpec, place: &str) -> Result<(), Error> {
     } else {
         return Ok(());
     };
-    Err(fault(place, reason))
+    Err(error_at(place, reason))
 }

@@ -7,9 +7,9 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::parameters::{BEAT, Declared, Input};
+use super::parameters::{Declaration, FIXED_STEP, Input};
 use super::term::FINISHED;
-use super::{Amount, GraphLayer, GraphSpec, LayerBlend, LayerSpec, Parameter, Plays, RootMotionSpec, Shared};
+use super::{GraphLayer, GraphSpec, LayerModeSpec, LayerSpec, NumberSpec, Parameter, RootMotionSpec, Shared};
 use crate::clip::Feet;
 use crate::humanoid::{Humanoid, descendants};
 use crate::names::unknown;
@@ -35,41 +35,51 @@ struct Compiler<'a> {
     transitions: usize,
 }
 
-fn fault(place: &str, reason: impl ToString) -> Error {
+fn error_at(place: &str, reason: impl ToString) -> Error {
     Error::Graph { place: place.to_owned(), reason: reason.to_string() }
 }
 
 /// Adds to a count that has a limit.
 fn count(total: &mut usize, more: usize, what: &str, place: &str) -> Result<(), Error> {
     *total += more;
-    if *total > MAX_COUNT { Err(fault(place, format_args!("a graph has at most {MAX_COUNT} {what}"))) } else { Ok(()) }
+    if *total > MAX_COUNT {
+        Err(error_at(place, format_args!("a graph has at most {MAX_COUNT} {what}")))
+    } else {
+        Ok(())
+    }
 }
 
 fn check_once_each<'a>(names: impl IntoIterator<Item = &'a String>, place: &str) -> Result<(), Error> {
     let mut seen = HashSet::new();
     match names.into_iter().find(|name| !seen.insert(*name)) {
-        Some(twice) => Err(fault(place, format_args!("{twice:?} is given twice"))),
+        Some(twice) => Err(error_at(place, format_args!("{twice:?} is given twice"))),
         None => Ok(()),
     }
 }
 
 /// Finds a name as it is, or else the only one that differs from it in letter case or by a namespace.
 fn find<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone, place: &str) -> Result<usize, Error> {
+    if let Some(index) = known.clone().position(|other| other == name) {
+        return Ok(index);
+    }
     let mut alike = known.clone().enumerate().filter(|(_, other)| without_namespace(other).eq_ignore_ascii_case(name));
-    let found =
-        known.clone().position(|other| other == name).or_else(|| alike.next().xor(alike.next()).map(|only| only.0));
-    found.ok_or_else(|| fault(place, unknown(kind, name, known)))
+    match (alike.next(), alike.next()) {
+        (Some((index, _)), None) => Ok(index),
+        _ => Err(error_at(place, unknown(kind, name, known))),
+    }
 }
 
 pub(super) fn compile(spec: &GraphSpec, clips: &[Clip], symmetry: Option<&Symmetry>) -> Result<Shared, Error> {
     if spec.version != GraphSpec::VERSION {
-        return Err(fault("version", format_args!("only version {} is known", GraphSpec::VERSION)));
+        return Err(error_at("version", format_args!("only version {} is known", GraphSpec::VERSION)));
     }
     let skeleton = clips.first().ok_or(Error::Invalid("a graph needs a clip"))?.skeleton();
     clips.iter().try_for_each(|clip| skeleton.check_matches(clip.skeleton()))?;
-    symmetry.map_or(Ok(()), |symmetry| skeleton.check_matches(symmetry.skeleton()))?;
+    if let Some(symmetry) = symmetry {
+        skeleton.check_matches(symmetry.skeleton())?;
+    }
     if spec.layers.len() >= MAX_LAYERS {
-        return Err(fault("layers", format_args!("a graph has at most {MAX_LAYERS} layers")));
+        return Err(error_at("layers", format_args!("a graph has at most {MAX_LAYERS} layers")));
     }
     check_once_each(spec.layers.iter().map(|layer| &layer.name), "layers")?;
 
@@ -122,50 +132,53 @@ pub(super) fn compile(spec: &GraphSpec, clips: &[Clip], symmetry: Option<&Symmet
     Ok(graph)
 }
 
-fn parameters(spec: &GraphSpec) -> Result<Vec<Declared>, Error> {
+fn parameters(spec: &GraphSpec) -> Result<Vec<Declaration>, Error> {
     count(&mut 0, spec.parameters.len(), "parameters", "parameters")?;
     check_once_each(spec.parameters.iter().map(|(name, _)| name), "parameters")?;
     check_once_each(spec.damping.iter().map(|(name, _)| name), "damping")?;
     check_once_each(spec.expiry.iter().map(|(name, _)| name), "expiry")?;
     let mut parameters = Vec::new();
-    for (name, first) in &spec.parameters {
+    for (name, initial) in &spec.parameters {
         let place = format!("parameters.{name}");
-        match first {
-            _ if name == FINISHED => return Err(fault(&place, "that name is a term of its own")),
-            Parameter::Number(number) if !number.is_finite() => return Err(fault(&place, "it is not finite")),
-            _ => parameters.push(Declared { name: name.clone(), first: *first, damping: None, expiry: None }),
+        match initial {
+            _ if name == FINISHED => return Err(error_at(&place, "that name is a term of its own")),
+            Parameter::Number(number) if !number.is_finite() => return Err(error_at(&place, "it is not finite")),
+            _ => parameters.push(Declaration { name: name.clone(), initial: *initial, damping: None, expiry: None }),
         }
     }
     for &(ref name, seconds) in &spec.damping {
         let (index, place) = (number_named(&parameters, name, "damping")?, format!("damping.{name}"));
         if !(0.0..=MAX_DAMPING_SECONDS).contains(&seconds) {
-            return Err(fault(&place, format_args!("it must be between 0 and {MAX_DAMPING_SECONDS} seconds")));
+            return Err(error_at(&place, format_args!("it must be between 0 and {MAX_DAMPING_SECONDS} seconds")));
         }
-        parameters[index].damping = (seconds > 0.0).then(|| -(-ticks::to_time(BEAT) / seconds).exp_m1());
+        if seconds > 0.0 {
+            // Exponential decay: 1 - e^(-step / seconds).
+            parameters[index].damping = Some(-(-ticks::to_time(FIXED_STEP) / seconds).exp_m1());
+        }
     }
     for &(ref name, seconds) in &spec.expiry {
         let (index, place) = (parameter_named(&parameters, name, "expiry")?, format!("expiry.{name}"));
-        if parameters[index].first != Parameter::Trigger {
-            return Err(fault(&place, "only a trigger can lapse"));
+        if parameters[index].initial != Parameter::Trigger {
+            return Err(error_at(&place, "only a trigger can lapse"));
         }
         if !(seconds.is_finite() && seconds > 0.0) {
-            return Err(fault(&place, "it must be a positive number of seconds"));
+            return Err(error_at(&place, "it must be a positive number of seconds"));
         }
         parameters[index].expiry = Some(ticks::from_time(seconds).max(1));
     }
     Ok(parameters)
 }
 
-fn parameter_named(parameters: &[Declared], name: &str, place: &str) -> Result<usize, Error> {
+fn parameter_named(parameters: &[Declaration], name: &str, place: &str) -> Result<usize, Error> {
     let known = parameters.iter().map(|declared| declared.name.as_str());
-    known.clone().position(|other| other == name).ok_or_else(|| fault(place, unknown("parameter", name, known)))
+    known.clone().position(|other| other == name).ok_or_else(|| error_at(place, unknown("parameter", name, known)))
 }
 
-fn number_named(parameters: &[Declared], name: &str, place: &str) -> Result<usize, Error> {
+fn number_named(parameters: &[Declaration], name: &str, place: &str) -> Result<usize, Error> {
     let index = parameter_named(parameters, name, place)?;
-    match parameters[index].first {
+    match parameters[index].initial {
         Parameter::Number(_) => Ok(index),
-        _ => Err(fault(place, format_args!("the parameter {name:?} is not a number"))),
+        _ => Err(error_at(place, format_args!("the parameter {name:?} is not a number"))),
     }
 }
 
@@ -177,11 +190,13 @@ impl Compiler<'_> {
     /// Returns a bone with all below it. A name that no bone has may be a humanoid's part, with all that it carries.
     fn branch(&self, name: &str, place: &str) -> Result<Vec<usize>, Error> {
         let skeleton = &self.graph.skeleton;
-        self.bone(name, place).map(|top| descendants(skeleton, top).chain([top]).collect()).or_else(|error| {
-            let humanoid = Humanoid::new(skeleton);
-            let part = humanoid.parts().find(|(part, _)| part.to_string() == name);
-            part.map(|(_, top)| humanoid.branch(top)).ok_or(error)
-        })
+        let no_such_bone = match self.bone(name, place) {
+            Ok(top) => return Ok(descendants(skeleton, top).chain([top]).collect()),
+            Err(error) => error,
+        };
+        let humanoid = Humanoid::new(skeleton);
+        let (_, top) = humanoid.parts().find(|(part, _)| part.to_string() == name).ok_or(no_such_bone)?;
+        Ok(humanoid.branch(top))
     }
 
     fn clip(&self, name: &str, place: &str) -> Result<&Clip, Error> {
@@ -189,13 +204,15 @@ impl Compiler<'_> {
         Ok(&given[find("clip", name, given.iter().map(Clip::name), place)?])
     }
 
-    /// Without an amount, the input is 1.
-    fn input(&self, amount: Option<&Amount>, place: &str) -> Result<Input, Error> {
-        match amount {
+    /// Where nothing is given, the input is 1.
+    fn input(&self, spec: Option<&NumberSpec>, place: &str) -> Result<Input, Error> {
+        match spec {
             None => Ok(Input::Fixed(1.0)),
-            Some(Amount::Fixed(number)) if number.is_finite() => Ok(Input::Fixed(*number)),
-            Some(Amount::Fixed(_)) => Err(fault(place, "it is not finite")),
-            Some(Amount::Parameter(name)) => Ok(Input::Parameter(number_named(&self.graph.parameters, name, place)?)),
+            Some(NumberSpec::Fixed(number)) if number.is_finite() => Ok(Input::Fixed(*number)),
+            Some(NumberSpec::Fixed(_)) => Err(error_at(place, "it is not finite")),
+            Some(NumberSpec::Parameter(name)) => {
+                Ok(Input::Parameter(number_named(&self.graph.parameters, name, place)?))
+            }
         }
     }
 
@@ -208,14 +225,17 @@ impl Compiler<'_> {
             check_once_each(weights.iter().map(|(bone, _)| bone), &place)?;
             for &(ref bone, weight) in weights {
                 if !(0.0..=1.0).contains(&weight) {
-                    return Err(fault(&place, format_args!("the weight of {bone:?} must be between 0 and 1")));
+                    return Err(error_at(&place, format_args!("the weight of {bone:?} must be between 0 and 1")));
                 }
                 branches.push((self.branch(bone, &place)?, weight));
             }
+            // The largest first, so that a branch within another overrides it.
             branches.sort_by_key(|(bones, _)| std::cmp::Reverse(bones.len()));
             let mut mask = Mask::empty(skeleton);
             for (bones, weight) in branches {
-                bones.into_iter().try_for_each(|bone| mask.set_bone(bone, weight))?;
+                for bone in bones {
+                    mask.set_bone(bone, weight)?;
+                }
             }
             masks.push((name.clone(), Arc::new(mask)));
         }
@@ -224,7 +244,7 @@ impl Compiler<'_> {
 
     fn layer(&mut self, spec: &LayerSpec, place: &str) -> Result<GraphLayer, Error> {
         if spec.name.is_empty() {
-            return Err(fault(&format!("{place}name"), "a layer needs a name"));
+            return Err(error_at(&format!("{place}name"), "a layer needs a name"));
         }
         let mut layer = self.machine(&spec.start, &spec.states, &spec.transitions, place)?;
         layer.name.clone_from(&spec.name);
@@ -235,13 +255,13 @@ impl Compiler<'_> {
         }
         let place = format!("{place}reference");
         layer.mode = match (spec.mode, &spec.reference) {
-            (LayerBlend::Additive, Some(name)) => additive(Some(self.clip(name, &place)?), &self.graph),
-            (LayerBlend::Additive, None) => {
-                additive(layer.states.iter().find_map(|state| state.plays.clips().next()), &self.graph)
+            (LayerModeSpec::Additive, Some(name)) => additive(Some(self.clip(name, &place)?), &self.graph),
+            (LayerModeSpec::Additive, None) => {
+                additive(layer.states.iter().find_map(|state| state.source.clips().next()), &self.graph)
             }
-            (_, Some(_)) => return Err(fault(&place, "only an additive layer has a reference")),
-            (LayerBlend::Override, None) => LayerMode::Override,
-            (LayerBlend::ModelSpace, None) => LayerMode::ModelSpace,
+            (_, Some(_)) => return Err(error_at(&place, "only an additive layer has a reference")),
+            (LayerModeSpec::Override, None) => LayerMode::Override,
+            (LayerModeSpec::ModelSpace, None) => LayerMode::ModelSpace,
         };
         Ok(layer)
     }
@@ -253,15 +273,4 @@ fn additive(reference: Option<&Clip>, graph: &Shared) -> LayerMode {
         clip.sample_rows(0.0, &mut pose.rows, &[]);
     }
     LayerMode::Additive(pose)
-}
-
-impl Plays {
-    pub(super) fn clips(&self) -> impl Iterator<Item = &Clip> {
-        let (clip, space) = match self {
-            Self::Clip(clip) => (Some(clip), None),
-            Self::Blend(space, _) => (None, Some(space)),
-            Self::Nothing | Self::Pose => (None, None),
-        };
-        clip.into_iter().chain(space.into_iter().flat_map(|space| space.clips()))
-    }
 }

@@ -1,9 +1,9 @@
 //! Makes the clips and blend spaces that states play.
 
-use super::{Compiler, count, fault, number_named};
+use super::{Compiler, count, error_at, number_named};
 use crate::clip::root_motion::RootOptions;
 use crate::graph::parameters::Input;
-use crate::graph::{Plays, RootMotionSpec, State, StateSpec};
+use crate::graph::{RootMotionSpec, Source, State, StateSpec};
 use crate::humanoid::Humanoid;
 use crate::motion::MAX_TIME;
 use crate::names::unknown;
@@ -34,25 +34,25 @@ impl Compiler<'_> {
         &mut self,
         path: String,
         spec: &StateSpec,
-        around: &Inherited<'_>,
+        inherited: &Inherited<'_>,
         place: &str,
     ) -> Result<State, Error> {
-        let (plays, loop_mode) = if let Some(name) = &spec.clip {
-            let clip = self.with_footfalls(self.prepare(name, &spec.events, spec.loop_mode, around, place)?);
+        let (source, loop_mode) = if let Some(name) = &spec.clip {
+            let clip = self.with_footfalls(self.prepare(name, &spec.events, spec.loop_mode, inherited, place)?);
             self.graph.clips.push(clip.clone());
             let loop_mode = clip.loop_mode();
-            (Plays::Clip(clip), loop_mode)
+            (Source::Clip(clip), loop_mode)
         } else if !(spec.blend.is_empty() && spec.members.is_empty()) {
             let point = self.blend_inputs(spec, &format!("{place}.blend"))?;
-            let space = self.space(spec, around, place)?;
+            let space = self.space(spec, inherited, place)?;
             self.graph.spaces.push(space.clone());
             let loop_mode = spec.loop_mode.unwrap_or(space.loop_mode());
-            (Plays::Blend(space, point), loop_mode)
+            (Source::Blend(space, point), loop_mode)
         } else {
-            (if spec.pose { Plays::Pose } else { Plays::Nothing }, LoopMode::Loop)
+            (if spec.pose { Source::Pose } else { Source::Nothing }, LoopMode::Loop)
         };
         let speed = self.input(spec.speed.as_ref(), &format!("{place}.speed"))?;
-        Ok(State { path, plays, loop_mode, speed, transitions: Vec::new() })
+        Ok(State { path, source, loop_mode, speed, transitions: Vec::new() })
     }
 
     fn blend_inputs(&self, spec: &StateSpec, place: &str) -> Result<[Input; 2], Error> {
@@ -60,30 +60,30 @@ impl Compiler<'_> {
         match spec.blend.as_slice() {
             [x] => Ok([input(x)?, Input::Fixed(0.0)]),
             [x, y] => Ok([input(x)?, input(y)?]),
-            _ => Err(fault(place, "a blend goes by one parameter or two")),
+            _ => Err(error_at(place, "a blend goes by one parameter or two")),
         }
     }
 
-    fn space(&mut self, spec: &StateSpec, around: &Inherited<'_>, place: &str) -> Result<BlendSpace, Error> {
+    fn space(&mut self, spec: &StateSpec, inherited: &Inherited<'_>, place: &str) -> Result<BlendSpace, Error> {
         let of_members = format!("{place}.members");
         count(&mut self.members, spec.members.len(), "members of blends", &of_members)?;
         let mut setups = Vec::new();
         for (index, member) in spec.members.iter().enumerate() {
             let place = format!("{of_members}[{index}]");
             if member.at.len() != spec.blend.len() || member.at.iter().any(|at| !at.is_finite()) {
-                return Err(fault(
+                return Err(error_at(
                     &format!("{place}.at"),
                     "it must have one finite number for each parameter of the blend",
                 ));
             }
-            let around = around.with(member.mirror, member.root_motion.as_ref());
-            let clip = self.prepare(&member.clip, &member.events, spec.loop_mode, &around, &place)?;
+            let inherited = inherited.with(member.mirror, member.root_motion.as_ref());
+            let clip = self.prepare(&member.clip, &member.events, spec.loop_mode, &inherited, &place)?;
             setups.push(MemberSetup { has_own_clock: member.own_clock, ..MemberSetup::new((member.point(), &clip)) });
         }
 
         let events = || setups.iter().flat_map(|setup| setup.clip.events()).map(|event| event.name.as_str());
         if let Some(missing) = spec.markers.iter().find(|name| !events().any(|other| other == *name)) {
-            return Err(fault(&format!("{place}.markers"), unknown("event", missing, events())));
+            return Err(error_at(&format!("{place}.markers"), unknown("event", missing, events())));
         }
         let loops = setups.iter().any(|setup| setup.clip.loop_mode() == LoopMode::Loop);
         let space = if loops && spec.markers.is_empty() {
@@ -94,7 +94,7 @@ impl Compiler<'_> {
             }
             BlendSpace::from_members(&setups, &spec.markers.iter().map(String::as_str).collect::<Vec<_>>())
         };
-        space.map_err(|error| fault(&of_members, error))
+        space.map_err(|error| error_at(&of_members, error))
     }
 
     /// Returns a clip as a state or a member has it, but for its footfalls.
@@ -103,11 +103,11 @@ impl Compiler<'_> {
         name: &str,
         events: &[Event],
         loop_mode: Option<LoopMode>,
-        around: &Inherited<'_>,
+        inherited: &Inherited<'_>,
         place: &str,
     ) -> Result<Clip, Error> {
         let mut clip = self.clip(name, &format!("{place}.clip"))?.clone();
-        if around.mirror {
+        if inherited.mirror {
             let found = || self.found_symmetry.get_or_init(|| Symmetry::new(&self.graph.skeleton));
             clip = clip.mirrored(self.given_symmetry.unwrap_or_else(found))?;
         }
@@ -117,7 +117,7 @@ impl Compiler<'_> {
             {
                 let reason =
                     format!("it must begin within the clip's {} s, and not end before it begins", clip.length());
-                return Err(fault(&format!("{place}.events[{index}]"), reason));
+                return Err(error_at(&format!("{place}.events[{index}]"), reason));
             }
         }
         if !events.is_empty() {
@@ -126,10 +126,10 @@ impl Compiler<'_> {
         if let Some(loop_mode) = loop_mode.filter(|&mode| mode != clip.loop_mode()) {
             clip = clip.with_loop_mode(loop_mode);
         }
-        self.with_root_motion(clip, &around.root_motions, place)
+        self.with_root_motion(clip, &inherited.root_motions, place)
     }
 
-    /// What the graph says of root motion goes over the clip's own, and what the states say over that.
+    /// The graph's root motion settings override the clip's own, and those of the states override the graph's.
     pub(super) fn with_root_motion(&self, clip: Clip, specs: &[&RootMotionSpec], place: &str) -> Result<Clip, Error> {
         let own = clip.root_motion().map(|own| own.options());
         let mut root = match (own, self.root_motion) {
@@ -143,7 +143,10 @@ impl Compiler<'_> {
     }
 
     fn with_footfalls(&self, clip: Clip) -> Clip {
-        self.feet.as_ref().map(|feet| feet.gait(&clip, self.up()).clip).unwrap_or(clip)
+        match &self.feet {
+            Some(feet) => feet.gait(&clip, self.up()).clip,
+            None => clip,
+        }
     }
 
     fn up(&self) -> Axis {
@@ -153,27 +156,27 @@ impl Compiler<'_> {
     pub(super) fn root_options(
         &self,
         spec: &RootMotionSpec,
-        around: Option<RootOptions>,
+        inherited: Option<RootOptions>,
         place: &str,
     ) -> Result<RootOptions, Error> {
-        let bone = match (&spec.bone, around) {
+        let bone = match (&spec.bone, inherited) {
             (Some(name), _) => self.bone(name, &format!("{place}.bone"))?,
-            (None, Some(around)) => around.bone as usize,
-            (None, None) => Humanoid::new(&self.graph.skeleton)
-                .body
-                .hips
-                .ok_or_else(|| fault(place, "no hips were found, so it needs a \"bone\""))?,
+            (None, Some(inherited)) => inherited.bone as usize,
+            (None, None) => {
+                let hips = Humanoid::new(&self.graph.skeleton).body.hips;
+                hips.ok_or_else(|| error_at(place, "no hips were found, so it needs a \"bone\""))?
+            }
         };
-        let around = around.unwrap_or(RootMotion::new(&self.graph.skeleton, bone)?.options());
-        let had_height = around.axes.is_some_and(|axes| axes[around.up as usize]);
+        let inherited = inherited.unwrap_or(RootMotion::new(&self.graph.skeleton, bone)?.options());
+        let had_height = inherited.axes.is_some_and(|axes| axes[inherited.up as usize]);
         let keeps_axes = spec.up.is_none() && spec.height.is_none();
         Ok(RootOptions {
             bone: bone as u32,
-            up: spec.up.unwrap_or(around.up),
-            axes: if keeps_axes { around.axes } else { spec.height.unwrap_or(had_height).then_some([true; 3]) },
-            yaw: spec.yaw.unwrap_or(around.yaw),
-            path: spec.path.unwrap_or(around.path),
-            refaces: spec.reface.unwrap_or(around.refaces),
+            up: spec.up.unwrap_or(inherited.up),
+            axes: if keeps_axes { inherited.axes } else { spec.height.unwrap_or(had_height).then_some([true; 3]) },
+            yaw: spec.yaw.unwrap_or(inherited.yaw),
+            path: spec.path.unwrap_or(inherited.path),
+            refaces: spec.reface.unwrap_or(inherited.refaces),
         })
     }
 }

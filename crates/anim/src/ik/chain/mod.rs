@@ -128,7 +128,7 @@ impl ChainIk {
         let moved = last.map(|last| last[0].distance(now[0]) + last[1].distance(now[1]));
 
         // No way comes nearer to a far target than a straight line does, unless turning stretches the chain.
-        let least = if pose.parent_space(self.end).is_even { (target.length() - 1.0).max(0.0) } else { 0.0 };
+        let least = if pose.parent_space(self.end).is_uniform { (target.length() - 1.0).max(0.0) } else { 0.0 };
         self.search(&base, target, if least > 0.0 { least + BETTER } else { TRAPPED }, moved);
         self.glide(moved.map_or(f32::INFINITY, |moved| MAX_GAIN * moved + GLIDE_SPEED * seconds as f32));
         for (link, bend) in self.links.iter().zip(&self.bends).rev() {

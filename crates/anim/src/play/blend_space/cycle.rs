@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::member::{Place, Stretch};
+use super::member::{SyncPosition, SyncRange};
 use super::{BlendPoint, BlendSpace};
 use crate::play::ticks;
 
@@ -38,12 +38,12 @@ impl Mix {
 impl BlendSpace {
     pub(super) fn mix(&self, point: BlendPoint) -> Mix {
         let parts = self.0.triangles.weights(point.0);
-        // Clips on their own clocks have a say only where no other has.
+        // Clips on their own clocks set the pace only where no other clip has weight.
         let shares_of = |has_own_clock: bool| {
             parts.map(|(member, weight)| {
                 let member = &self.0.members[member];
                 if member.length > 0 && member.has_own_clock == has_own_clock {
-                    f64::from(weight) * member.say
+                    f64::from(weight) * member.pace_weight
                 } else {
                     0.0
                 }
@@ -73,27 +73,29 @@ impl BlendSpace {
     }
 
     #[inline]
-    pub(super) fn position(&self, mix: &Mix, place: Place) -> i64 {
-        let start = if place.segment == 0 { 0 } else { self.knot(mix, place.segment) };
-        let is_last = place.segment + 1 == self.0.segments;
-        place.between(start, if is_last { mix.length } else { self.knot(mix, place.segment + 1) })
+    pub(super) fn position(&self, mix: &Mix, sync: SyncPosition) -> i64 {
+        let start = if sync.segment == 0 { 0 } else { self.knot(mix, sync.segment) };
+        let is_last = sync.segment + 1 == self.0.segments;
+        sync.between(start, if is_last { mix.length } else { self.knot(mix, sync.segment + 1) })
     }
 
     #[inline(always)]
-    pub(super) fn place(&self, mix: &Mix, position: i64) -> Place {
+    pub(super) fn sync_position(&self, mix: &Mix, position: i64) -> SyncPosition {
         let (segment, Range { start, end }) = self.segment_at(mix, position);
         let fraction = if position < end { (position - start) as f64 / (end - start) as f64 } else { 1.0 };
-        Place { segment, fraction }
+        SyncPosition { segment, fraction }
     }
 
     #[inline(always)]
-    pub(super) fn stretch(&self, mix: &Mix, from: i64, to: i64) -> Option<Stretch> {
+    pub(super) fn sync_range(&self, mix: &Mix, from: i64, to: i64) -> Option<SyncRange> {
         let (segment, span) = self.segment_at(mix, from);
         let fraction = |position: i64| (position - span.start) as f64 / (span.end - span.start) as f64;
-        (from < span.end && span.contains(&to)).then(|| Stretch { segment, fractions: [fraction(from), fraction(to)] })
+        (from < span.end && span.contains(&to))
+            .then(|| SyncRange { segment, fractions: [fraction(from), fraction(to)] })
     }
 
-    /// Returns the segment that a position is in, and the positions that it spans.
+    /// Returns the segment that a position is in, and the positions that it spans. It bisects pairs of a knot's
+    /// index and position, since knots are worked out on demand.
     #[inline(always)]
     fn segment_at(&self, mix: &Mix, position: i64) -> (usize, Range<i64>) {
         let (mut low, mut high) = ((0, 0), (self.0.segments, mix.length));
@@ -114,6 +116,7 @@ impl BlendSpace {
         if index == self.0.segments / 2 { mix.middle } else { self.weigh_knot(mix, index) }
     }
 
+    /// Returns where a segment starts in the cycle: the weighted mean of where it does in the clips.
     #[inline(never)]
     fn weigh_knot(&self, mix: &Mix, index: usize) -> i64 {
         let term = |part: usize| mix.paces[part] * self.0.members[usize::from(mix.members[part])].knots[index] as f64;

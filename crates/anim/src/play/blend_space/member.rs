@@ -4,6 +4,7 @@ use super::BlendPoint;
 use crate::play::ticks;
 use crate::{Clip, Error};
 
+/// A cycle has as many segments as the least common multiple of the clips' numbers of markers, up to this.
 const MAX_SEGMENTS: usize = 4096;
 
 /// What a member is made from.
@@ -12,14 +13,15 @@ pub(crate) struct MemberSetup {
     pub(crate) clip: Clip,
     /// With `None` it has one if the space has markers and the clip has none of them.
     pub(crate) has_own_clock: Option<bool>,
-    /// Whether those markers that it has are of use.
+    /// Whether it is synchronised by its markers. Otherwise they are ignored.
     pub(crate) follows_markers: bool,
-    pub(crate) say: f64,
+    /// How much the clip counts in the length of a cycle, beside its blend weight.
+    pub(crate) pace_weight: f64,
 }
 
 impl MemberSetup {
     pub(crate) fn new((point, clip): (impl Into<BlendPoint>, &Clip)) -> Self {
-        Self { point: point.into(), clip: clip.clone(), has_own_clock: None, follows_markers: true, say: 1.0 }
+        Self { point: point.into(), clip: clip.clone(), has_own_clock: None, follows_markers: true, pace_weight: 1.0 }
     }
 }
 
@@ -29,8 +31,8 @@ pub(super) struct Member {
     /// How often the clip plays in a cycle.
     pub(super) laps: usize,
     pub(super) has_own_clock: bool,
-    /// How much the clip counts in the length of a cycle, beside its weight.
-    pub(super) say: f64,
+    /// How much the clip counts in the length of a cycle, beside its blend weight.
+    pub(super) pace_weight: f64,
     /// The clip's speed, in multiples of 2⁻³².
     rate: i64,
     pub(super) length: i64,
@@ -41,20 +43,21 @@ pub(super) struct Member {
 }
 
 impl Member {
+    /// Returns the ticks of the clip in a whole cycle.
     #[inline(always)]
-    pub(super) fn whole(&self) -> i64 {
+    pub(super) fn cycle_length(&self) -> i64 {
         self.knots[self.knots.len() - 1]
     }
 
     /// Returns the ticks from the start of the cycle.
     #[inline(always)]
-    pub(super) fn at(&self, place: Place) -> i64 {
-        place.between(self.knots[place.segment], self.knots[place.segment + 1])
+    pub(super) fn at(&self, sync: SyncPosition) -> i64 {
+        sync.between(self.knots[sync.segment], self.knots[sync.segment + 1])
     }
 
-    /// Returns the clip's times at both ends of a stretch, unless the seam of its loop lies between them.
+    /// Returns the clip's times at both ends of a range, unless the seam of its loop lies between them.
     #[inline(always)]
-    pub(super) fn times_within_a_lap(&self, Stretch { segment, fractions }: Stretch) -> Option<[f32; 2]> {
+    pub(super) fn times_within_a_lap(&self, SyncRange { segment, fractions }: SyncRange) -> Option<[f32; 2]> {
         let &[start, end] = self.knots.get(segment..)?.first_chunk()?;
         let (length, span) = (self.length as f64, (end - start) as f64);
         let [from, to] = fractions.map(|fraction| (self.offset + start) as f64 + fraction * span);
@@ -64,11 +67,11 @@ impl Member {
     }
 
     /// Returns the first place in the cycle at which the clip is at a position.
-    pub(super) fn place_of(&self, position: i64) -> Place {
+    pub(super) fn sync_position_of(&self, position: i64) -> SyncPosition {
         let ticks = (position - self.offset).rem_euclid(self.length.max(1));
         let segment = self.knots[1..self.knots.len() - 1].partition_point(|&knot| knot <= ticks);
         let (start, end) = (self.knots[segment], self.knots[segment + 1]);
-        Place { segment, fraction: (ticks - start) as f64 / (end - start).max(1) as f64 }
+        SyncPosition { segment, fraction: (ticks - start) as f64 / (end - start).max(1) as f64 }
     }
 
     /// Returns the ticks of the clip that pass in so many of its own clock.
@@ -94,14 +97,14 @@ impl Member {
     }
 }
 
-/// A place in the cycle that does not depend on the weights.
+/// A position in the cycle as a segment between markers and a fraction of it. It does not depend on the weights.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
+pub(super) struct SyncPosition {
     pub(super) segment: usize,
     pub(super) fraction: f64,
 }
 
-impl Place {
+impl SyncPosition {
     /// Rounding never reaches an end, so that all clips pass a marker in the same step.
     #[inline(always)]
     pub(super) fn between(self, start: i64, end: i64) -> i64 {
@@ -113,9 +116,9 @@ impl Place {
     }
 }
 
-/// Two places in one segment.
+/// Two positions in one segment.
 #[derive(Clone, Copy)]
-pub(in crate::play) struct Stretch {
+pub(in crate::play) struct SyncRange {
     pub(super) segment: usize,
     pub(super) fractions: [f64; 2],
 }
@@ -145,12 +148,14 @@ pub(super) fn members(setups: &[MemberSetup], names: &[&str]) -> Result<Box<[Mem
 
     // A clip without markers is cut where the first one with markers is.
     let pattern = marked().next().map(|(setup, markers)| marked_member(setup, markers, segments));
-    let member = |(setup, markers): (&MemberSetup, &Markers)| match markers.is_empty() {
-        true => Member {
-            has_own_clock: setup.has_own_clock.unwrap_or(!names.is_empty()),
-            ..plain_member(setup, pattern.as_ref().map_or(&[0, 1], |pattern| &pattern.knots))
-        },
-        false => marked_member(setup, markers, segments),
+    let pattern_knots: &[i64] = pattern.as_ref().map_or(&[0, 1], |pattern| &pattern.knots);
+    let member = |(setup, markers): (&MemberSetup, &Markers)| {
+        if markers.is_empty() {
+            let has_own_clock = setup.has_own_clock.unwrap_or(!names.is_empty());
+            Member { has_own_clock, ..plain_member(setup, pattern_knots) }
+        } else {
+            marked_member(setup, markers, segments)
+        }
     };
     Ok(setups.iter().zip(&markers).map(member).collect())
 }
@@ -163,11 +168,14 @@ pub(super) fn alternates(clip: &Clip, names: [&str; 2]) -> bool {
 
 fn markers_of(clip: &Clip, names: &[&str]) -> Markers {
     let length = ticks::from_time(clip.length());
-    let marker = |event: &crate::Event| {
-        let name = names.iter().position(|name| *name == event.name).filter(|_| event.time <= clip.length())?;
-        Some((ticks::from_time(event.time).checked_rem(length)?, name))
-    };
-    let mut markers: Markers = clip.events().iter().filter_map(marker).collect();
+    let mut markers = Markers::new();
+    for event in clip.events().iter().filter(|event| event.time <= clip.length()) {
+        if let Some(name) = names.iter().position(|name| *name == event.name)
+            && length > 0
+        {
+            markers.push((ticks::from_time(event.time) % length, name));
+        }
+    }
     // The end of a loop is its start, and a marker may be on both.
     markers.sort_unstable();
     markers.dedup();
@@ -193,5 +201,5 @@ fn plain_member(setup: &MemberSetup, pattern: &[i64]) -> Member {
     let rate = (f64::from(clip.speed()) * 2.0_f64.powi(32)) as i64;
     let whole = i128::from(pattern[pattern.len() - 1]);
     let knots = pattern.iter().map(|&knot| (i128::from(knot) * i128::from(length) / whole) as i64).collect();
-    Member { clip, laps: 1, has_own_clock: false, say: setup.say, rate, length, offset: 0, knots }
+    Member { clip, laps: 1, has_own_clock: false, pace_weight: setup.pace_weight, rate, length, offset: 0, knots }
 }

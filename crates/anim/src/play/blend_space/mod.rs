@@ -1,3 +1,6 @@
+//! Blend spaces: a point gives the clips their weights (`triangles`), and the clips play in sync as one cycle
+//! (`cycle`). Each `member` maps a position in that cycle to a time in its clip.
+
 mod blend;
 mod cycle;
 mod idles;
@@ -123,10 +126,10 @@ impl BlendSpace {
     }
 
     /// Returns a space whose clips are kept in step by their [footfalls](Clip::with_footfalls), which it finds and
-    /// fires as events. This is the one for getting about.
+    /// fires as events. Use it for locomotion.
     ///
-    /// A clip that does not step with each foot in turn, such as an idle, runs on its own clock. The cycle takes as
-    /// long as makes the speed the weighted mean of the clips' speeds.
+    /// A clip that does not step with each foot in turn, such as an idle, runs on its own clock. The cycle's length
+    /// is chosen so that the character's speed is the weighted mean of the clips' speeds.
     ///
     /// # Errors
     ///
@@ -144,18 +147,20 @@ impl BlendSpace {
         Self::check_members(&setups)?;
         let mut has_markers = false;
         for setup in &mut setups {
-            if let Some(gait) = feet.map(|feet| feet.gait(&setup.clip, up)) {
+            if let Some(feet) = feet {
+                let gait = feet.gait(&setup.clip, up);
                 // Weighing each cycle by its speed makes the mean stride over the mean cycle the mean speed.
-                (setup.clip, setup.say) = (gait.clip, gait.speed);
+                (setup.clip, setup.pace_weight) = (gait.clip, gait.speed);
             }
             setup.follows_markers = member::alternates(&setup.clip, FOOTFALLS);
             has_markers |= setup.follows_markers;
             setup.has_own_clock = setup.has_own_clock.or(Some(!setup.follows_markers));
         }
-        let is_slow = |setup: &MemberSetup| setup.say.is_nan() || setup.say < MIN_GAIT_SPEED;
+        // Speed is no guide to the pace if a gait marches on the spot, nor for a clip on its own clock.
+        let is_slow = |setup: &MemberSetup| setup.pace_weight.is_nan() || setup.pace_weight < MIN_GAIT_SPEED;
         let any_is_slow = setups.iter().any(|setup| setup.has_own_clock == Some(false) && is_slow(setup));
         for setup in setups.iter_mut().filter(|setup| any_is_slow || setup.has_own_clock == Some(true)) {
-            setup.say = 1.0;
+            setup.pace_weight = 1.0;
         }
         Self::from_members(&setups, if has_markers { &FOOTFALLS } else { &[] })
     }
@@ -223,13 +228,13 @@ impl BlendSpace {
         check_finite("the phase", phase)?;
         let mix = self.mix(point.into().checked()?);
         let position = ticks::round(f64::from(phase.clamp(0.0, 1.0)) * mix.length as f64).min(mix.length);
-        let place = self.place(&mix, position);
+        let sync = self.sync_position(&mix, position);
         Scratch::with(self.skeleton(), |scratch| {
             let mut tasks = Tasks::new(self.skeleton(), None, &mut pose.rows, &mut scratch.working);
             let mut mean = Mean::new(&mut tasks, Target::Result);
             for (member, weight) in mix.weights().into_iter().filter(|&(_, weight)| weight > 0.0) {
                 let member = &self.0.members[member];
-                mean.add_clip(&member.clip, ticks::to_time(member.wrap(member.at(place))), None, weight);
+                mean.add_clip(&member.clip, ticks::to_time(member.wrap(member.at(sync))), None, weight);
             }
             tasks.run();
         });

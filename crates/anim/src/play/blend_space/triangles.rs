@@ -1,4 +1,7 @@
 //! From a point in a blend space to the weights of the clips around it.
+//!
+//! The clips' points get a greedy triangulation. Inside a triangle the weights are barycentric; outside all of them
+//! they are those of the nearest point on an edge.
 
 use bunraku_math::glam::{DVec2, Vec2};
 
@@ -7,6 +10,10 @@ use crate::Error;
 /// A point this near an edge lies on it, as a fraction of the edge's length. It keeps slivers out of a row of points
 /// that rounding has bent.
 const ON_EDGE: f64 = 1e-4;
+/// An axis counts as at least this share of the longer one, so that rounding across a line is not scaled up.
+const MIN_ASPECT: f64 = 1e-4;
+/// Keeps the scale finite for a single point.
+const MIN_EXTENT: f64 = 1e-30;
 
 /// The points joined into triangles, or only into edges if they lie on a line.
 #[derive(Debug)]
@@ -25,7 +32,8 @@ impl Triangles {
         let mut points: Vec<DVec2> = points.map(|point| point.as_dvec2()).collect();
         let (low, high) = points.iter().fold((points[0], points[0]), |(low, high), &at| (low.min(at), high.max(at)));
         let extent = high - low;
-        let scale = extent.max(DVec2::splat(extent.max_element() * 1e-4)).map(|size| size.max(1e-30).recip());
+        let scale =
+            extent.max(DVec2::splat(extent.max_element() * MIN_ASPECT)).map(|size| size.max(MIN_EXTENT).recip());
         for point in points.iter_mut() {
             *point *= scale;
         }

@@ -48,7 +48,7 @@ pub struct Layer {
     pub(super) entries: SmallVec<[Entry; 2]>,
     pub(crate) weight: f32,
     pub(super) point: BlendPoint,
-    /// Whether it has been told anything since it was settled.
+    /// Whether it has been told anything since its changes were last applied.
     is_changed: bool,
     /// The animator's root motion, and the bone that carries the travel of its clips, as of then.
     root: Option<RootOptions>,
@@ -131,7 +131,7 @@ impl Layer {
     pub fn play_pose(&mut self, pose: &Pose, fade: Fade) -> Result<(), Error> {
         self.skeleton.check_matches(pose.skeleton())?;
         let fading = Fading::new(fade)?;
-        self.hold(pose);
+        self.store_pose(pose);
         if !matches!(self.player(), Some(Player { source: Source::Pose, .. })) {
             self.start(Player::from_pose(), fading);
         }
@@ -148,7 +148,7 @@ impl Layer {
         Ok(())
     }
 
-    /// Returns the clip last told to play, or `None` if that was a blend space or the layer has been stopped.
+    /// Returns the clip last told to play, or `None` if that was a blend space or a pose, or the layer is stopped.
     pub fn clip(&self) -> Option<&Clip> {
         match &self.player()?.source {
             Source::Clip(clip) => Some(clip),
@@ -156,7 +156,7 @@ impl Layer {
         }
     }
 
-    /// Returns the blend space last told to play, or `None` if that was a clip or the layer has been stopped.
+    /// Returns the blend space last told to play, or `None` if that was a clip or a pose, or the layer is stopped.
     pub fn blend_space(&self) -> Option<&BlendSpace> {
         self.player()?.space()
     }
@@ -212,7 +212,9 @@ impl Layer {
     ///
     /// If the mask is of another skeleton.
     pub fn set_mask(&mut self, mask: Option<Mask>) -> Result<(), Error> {
-        mask.iter().try_for_each(|mask| self.skeleton.check_matches(mask.skeleton()))?;
+        if let Some(mask) = &mask {
+            self.skeleton.check_matches(mask.skeleton())?;
+        }
         self.mask = mask.map(Arc::new);
         Ok(())
     }
@@ -242,7 +244,7 @@ impl Layer {
         self.is_empty() && !self.is_fading() && self.events.lead.is_none()
     }
 
-    pub(crate) fn holds_a_pose(&self) -> bool {
+    pub(crate) fn has_stored_pose(&self) -> bool {
         self.pose.is_some()
     }
 
@@ -255,7 +257,7 @@ impl Layer {
     }
 
     /// Takes a copy of the pose, for its players of the game's pose to show.
-    pub(crate) fn hold(&mut self, pose: &Pose) {
+    pub(crate) fn store_pose(&mut self, pose: &Pose) {
         match &mut self.pose {
             Some(held) => Pose::clone_from(held, pose),
             None => self.pose = Some(Box::new(pose.clone())),
@@ -266,7 +268,7 @@ impl Layer {
     pub(crate) fn inherit(&mut self, old: &Self) {
         self.events.clone_from(&old.events);
         if let Some(pose) = &old.pose {
-            self.hold(pose);
+            self.store_pose(pose);
         }
     }
 
@@ -276,7 +278,8 @@ impl Layer {
     }
 
     pub(crate) fn start(&mut self, player: Player, fading: Fading) -> &mut Playhead {
-        &mut self.push(fading).insert(player).playhead
+        let slot = self.push(fading);
+        &mut slot.insert(player).playhead
     }
 
     pub(crate) fn fade_out(&mut self, fading: Fading) {
@@ -285,12 +288,13 @@ impl Layer {
         }
     }
 
+    /// Adds an entry that plays nothing yet, and drops those that it makes pointless.
     fn push(&mut self, fading: Fading) -> &mut Option<Player> {
         self.is_changed = true;
         if fading.remaining() == 0 {
             self.entries.clear();
         }
-        if self.entries.last().is_some_and(|entry| entry.fading.is_unseen()) {
+        if self.entries.last().is_some_and(|entry| entry.fading.has_no_effect_yet()) {
             self.entries.pop();
         }
         let index = self.entries.len();

@@ -16,17 +16,17 @@ const DROP_TICKS: i64 = ticks::PER_SECOND / 5;
 
 impl Layer {
     #[inline(always)]
-    pub(in crate::play) fn is_unsettled(&self, root: Option<RootOptions>) -> bool {
+    pub(in crate::play) fn has_changes(&self, root: Option<RootOptions>) -> bool {
         self.is_changed || self.root != root
     }
 
     /// Readies what it has been told to play. Returns the most events that any of its clips has.
-    pub(in crate::play) fn settle(&mut self, root: Option<RootOptions>) -> usize {
+    pub(in crate::play) fn apply_changes(&mut self, root: Option<RootOptions>) -> usize {
         (self.is_changed, self.root, self.root_bone) = (false, root, None);
         let (count, mut events) = (self.entries.len(), 0);
         for (index, entry) in self.entries.iter_mut().enumerate() {
             let Some(player) = &mut entry.player else { continue };
-            player.conform();
+            player.conform_playhead();
             // What is over or on its way out keeps its root motion, or the pose would jump by all that was taken out.
             let is_over = index + 1 < count || player.playhead.is_finished();
             if !(is_over && player.root.is_some() && root.is_some()) {
@@ -49,7 +49,7 @@ impl Layer {
         self.entries.last()?.fading.pending_switch().or(is_crowded.then_some(DROP_TICKS))
     }
 
-    /// Makes the changes that would jump but for inertia.
+    /// Makes the changes that inertialization hides: inertial switches, and dropping the faintest of too many fades.
     pub(in crate::play) fn switch(&mut self) {
         for entry in self.entries.iter_mut() {
             entry.fading.switch();
@@ -79,14 +79,14 @@ impl Layer {
     #[inline(always)]
     pub(in crate::play) fn advance(&mut self, step: i64, is_hidden: bool, recorder: &mut Recorder<'_>) {
         let Some((newest, older)) = self.entries.split_last_mut() else {
-            return self.events.fall_silent(recorder);
+            return self.events.end_open_spans(recorder);
         };
         newest.fading.advance(step);
         match &mut newest.player {
             Some(player) if self.weight > 0.0 && !is_hidden => self.events.advance(player, step, recorder),
-            unheard => {
-                self.events.fall_silent(recorder);
-                if let Some(player) = unheard {
+            silent => {
+                self.events.end_open_spans(recorder);
+                if let Some(player) = silent {
                     player.advance(step);
                 }
             }
@@ -109,15 +109,16 @@ impl Layer {
     #[inline(always)]
     pub(in crate::play) fn hides_events(&self) -> bool {
         let mut playing = self.entries.iter().rev().take_while(|entry| entry.player.is_some());
-        playing.any(|entry| entry.fading.is_whole()) && self.replaces()
+        playing.any(|entry| entry.fading.is_fully_in()) && self.replaces()
     }
 
-    /// Returns whether nothing under the layer shows.
+    /// Returns whether nothing under the layer shows in `ahead` ticks.
     #[inline(always)]
     pub(in crate::play) fn covers(&self, ahead: i64) -> bool {
-        self.presence(ahead) == 1.0 && self.replaces()
+        self.fade_weight(ahead) == 1.0 && self.replaces()
     }
 
+    /// Returns whether it overrides every bone at full weight, once it has faded in.
     #[inline(always)]
     fn replaces(&self) -> bool {
         self.weight == 1.0 && self.mask.is_none() && !matches!(self.mode, Mode::Additive(_))
@@ -146,7 +147,7 @@ impl Layer {
     /// Lists what it does to the pose of the layers under it.
     #[inline(always)]
     pub(in crate::play) fn list_tasks<'a>(&'a self, ahead: i64, tasks: &mut Tasks<'a>) {
-        let overall = self.weight * self.presence(ahead);
+        let overall = self.weight * self.fade_weight(ahead);
         if overall > 0.0 {
             self.list_blend(ahead, Weights { overall, mask: self.mask.as_deref() }, tasks);
         }
@@ -178,11 +179,11 @@ impl Layer {
         for entry in self.entries.iter().rev().filter(|_| whole > 0.0) {
             let share = unfaded * entry.fading.weight(ahead + step / 2);
             unfaded -= share;
-            sum.depends_on_cut |= entry.fading.remaining() > 0;
+            sum.needs_substeps |= entry.fading.remaining() > 0;
             if let Some(player) = &entry.player {
-                let owed = if share < 1.0 && entry.keeps_its_travel(covering) { 1.0 - share } else { 0.0 };
+                let makeup = if share < 1.0 && entry.keeps_its_travel(covering) { 1.0 - share } else { 0.0 };
                 let is_once = player.playhead.loop_mode() == LoopMode::Once;
-                sum.add(player, ahead, step, Share { weight: whole * share, owed: whole * owed, is_once });
+                sum.add(player, ahead, step, Share { weight: whole * share, makeup: whole * makeup, is_once });
                 taken += whole * share;
             }
             covering = Some(&entry.fading);
@@ -205,17 +206,18 @@ impl Layer {
 
     /// Returns how far the layer has faded in from nothing.
     #[inline(always)]
-    fn presence(&self, ahead: i64) -> f32 {
-        let mut presence = 0.0;
+    fn fade_weight(&self, ahead: i64) -> f32 {
+        let mut fade_weight = 0.0;
         for entry in self.entries.as_slice() {
-            presence += (f32::from(entry.player.is_some()) - presence) * entry.fading.pose_weight(ahead);
+            fade_weight += (f32::from(entry.player.is_some()) - fade_weight) * entry.fading.pose_weight(ahead);
         }
-        presence
+        fade_weight
     }
 }
 
 impl Entry {
-    /// A one-shot does, unless the fade that covers it cuts it off with more than that fade's length still to play.
+    /// Returns whether fades take nothing from its travel. That holds for a one-shot, unless the `covering` fade cuts
+    /// it off with more than that fade's length still to play.
     fn keeps_its_travel(&self, covering: Option<&Fading>) -> bool {
         let Some(Player { playhead, .. }) = &self.player else { return false };
         let ends_soon = |fading: &Fading| playhead.ticks_to_finish(fading.remaining() + fading.duration).is_some();

@@ -48,9 +48,9 @@ pub struct Playhead {
     /// Whether it has been moved at all, by a step or a seek.
     placed: bool,
     /// Whether the last step ended facing forward; `None` at first and after a seek.
-    heading: Option<bool>,
+    last_forward: Option<bool>,
     /// Where a seek left from, until a step has ended the spans that were open there.
-    abandoned: Option<Mark>,
+    seek_origin: Option<Mark>,
 }
 
 impl Playhead {
@@ -88,8 +88,8 @@ impl Playhead {
             paused: false,
             returning: false,
             placed: false,
-            heading: None,
-            abandoned: None,
+            last_forward: None,
+            seek_origin: None,
         };
         playhead.change_speed(speed);
         playhead
@@ -102,8 +102,8 @@ impl Playhead {
     /// If the step is negative or not finite.
     pub fn advance(&mut self, seconds: f64) -> Result<Step, Error> {
         Ok(match ticks::from_step(seconds)? {
-            0 => Step { abandoned: None, sweep: None },
-            step => Step { abandoned: self.abandoned.take(), sweep: self.advance_ticks(step) },
+            0 => Step { seek_origin: None, sweep: None },
+            step => Step { seek_origin: self.seek_origin.take(), sweep: self.advance_ticks(step) },
         })
     }
 
@@ -136,13 +136,17 @@ impl Playhead {
     /// length, it stays. The times may be in any order: [`Clip::key_times`], say, or those of one chain.
     pub fn seek_next_key(&mut self, key_times: &[f32]) -> Option<f32> {
         let later = self.playable(key_times).filter(|&key| key > self.time);
-        later.reduce(f32::min).inspect(|&key| self.jump(key))
+        let key = later.reduce(f32::min)?;
+        self.jump(key);
+        Some(key)
     }
 
     /// Jumps to the last of `key_times` before the present time, and returns it. If there is none, it stays.
     pub fn seek_previous_key(&mut self, key_times: &[f32]) -> Option<f32> {
         let earlier = self.playable(key_times).filter(|&key| key < self.time);
-        earlier.reduce(f32::max).inspect(|&key| self.jump(key))
+        let key = earlier.reduce(f32::max)?;
+        self.jump(key);
+        Some(key)
     }
 
     /// Returns the length in seconds, at a speed of 1.
@@ -158,7 +162,7 @@ impl Playhead {
     pub fn set_length(&mut self, length: f32) -> Result<(), Error> {
         let length = checked_length(length)?;
         if length != self.length {
-            self.abandon();
+            self.begin_seek();
             self.length = length;
             self.jump(self.time);
         }
@@ -210,7 +214,7 @@ impl Playhead {
 
     /// Returns the spans among `events` that steps have begun and not ended. End them when you stop playing.
     pub fn open_spans<'a>(&self, events: &'a [Event]) -> impl Iterator<Item = &'a Event> + Clone + use<'a> {
-        open_spans(self.heading.map(|forward| self.mark(forward)).or(self.abandoned), events)
+        open_spans(self.last_forward.map(|forward| self.mark(forward)).or(self.seek_origin), events)
     }
 
     #[inline]
@@ -233,12 +237,15 @@ impl Playhead {
         }
     }
 
-    fn abandon(&mut self) {
-        self.abandoned = self.heading.take().map(|forward| self.mark(forward)).or(self.abandoned);
+    fn begin_seek(&mut self) {
+        if let Some(forward) = self.last_forward.take() {
+            self.seek_origin = Some(self.mark(forward));
+        }
     }
 
     fn jump(&mut self, time: f32) {
-        self.abandon();
+        self.begin_seek();
+        // Adding zero turns -0.0 into 0.0.
         self.time = time.clamp(0.0, self.length()) + 0.0;
         self.position = if time < self.length() { ticks::from_time(self.time).min(self.length) } else { self.length };
         (self.carry, self.placed) = (0, true);
@@ -253,18 +260,17 @@ impl Playhead {
 /// What a [`Playhead`] passed in one step. It gives the events, and [`RootMotion`](crate::RootMotion) the travel.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Step {
-    abandoned: Option<Mark>,
+    seek_origin: Option<Mark>,
     pub(super) sweep: Option<Sweep>,
 }
 
 impl Step {
-    /// Returns those of `events` that were passed, in order, once for each crossing. Laps are not gone through until
-    /// they are asked for.
+    /// Returns those of `events` that were passed, in order, once for each crossing. They are found lazily, lap by lap.
     ///
     /// An event fires on the step that reaches it; one where playback starts, on the first step that is not zero.
     /// Backwards, a span begins at its end.
     pub fn events<'a>(&self, events: &'a [Event]) -> impl Iterator<Item = (EventKind, &'a Event)> + Clone + use<'a> {
-        let left = open_spans(self.abandoned, events).map(|event| (EventKind::End, event));
+        let left = open_spans(self.seek_origin, events).map(|event| (EventKind::End, event));
         let crossings = self.sweep.into_iter().flat_map(|sweep| sweep.crossings(events));
         left.chain(crossings.map(|crossing| (crossing.kind, &events[crossing.index])))
     }

@@ -1,3 +1,5 @@
+//! A playhead as data that serde can store.
+
 use super::Playhead;
 use crate::LoopMode;
 use crate::play::sweep::Mark;
@@ -13,8 +15,10 @@ pub(in crate::play) struct SavedPlayhead {
     paused: bool,
     returning: bool,
     placed: bool,
-    heading: Option<bool>,
-    abandoned: Option<Mark>,
+    #[serde(rename = "heading")]
+    last_forward: Option<bool>,
+    #[serde(rename = "abandoned")]
+    seek_origin: Option<Mark>,
 }
 
 impl SavedPlayhead {
@@ -29,16 +33,17 @@ impl SavedPlayhead {
             paused,
             returning,
             placed,
-            heading,
-            abandoned,
+            last_forward,
+            seek_origin,
             rate: _,
         } = *playhead;
-        Self { position, length, carry, time, speed, mode, paused, returning, placed, heading, abandoned }
+        Self { position, length, carry, time, speed, mode, paused, returning, placed, last_forward, seek_origin }
     }
 
-    /// Returns `None` if no playhead can have been so.
+    /// Returns `None` if the saved state is not valid.
     pub(in crate::play) fn restore(&self) -> Option<Playhead> {
-        let Self { position, length, carry, time, speed, mode, paused, returning, placed, heading, abandoned } = *self;
+        let Self { position, length, carry, time, speed, mode, paused, returning, placed, last_forward, seek_origin } =
+            *self;
         let rate = Playhead::from_ticks(0, mode, speed).rate;
         let playhead = Playhead {
             position,
@@ -51,11 +56,11 @@ impl SavedPlayhead {
             paused,
             returning,
             placed,
-            heading,
-            abandoned,
+            last_forward,
+            seek_origin,
         };
-        let is_sound = playhead.mark(true).is_sound() && abandoned.is_none_or(Mark::is_sound);
+        let is_valid = playhead.mark(true).is_valid() && seek_origin.is_none_or(Mark::is_valid);
         let returns_rightly = !returning || mode == LoopMode::PingPong;
-        (is_sound && returns_rightly && time.is_finite() && speed.is_finite()).then_some(playhead)
+        (is_valid && returns_rightly && time.is_finite() && speed.is_finite()).then_some(playhead)
     }
 }

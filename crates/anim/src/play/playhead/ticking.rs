@@ -21,7 +21,7 @@ impl Playhead {
     pub(in crate::play) fn end_within(&self, step: i64) -> Option<i64> {
         let moved = self.scale(step) >> RATE_BITS;
         let to = i128::from(self.position) + if self.returning { -moved } else { moved };
-        let goes_on = !self.paused && self.heading == Some((self.speed > 0.0) != self.returning);
+        let goes_on = !self.paused && self.last_forward == Some((self.speed > 0.0) != self.returning);
         (goes_on && to > 0 && to < self.length.into()).then_some(to as i64)
     }
 
@@ -32,7 +32,7 @@ impl Playhead {
 
     #[inline(always)]
     fn sweep_within(&self, from: i64, to: i64) -> Sweep {
-        let mark = |position| Mark { position, length: self.length, forward: self.heading == Some(true) };
+        let mark = |position| Mark { position, length: self.length, forward: self.last_forward == Some(true) };
         let distance = (to - from).abs();
         Sweep { from: mark(from), to: mark(to), distance, turns: 0, mode: self.mode, start: Start::Continued }
     }
@@ -54,21 +54,21 @@ impl Playhead {
     /// Returns `None` while it has not run since the start or a seek. The step must be positive.
     pub(in crate::play) fn advance_ticks(&mut self, step: i64) -> Option<Sweep> {
         if self.paused || self.speed == 0.0 {
-            return Some(Sweep::new(self.mark(self.heading?), 0, self.mode, Start::Continued));
+            return Some(Sweep::new(self.mark(self.last_forward?), 0, self.mode, Start::Continued));
         }
         let scaled = self.scale(step);
         self.carry = scaled as u32;
         let distance = (scaled >> RATE_BITS).abs().min(ticks::MAX.into()) as i64;
 
         let forward = (self.speed > 0.0) != self.returning;
-        let start = match self.heading {
+        let start = match self.last_forward {
             None => Start::Fresh,
-            Some(heading) if heading == forward => Start::Continued,
+            Some(last_forward) if last_forward == forward => Start::Continued,
             Some(_) => Start::Turned,
         };
         let sweep = Sweep::new(self.mark(forward), distance, self.mode, start);
         self.returning ^= sweep.to.forward != forward;
-        (self.heading, self.placed) = (Some(sweep.to.forward), true);
+        (self.last_forward, self.placed) = (Some(sweep.to.forward), true);
         self.move_to(sweep.to.position);
         Some(sweep)
     }
@@ -120,7 +120,7 @@ impl Playhead {
     #[inline]
     pub(in crate::play) fn facing(&self) -> Mark {
         let forward = (self.speed >= 0.0) != self.returning;
-        self.mark(if self.speed == 0.0 { self.heading.unwrap_or(forward) } else { forward })
+        self.mark(if self.speed == 0.0 { self.last_forward.unwrap_or(forward) } else { forward })
     }
 
     #[inline(always)]
@@ -155,7 +155,7 @@ impl Playhead {
     pub(in crate::play) fn take_over(&mut self, other: &Self) {
         if other.placed {
             self.start_at(other.position_in(self.length));
-            self.heading = other.heading;
+            self.last_forward = other.last_forward;
             self.returning = other.returning && self.mode == LoopMode::PingPong;
         }
     }

@@ -1,3 +1,5 @@
+//! The SIMD kernels of blending, over eight bones at a time. Rotations take nlerp, and all other rows lerp.
+
 use bunraku_math::glam::Quat;
 use bunraku_math::simd::{Lanes, QuatX8};
 use fearless_simd::{f32x8, prelude::*};
@@ -5,6 +7,10 @@ use fearless_simd::{f32x8, prelude::*};
 use crate::pose::Mask;
 use crate::rows::Rows;
 
+/// A reference scale that is no larger than this counts as zero, since dividing by it could overflow.
+const MIN_REFERENCE_SCALE: f32 = 1e-12;
+
+/// A blend's weight, which a mask may scale bone by bone.
 #[derive(Clone, Copy)]
 pub(crate) struct Weights<'a> {
     pub(crate) overall: f32,
@@ -99,31 +105,31 @@ pub(super) fn add<S: Simd>(simd: S, rows: &mut Rows, other: &Rows, reference: &R
     let groups = rotations.len();
     for (group, row) in rotations.iter_mut().enumerate() {
         let weight = weights.bones(simd, group);
-        let undo = QuatX8::load(simd, &reference_rotations[group]).conjugate();
-        let difference = undo * QuatX8::load(simd, &other_rotations[group]);
+        let inverse = QuatX8::load(simd, &reference_rotations[group]).conjugate();
+        let difference = inverse * QuatX8::load(simd, &other_rotations[group]);
         (QuatX8::load(simd, row) * QuatX8::splat(simd, Quat::IDENTITY).nlerp(difference, weight)).store(row);
         for translation in 3 * group..3 * group + 3 {
-            shift(&mut linear[translation], &other[translation], &reference[translation], weight);
+            add_offset(&mut linear[translation], &other[translation], &reference[translation], weight);
             let scale = translation + 3 * groups;
-            stretch(&mut linear[scale], &other[scale], &reference[scale], weight);
+            add_scale(&mut linear[scale], &other[scale], &reference[scale], weight);
         }
     }
     for row in 6 * groups..linear.len() {
-        shift(&mut linear[row], &other[row], &reference[row], weights.channels(simd, row - 6 * groups));
+        add_offset(&mut linear[row], &other[row], &reference[row], weights.channels(simd, row - 6 * groups));
     }
 }
 
 #[inline(always)]
-fn shift<S: Simd>(row: &mut Lanes, other: &Lanes, reference: &Lanes, weight: f32x8<S>) {
+fn add_offset<S: Simd>(row: &mut Lanes, other: &Lanes, reference: &Lanes, weight: f32x8<S>) {
     let simd = weight.simd;
     row.store((other.load(simd) - reference.load(simd)).mul_add(weight, row.load(simd)));
 }
 
 /// A reference scale of zero gives no ratio, so there the difference is added.
 #[inline(always)]
-fn stretch<S: Simd>(row: &mut Lanes, other: &Lanes, reference: &Lanes, weight: f32x8<S>) {
+fn add_scale<S: Simd>(row: &mut Lanes, other: &Lanes, reference: &Lanes, weight: f32x8<S>) {
     let simd = weight.simd;
     let (scale, reference) = (row.load(simd), reference.load(simd));
-    let factor = reference.abs().simd_gt(1e-12).select(scale / reference, f32x8::splat(simd, 1.0));
+    let factor = reference.abs().simd_gt(MIN_REFERENCE_SCALE).select(scale / reference, f32x8::splat(simd, 1.0));
     row.store(((other.load(simd) - reference) * factor).mul_add(weight, scale));
 }

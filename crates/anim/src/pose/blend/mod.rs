@@ -101,7 +101,9 @@ impl Pose {
 
     fn checked_weights<'a>(&self, other: &Pose, weight: f32, mask: Option<&'a Mask>) -> Result<Weights<'a>, Error> {
         self.skeleton().check_matches(other.skeleton())?;
-        mask.map_or(Ok(()), |mask| self.skeleton().check_matches(mask.skeleton()))?;
+        if let Some(mask) = mask {
+            self.skeleton().check_matches(mask.skeleton())?;
+        }
         Ok(Weights { overall: checked_weight(weight)?, mask })
     }
 }

@@ -51,8 +51,8 @@ pub(super) struct Curve {
     keeps_ends: bool,
     /// By rate.
     fits: Vec<Fit>,
-    /// The choices that no other beats in both size and error, the smallest first.
-    pub(super) best: Vec<Choice>,
+    /// The Pareto front: the choices that no other beats in both size and error, the smallest first.
+    pub(super) pareto: Vec<Choice>,
 }
 
 impl Curve {
@@ -65,8 +65,8 @@ impl Curve {
             let (low, high) = bounds(points.into_iter());
             Fit { low, high, worst_error: line.iter().zip(values).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max) }
         };
-        let fits = Rate::all(values.len()).filter(|_| low < high).map(fit).collect();
-        let mut curve = Self { rest, frames: values.len(), keeps_ends, fits, best: Vec::new() };
+        let fits = if low < high { Rate::all(values.len()).map(fit).collect() } else { Vec::new() };
+        let mut curve = Self { rest, frames: values.len(), keeps_ends, fits, pareto: Vec::new() };
 
         let mut choices = vec![
             Choice { coding: Coding::Rest, bits: 0.0, error: PEAK_ERROR * (high - rest).max(rest - low) },
@@ -79,8 +79,8 @@ impl Curve {
         choices.extend(curve.lanes());
         choices.sort_by(|one, other| one.bits.total_cmp(&other.bits).then_with(|| one.error.total_cmp(&other.error)));
         for choice in choices {
-            if curve.best.last().is_none_or(|last| choice.error < last.error) {
-                curve.best.push(choice);
+            if curve.pareto.last().is_none_or(|last| choice.error < last.error) {
+                curve.pareto.push(choice);
             }
         }
         curve
@@ -99,14 +99,16 @@ impl Curve {
             _ => false,
         };
         let mut choices: Vec<Choice> = curve.lanes().filter(may_fit).collect();
-        choices.extend(curve.best.iter().filter(|choice| !matches!(choice.coding, Coding::Lane(_))));
+        choices.extend(curve.pareto.iter().filter(|choice| !matches!(choice.coding, Coding::Lane(_))));
         choices.sort_by(|one, other| one.bits.total_cmp(&other.bits));
-        choices.into_iter().find_map(|choice| {
+        for Choice { coding, .. } in choices {
             let mut decoded = values.to_vec();
-            let codes = curve.code(choice.coding, &mut decoded);
-            let is_near = decoded.iter().zip(values).all(|(decoded, &value)| (decoded - value).abs() <= allowed(value));
-            is_near.then_some((choice.coding, codes))
-        })
+            let codes = curve.code(coding, &mut decoded);
+            if decoded.iter().zip(values).all(|(decoded, &value)| (decoded - value).abs() <= allowed(value)) {
+                return Some((coding, codes));
+            }
+        }
+        None
     }
 
     fn lanes(&self) -> impl Iterator<Item = Choice> + '_ {
@@ -132,8 +134,8 @@ impl Curve {
 
     /// Returns the choice with the least bits plus `price` times its squared error.
     pub(super) fn cheapest(&self, price: f64) -> Choice {
-        let (mut cheapest, mut least) = (&self.best[0], f64::INFINITY);
-        for choice in &self.best {
+        let (mut cheapest, mut least) = (&self.pareto[0], f64::INFINITY);
+        for choice in &self.pareto {
             if f64::from(choice.bits) >= least {
                 break;
             }
@@ -170,32 +172,33 @@ fn fit(values: &[f32], rate: Rate) -> Vec<f64> {
     if rate == Rate(0) {
         return values.iter().map(|&value| f64::from(value)).collect();
     }
-    // The normal equations are tridiagonal: `beside[i]` ties point `i` to the next.
+    // The normal equations are tridiagonal: `off_diagonal[i]` ties point `i` to the next.
     let last = rate.points(values.len()) - 1;
-    let (mut diagonal, mut beside, mut points) = (vec![0.0; last + 1], vec![0.0; last], vec![0.0; last + 1]);
+    let (mut diagonal, mut off_diagonal, mut points) = (vec![0.0; last + 1], vec![0.0; last], vec![0.0; last + 1]);
     for point in 0..last {
         let steps = rate.steps_after(point, values.len());
         let share = 1.0 / steps as f64;
         for (step, &value) in values[point << rate.0..][..steps].iter().enumerate() {
-            let (way, value) = (step as f64 * share, f64::from(value));
-            diagonal[point] += (1.0 - way) * (1.0 - way);
-            diagonal[point + 1] += way * way;
-            beside[point] += way * (1.0 - way);
-            points[point] += (1.0 - way) * value;
-            points[point + 1] += way * value;
+            let (fraction, value) = (step as f64 * share, f64::from(value));
+            diagonal[point] += (1.0 - fraction) * (1.0 - fraction);
+            diagonal[point + 1] += fraction * fraction;
+            off_diagonal[point] += fraction * (1.0 - fraction);
+            points[point] += (1.0 - fraction) * value;
+            points[point + 1] += fraction * value;
         }
     }
     diagonal[last] += 1.0;
     points[last] += f64::from(values[values.len() - 1]);
 
+    // The Thomas algorithm: eliminate forwards, then substitute backwards.
     for point in 0..last {
-        let factor = beside[point] / diagonal[point];
-        diagonal[point + 1] -= factor * beside[point];
+        let factor = off_diagonal[point] / diagonal[point];
+        diagonal[point + 1] -= factor * off_diagonal[point];
         points[point + 1] -= factor * points[point];
     }
     points[last] /= diagonal[last];
     for point in (0..last).rev() {
-        points[point] = (points[point] - beside[point] * points[point + 1]) / diagonal[point];
+        points[point] = (points[point] - off_diagonal[point] * points[point + 1]) / diagonal[point];
     }
     points
 }

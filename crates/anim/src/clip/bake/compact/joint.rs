@@ -22,6 +22,8 @@ const MIN_STEADY: f32 = 0.2;
 const MIN_REST: f32 = 0.02;
 /// A correction that is larger than this, in radians, comes from a parent that is nearly flat.
 const MAX_CORRECTION: f32 = 0.3;
+/// An error in a scale is relative to its mean, which counts as at least this so that it can be divided by.
+const MIN_MEAN_SCALE: f32 = 1e-12;
 
 /// A number that is not always at rest.
 pub(super) struct Number {
@@ -43,7 +45,7 @@ pub(super) struct Joint {
     pub(super) exact: Vec<Mat4>,
     weights: Vec<Weights>,
     /// In the bone's space: the cross product of this with a shift of its children is the turn that best makes it.
-    pub(super) aim: Vec3A,
+    pub(super) lever: Vec3A,
 }
 
 /// A bone as it will be decoded.
@@ -87,17 +89,17 @@ impl Joint {
                 parent.map_or(1.0, lengths)
             } else {
                 let mean = values.iter().map(|value| value.abs()).sum::<f32>() / values.len() as f32;
-                1.0 / mean.max(1e-12)
+                1.0 / mean.max(MIN_MEAN_SCALE)
             };
             let curve = Curve::new(&values, rest_numbers[index], SCALE.contains(&index));
-            numbers.push(Number { index, choice: curve.best[0], curve, effect });
+            numbers.push(Number { index, choice: curve.pareto[0], curve, effect });
         }
         let in_model = |(frame, local): (usize, &Transform)| {
             parent.map_or(local.to_mat4(), |parent| parent[frame] * local.to_mat4())
         };
         let exact: Vec<Mat4> = locals.iter().enumerate().map(in_model).collect();
         let weights = exact.iter().map(|exact| bound.weights(exact)).collect();
-        Self { bound, numbers, steady, exact_numbers, exact, weights, aim: Vec3A::ZERO }
+        Self { bound, numbers, steady, exact_numbers, exact, weights, lever: Vec3A::ZERO }
     }
 
     /// Returns whether a number of this part is coded as a lane.
@@ -112,8 +114,11 @@ impl Joint {
     pub(super) fn code(&self, parent: Option<Parent<'_>>, limit: f32) -> Coded {
         let (mut frames, mut codes) = (self.exact_numbers.clone(), vec![Vec::new(); self.numbers.len()]);
         let (turns, shifts) = (self.has_lane_in(ROTATION), self.has_lane_in(TRANSLATION));
-        let corrections: Vec<Correction> =
-            (0..if turns || shifts { frames.len() } else { 0 }).map(|frame| self.correction(parent, frame)).collect();
+        let corrections: Vec<Correction> = if turns || shifts {
+            (0..frames.len()).map(|frame| self.correction(parent, frame)).collect()
+        } else {
+            Vec::new()
+        };
 
         for (numbers, correction) in frames.iter_mut().zip(&corrections) {
             correction.translation.write_to_slice(&mut numbers[TRANSLATION]);
@@ -145,7 +150,7 @@ impl Joint {
     fn code_part(&self, part: Range<usize>, frames: &mut [[f32; 10]], codes: &mut [Vec<u32>]) {
         let mut values = Vec::with_capacity(frames.len());
         for index in part {
-            let Some(place) = self.numbers.iter().position(|number| number.index == index) else {
+            let Some(slot) = self.numbers.iter().position(|number| number.index == index) else {
                 let fixed = self.exact_numbers[0][index];
                 for numbers in frames.iter_mut() {
                     numbers[index] = fixed;
@@ -154,7 +159,7 @@ impl Joint {
             };
             values.clear();
             values.extend(frames.iter().map(|numbers| numbers[index]));
-            codes[place] = self.numbers[place].curve.code(self.numbers[place].choice.coding, &mut values);
+            codes[slot] = self.numbers[slot].curve.code(self.numbers[slot].choice.coding, &mut values);
             for (numbers, &value) in frames.iter_mut().zip(&values) {
                 numbers[index] = value;
             }
@@ -172,16 +177,16 @@ impl Joint {
         let turn = Vec3A::new(y.z - z.y, z.x - x.z, x.y - y.x) / 2.0;
         let shift =
             inverse * Vec3A::from_vec4(self.exact[frame].w_axis - decoded[frame] * none.translation.extend(1.0));
-        let is_sound = turn.length_squared() < MAX_CORRECTION * MAX_CORRECTION && shift.is_finite();
-        if is_sound { Correction { turn, translation: none.translation + shift } } else { none }
+        let is_usable = turn.length_squared() < MAX_CORRECTION * MAX_CORRECTION && shift.is_finite();
+        if is_usable { Correction { turn, translation: none.translation + shift } } else { none }
     }
 
     /// `numbers` holds the exact rotation, and the translation that will be decoded.
     fn corrected_rotation(&self, numbers: &[f32; 10], correction: &Correction) -> Vec4 {
         let stored = Quat::from_slice(numbers);
         let missed = correction.translation - Vec3A::from_slice(&numbers[TRANSLATION]);
-        let aim = stored.normalize() * (self.aim / Vec3A::from_slice(&numbers[SCALE]));
-        let turn = correction.turn + aim.cross(missed);
+        let lever = stored.normalize() * (self.lever / Vec3A::from_slice(&numbers[SCALE]));
+        let turn = correction.turn + lever.cross(missed);
         let turn = if turn.length_squared() < MAX_CORRECTION * MAX_CORRECTION { turn } else { correction.turn };
         let turned = Vec4::from(Quat::from_vec4((turn / 2.0).extend(1.0)) * stored);
         self.steady.map_or(turned, |(component, value)| turned * (value / turned[component]))
@@ -203,7 +208,8 @@ fn to_numbers(rotation: Vec4, Transform { translation, scale, .. }: Transform) -
     numbers
 }
 
-/// Returns the rotations with each beside the last, and scaled to keep their steadiest component constant, if any is.
+/// Returns the rotations, each in the hemisphere of the one before. If a component is steady enough, they are scaled
+/// to keep it constant, and it is returned with its value.
 fn stored_rotations(locals: &[Transform], rest: Vec4) -> (Vec<Vec4>, Option<(usize, f32)>) {
     let mut rotations: Vec<Vec4> = Vec::with_capacity(locals.len());
     for rotation in locals.iter().map(|local| Vec4::from(local.rotation)) {

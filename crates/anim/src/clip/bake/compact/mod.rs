@@ -26,14 +26,17 @@ const MAX_SAMPLES: usize = 1 << 21;
 /// In tolerances: how far a straight line between exact frames may stray, and what coding may add to that.
 const CHORD_ERROR: f32 = 1.5;
 const CODING_ERROR: f32 = 1.5;
-/// A motion with keys at this rate, and at least that many, is a recording. What it does between its keys is an
-/// accident of its file format, so it gets no more new frames than one for every eight and a few.
+/// A motion with at least this many keys a second, and [`RECORDING_KEYS`] in all, is a recording.
 const RECORDING_RATE: f32 = 20.0;
 const RECORDING_KEYS: usize = 16;
+/// What a recording does between its keys is an accident of its file format. So it gets at most one new frame for
+/// this many keys, and [`FEW_FRAMES`] more.
 const KEYS_A_NEW_FRAME: usize = 8;
 const FEW_FRAMES: usize = 24;
+/// The largest number that is coded. It leaves room, as a fit overshoots its values and its range is rounded outwards.
+const MAX_VALUE: f32 = MAX_LINEAR / 16.0;
 /// The shares of the tolerance that the search aims at in turn. It rounds differently from the sampler.
-const AIMS: [f32; 4] = [0.99, 0.9, 0.7, 0.4];
+const ERROR_TARGETS: [f32; 4] = [0.99, 0.9, 0.7, 0.4];
 
 /// Returns `None` for a motion that is too large for the search, or needs more digits than a lane has.
 pub(super) fn bake(
@@ -43,24 +46,26 @@ pub(super) fn bake(
     max_bytes: usize,
 ) -> Result<Option<CompactFrames>, Error> {
     let (skeleton, rest) = (motion.skeleton(), motion.skeleton().rest_rows());
-    let max_frames = MAX_FRAMES.min(
-        MAX_SAMPLES.min(max_bytes.saturating_mul(8)) / (skeleton.bones().len() + skeleton.channels().len()).max(1),
-    );
+    let samples_a_frame = (skeleton.bones().len() + skeleton.channels().len()).max(1);
+    let max_samples = MAX_SAMPLES.min(max_bytes.saturating_mul(8));
+    let max_frames = MAX_FRAMES.min(max_samples / samples_a_frame);
     if survey.times.len() > max_frames || survey.key_times.len() > MAX_FRAMES || rest.floats().len() >= MAX_NUMBERS {
         return Ok(None);
     }
     let Some((times, chord_error)) = choose_frames(motion, metric, survey, max_frames)? else { return Ok(None) };
     let (knots, key_knots) = (Grid::knots_through(&times), Grid::knots_through(&survey.key_times));
-    let poses = Grid(&knots).times().map(|time| metric.look_at(time).cloned()).collect::<Result<Vec<Pose>, _>>()?;
-    // A fit overshoots its values, and its range is rounded outwards.
-    if poses.iter().flat_map(|pose| pose.rows.floats()).any(|number| number.abs() > MAX_LINEAR / 16.0) {
+    let mut poses = Vec::with_capacity(times.len());
+    for time in Grid(&knots).times() {
+        poses.push(metric.sample_exact(time)?.clone());
+    }
+    if poses.iter().flat_map(|pose| pose.rows.floats()).any(|number| number.abs() > MAX_VALUE) {
         return Ok(None);
     }
     let mut rig = Rig::new(&poses, metric);
 
-    for aim in AIMS {
-        let Some(channels) = code_channels(&poses, metric, aim) else { break };
-        if !search::run(&mut rig, aim) {
+    for max_error in ERROR_TARGETS {
+        let Some(channels) = code_channels(&poses, metric, max_error) else { break };
+        if !search::run(&mut rig, max_error) {
             break;
         }
         let (mut constants, mut lanes) = (rig.fixed_numbers(rest), Vec::new());
@@ -113,16 +118,17 @@ fn frame_times(
     max_frames: usize,
 ) -> Result<Option<Vec<f32>>, Error> {
     let (mut ahead, mut splitter) = (Candidates::new(&candidates[1..]), Splitter::default());
-    let (mut times, mut start, mut from) = (vec![0.0], 0.0, metric.look_at(0.0)?.clone());
+    let (mut times, mut start, mut from) = (vec![0.0], 0.0, metric.sample_exact(0.0)?.clone());
     let mut line = from.clone();
+    // This fails on a first pose that is not finite, which no probe would see in a motion of no length.
     metric.error(&line)?;
     while let Some(end) = ahead.first() {
-        let to = metric.look_at(end)?.clone();
+        let to = metric.sample_exact(end)?.clone();
         let mut error = 0.0f32;
         for time in probes(start, end) {
             line.clone_from(&from);
             line.blend(&to, (time - start) / (end - start))?;
-            metric.look_at(time)?;
+            metric.sample_exact(time)?;
             error = error.max(metric.error(&line)?);
         }
         if error > chord_error {
@@ -139,13 +145,13 @@ fn frame_times(
     Ok(Some(times))
 }
 
-/// A channel moves nothing else, so each takes the smallest coding that is within `aim` of its own tolerance.
-fn code_channels(poses: &[Pose], metric: &Metric<'_>, aim: f32) -> Option<Vec<(Coding, Vec<u32>)>> {
+/// A channel moves nothing else, so each takes the smallest coding that is within `max_error` of its own tolerance.
+fn code_channels(poses: &[Pose], metric: &Metric<'_>, max_error: f32) -> Option<Vec<(Coding, Vec<u32>)>> {
     let channels = poses[0].skeleton().channels().iter().enumerate();
     channels
         .map(|(index, channel)| {
             let values: Vec<f32> = poses.iter().map(|pose| pose.channels()[index]).collect();
-            Curve::smallest_within(&values, channel.rest, |value| aim * metric.channel_allowance(value))
+            Curve::smallest_within(&values, channel.rest, |value| max_error * metric.channel_allowance(value))
         })
         .collect()
 }

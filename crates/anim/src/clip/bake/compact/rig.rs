@@ -12,7 +12,7 @@ use crate::{Pose, Transform};
 /// A bone turns to bring its children back only so far as that does not harm its own shell, which counts this much.
 const SHELL_WEIGHT: f32 = 2.0;
 /// The share of that turn which is made. The children cannot take all of it back; real clips are smallest near this.
-const AIMING: f32 = 0.6;
+const CORRECTION_SHARE: f32 = 0.6;
 
 /// Joints are in depth-first order, so that all below one follow it.
 pub(super) struct Rig {
@@ -60,13 +60,13 @@ impl Rig {
         }
         let coded = joints.iter().map(|_| Coded::default()).collect();
         let mut rig = Self { joints, links, coded, frames: poses.len(), work: 0 };
-        rig.find_aims();
+        rig.find_levers();
         rig
     }
 
-    /// A joint's aim is the sum of the ways to the points that it carries, over the sum of their squares. Those are
-    /// its children, and what is fixed to them.
-    fn find_aims(&mut self) {
+    /// A joint's lever is the sum of the offsets to the points that it carries, over the sum of their squares, as least
+    /// squares has it. Those points are its children, and what is fixed to them.
+    fn find_levers(&mut self) {
         let position = |joint: &Joint| Vec3A::from_vec4(joint.exact[0].w_axis);
         let mut carriers: Vec<Option<usize>> = Vec::new();
         let mut sums = vec![(Vec3A::ZERO, 0.0); self.joints.len()];
@@ -79,28 +79,28 @@ impl Rig {
             };
             let carrier = link.parent.and_then(|parent| if turns(parent) { Some(parent) } else { carriers[parent] });
             if let Some(carrier) = carrier {
-                let way = position(joint) - position(&self.joints[carrier]);
-                sums[carrier].0 += way;
-                sums[carrier].1 += way.length_squared();
+                let offset = position(joint) - position(&self.joints[carrier]);
+                sums[carrier].0 += offset;
+                sums[carrier].1 += offset.length_squared();
             }
             carriers.push(carrier);
         }
-        for (joint, (ways, squares)) in self.joints.iter_mut().zip(sums) {
+        for (joint, (offsets, squares)) in self.joints.iter_mut().zip(sums) {
             let shell = joint.bound.distance / joint.bound.angle;
-            let aim = Mat3A::from_mat4(joint.exact[0]).transpose()
-                * ways
-                * (AIMING / (squares + SHELL_WEIGHT * shell * shell));
-            joint.aim = if aim.is_finite() { aim } else { Vec3A::ZERO };
+            let lever = Mat3A::from_mat4(joint.exact[0]).transpose()
+                * offsets
+                * (CORRECTION_SHARE / (squares + SHELL_WEIGHT * shell * shell));
+            joint.lever = if lever.is_finite() { lever } else { Vec3A::ZERO };
         }
     }
 
     pub(super) fn ids(&self) -> Vec<NumberId> {
-        let of_joint = |(index, joint): (usize, &Joint)| (0..joint.numbers.len()).map(move |place| (index, place));
+        let of_joint = |(index, joint): (usize, &Joint)| (0..joint.numbers.len()).map(move |slot| (index, slot));
         self.joints.iter().enumerate().flat_map(of_joint).collect()
     }
 
-    pub(super) fn number(&self, (joint, place): NumberId) -> &Number {
-        &self.joints[joint].numbers[place]
+    pub(super) fn number(&self, (joint, slot): NumberId) -> &Number {
+        &self.joints[joint].numbers[slot]
     }
 
     /// Codes every joint as is chosen for it, and returns the worst error.
@@ -111,14 +111,14 @@ impl Rig {
         self.coded.iter().map(|coded| coded.error).fold(0.0, f32::max)
     }
 
-    /// Makes another choice for a number if no error then passes `aim`, and returns whether it did.
-    pub(super) fn try_choice(&mut self, (joint, place): NumberId, choice: Choice, aim: f32) -> bool {
-        let before = std::mem::replace(&mut self.joints[joint].numbers[place].choice, choice);
+    /// Makes another choice for a number if no error then passes `max_error`, and returns whether it did.
+    pub(super) fn try_choice(&mut self, (joint, slot): NumberId, choice: Choice, max_error: f32) -> bool {
+        let before = std::mem::replace(&mut self.joints[joint].numbers[slot].choice, choice);
         let mut replaced = Vec::new();
         for index in joint..self.links[joint].end {
-            let coded = self.code_joint(index, aim);
-            if coded.error > aim || coded.matrices.len() < self.frames {
-                self.joints[joint].numbers[place].choice = before;
+            let coded = self.code_joint(index, max_error);
+            if coded.error > max_error || coded.matrices.len() < self.frames {
+                self.joints[joint].numbers[slot].choice = before;
                 for (coded, old) in self.coded[joint..].iter_mut().zip(replaced) {
                     *coded = old;
                 }
@@ -148,9 +148,9 @@ impl Rig {
 
     /// Returns each number's place in a pose, its coding and its codes.
     pub(super) fn codings<'a>(&'a self, rest: &'a Rows) -> impl Iterator<Item = (usize, Coding, &'a [u32])> {
-        self.ids().into_iter().map(move |id @ (joint, place)| {
+        self.ids().into_iter().map(move |id @ (joint, slot)| {
             let target = rest.numbers_of(self.links[joint].bone)[self.number(id).index];
-            (target, self.number(id).choice.coding, &self.coded[joint].codes[place][..])
+            (target, self.number(id).choice.coding, &self.coded[joint].codes[slot][..])
         })
     }
 }
