@@ -3,8 +3,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::glam::Vec2;
 
-/// The side of a patch. One of 16 KiB holds a word or two.
-const TILE: u32 = 64;
+/// The side of a tile in pixels. A tile is the unit of upload: 16 KiB, with room for a word or two of text.
+const TILE_SIDE: u32 = 64;
 const CLEAR: [u8; 4] = [255, 255, 255, 0];
 
 /// Shared by all atlases, so that a renderer that is handed another one finds all of it new.
@@ -26,8 +26,9 @@ static NEXT_VERSION: AtomicU64 = AtomicU64::new(1);
 /// }
 /// ```
 #[derive(Clone)]
+#[doc(alias("glyph atlas", "font texture"))]
 pub struct Atlas {
-    tiles_a_side: u32,
+    tiles_per_side: u32,
     tiles: Vec<Tile>,
     version: u64,
 }
@@ -39,7 +40,7 @@ struct Tile {
     pixels: Vec<[u8; 4]>,
 }
 
-/// A square part of an [`Atlas`].
+/// A square part of an [`Atlas`] that has changed, to upload.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Patch<'a> {
@@ -61,15 +62,17 @@ impl Atlas {
     pub const WHITE_SIDE: u32 = 4;
 
     pub(crate) fn new(side: u32) -> Self {
-        let tiles_a_side = side.div_ceil(TILE);
-        let mut atlas = Self { tiles_a_side, tiles: vec![Tile::default(); tiles_a_side.pow(2) as usize], version: 0 };
+        let tiles_per_side = side.div_ceil(TILE_SIDE);
+        let mut atlas =
+            Self { tiles_per_side, tiles: vec![Tile::default(); tiles_per_side.pow(2) as usize], version: 0 };
         atlas.write([0, 0], [Self::WHITE_SIDE; 2], |_, _| [255; 4]);
         atlas
     }
 
     /// Returns the width and height in pixels. They change only when the HUD is given other fonts.
+    #[doc(alias = "size")]
     pub fn side(&self) -> u32 {
-        self.tiles_a_side * TILE
+        self.tiles_per_side * TILE_SIDE
     }
 
     /// Returns a number that grows whenever the atlas changes.
@@ -81,9 +84,9 @@ impl Atlas {
     pub fn changes_since(&self, version: u64) -> impl Iterator<Item = Patch<'_>> {
         let tiles = if version < self.version { &self.tiles[..] } else { &[] };
         (0..).zip(tiles).filter(move |(_, tile)| tile.version > version).map(|(index, tile): (u32, _)| Patch {
-            x: index % self.tiles_a_side * TILE,
-            y: index / self.tiles_a_side * TILE,
-            side: TILE,
+            x: index % self.tiles_per_side * TILE_SIDE,
+            y: index / self.tiles_per_side * TILE_SIDE,
+            side: TILE_SIDE,
             rgba: tile.pixels.as_flattened(),
         })
     }
@@ -98,12 +101,14 @@ impl Atlas {
     #[doc(hidden)]
     pub fn write(&mut self, [left, top]: [u32; 2], [width, height]: [u32; 2], pixel: impl Fn(u32, u32) -> [u8; 4]) {
         self.version = NEXT_VERSION.fetch_add(1, Ordering::Relaxed);
-        for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
-            let Some((tile, index)) = self.locate(left + x, top + y) else { continue };
-            let tile = &mut self.tiles[tile];
-            tile.version = self.version;
-            tile.pixels.resize(TILE.pow(2) as usize, CLEAR);
-            tile.pixels[index] = pixel(x, y);
+        for y in 0..height {
+            for x in 0..width {
+                let Some((tile, index)) = self.locate(left + x, top + y) else { continue };
+                let tile = &mut self.tiles[tile];
+                tile.version = self.version;
+                tile.pixels.resize(TILE_SIDE.pow(2) as usize, CLEAR);
+                tile.pixels[index] = pixel(x, y);
+            }
         }
     }
 
@@ -113,8 +118,12 @@ impl Atlas {
 
     /// Returns the index of a pixel's tile, and its index there.
     fn locate(&self, x: u32, y: u32) -> Option<(usize, usize)> {
-        (x.max(y) < self.side())
-            .then(|| ((y / TILE * self.tiles_a_side + x / TILE) as usize, (y % TILE * TILE + x % TILE) as usize))
+        (x.max(y) < self.side()).then(|| {
+            (
+                (y / TILE_SIDE * self.tiles_per_side + x / TILE_SIDE) as usize,
+                (y % TILE_SIDE * TILE_SIDE + x % TILE_SIDE) as usize,
+            )
+        })
     }
 }
 

@@ -14,26 +14,27 @@ pub enum Drag {
     Report,
 }
 
-/// How the focus moves among an object's descendants.
+/// How keyboard and gamepad navigation moves the focus among an object's descendants.
 ///
 /// In every scope a step stays inside if it can, and a step from outside leads to where the focus last was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
-pub enum Scope {
+#[doc(alias("focus group", "focus trap"))]
+pub enum FocusScope {
     /// A step past the last object leaves the scope.
     Open,
     /// No step leaves the scope.
     Closed,
-    /// A step past the last object comes round to the first, and none leaves.
+    /// A step past the last object wraps around to the first, and none leaves.
     Wrap,
-    /// Left and right come round; up and down leave.
+    /// Left and right wrap around; up and down leave.
     WrapHorizontal,
-    /// Up and down come round; left and right leave.
+    /// Up and down wrap around; left and right leave.
     WrapVertical,
 }
 
-/// A way for the focus to go.
+/// A direction in which to move the focus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum Direction {

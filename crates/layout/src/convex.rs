@@ -7,9 +7,9 @@ use crate::Rect;
 use crate::glam::{DAffine2, DVec2, Vec2};
 
 /// Polygons below this many square pixels are dropped.
-pub(crate) const LEAST_AREA: f64 = 1e-5;
+pub(crate) const MIN_AREA: f64 = 1e-5;
 /// An edge below this many pixels has no direction to trust.
-const LEAST_EDGE: f64 = 1e-7;
+const MIN_EDGE: f64 = 1e-7;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Corner {
@@ -29,7 +29,7 @@ impl HalfPlane {
         Self { direction: -self.direction, ..self }
     }
 
-    fn depth(&self, point: DVec2) -> f64 {
+    fn signed_distance(&self, point: DVec2) -> f64 {
         self.direction.perp_dot(point - self.origin)
     }
 }
@@ -38,11 +38,11 @@ impl HalfPlane {
 pub(crate) fn edges(outline: &[Corner]) -> impl Iterator<Item = HalfPlane> {
     let pairs = outline.iter().zip(outline.iter().cycle().skip(1));
     let sides = pairs.map(|(from, to)| HalfPlane { origin: from.position, direction: to.position - from.position });
-    sides.filter(|side| side.direction.length_squared() > LEAST_EDGE * LEAST_EDGE)
+    sides.filter(|side| side.direction.length_squared() > MIN_EDGE * MIN_EDGE)
 }
 
 pub(crate) fn bounds(corners: &[Corner]) -> Rect {
-    Rect::around(corners.iter().map(|corner| corner.position.as_vec2()))
+    Rect::from_points(corners.iter().map(|corner| corner.position.as_vec2()))
 }
 
 /// Returns the area, which is negative if the corners go anticlockwise on screen.
@@ -78,7 +78,7 @@ impl Convex {
         if area < 0.0 {
             self.corners.reverse();
         }
-        area.abs() >= LEAST_AREA
+        area.abs() >= MIN_AREA
     }
 
     /// Keeps the part inside a clockwise convex outline. Returns whether that has an area.
@@ -91,15 +91,16 @@ impl Convex {
 
     /// Returns whether an edge passes through the inside of this polygon, which is clockwise.
     pub(crate) fn is_crossed_by(&self, edge: HalfPlane) -> bool {
-        let least = LEAST_EDGE * edge.direction.length();
-        let has_corner = |side: f64| self.corners.iter().any(|corner| side * edge.depth(corner.position) > least);
+        let least = MIN_EDGE * edge.direction.length();
+        let has_corner =
+            |side: f64| self.corners.iter().any(|corner| side * edge.signed_distance(corner.position) > least);
         if !(has_corner(1.0) && has_corner(-1.0)) {
             return false;
         }
         // The part of the edge, from 0 to 1, that is inside all sides so far (Cyrus and Beck's method).
         let (mut enters, mut leaves) = (0.0_f64, 1.0_f64);
         for side in edges(&self.corners) {
-            let (from, to) = (side.depth(edge.origin), side.depth(edge.origin + edge.direction));
+            let (from, to) = (side.signed_distance(edge.origin), side.signed_distance(edge.origin + edge.direction));
             match (from < 0.0, to < 0.0) {
                 (true, true) => return false,
                 (true, false) => enters = enters.max(from / (from - to)),
@@ -113,17 +114,17 @@ impl Convex {
     /// Returns whether the mean of the corners lies inside a clockwise convex outline.
     pub(crate) fn has_middle_in(&self, outline: &[Corner]) -> bool {
         let middle = self.corners.iter().map(|corner| corner.position).sum::<DVec2>() / self.corners.len() as f64;
-        edges(outline).all(|edge| edge.depth(middle) > 0.0)
+        edges(outline).all(|edge| edge.signed_distance(middle) > 0.0)
     }
 
     /// Keeps the part inside `plane` (Sutherland and Hodgman's method).
     pub(crate) fn cut(&mut self, plane: HalfPlane) {
-        if self.corners.iter().all(|corner| plane.depth(corner.position) >= 0.0) {
+        if self.corners.iter().all(|corner| plane.signed_distance(corner.position) >= 0.0) {
             return;
         }
         self.spare.clear();
         for (from, to) in self.corners.iter().zip(self.corners.iter().cycle().skip(1)) {
-            let (from_depth, to_depth) = (plane.depth(from.position), plane.depth(to.position));
+            let (from_depth, to_depth) = (plane.signed_distance(from.position), plane.signed_distance(to.position));
             if from_depth >= 0.0 {
                 self.spare.push(*from);
             }
@@ -139,6 +140,6 @@ impl Convex {
     }
 
     pub(crate) fn has_area(&self) -> bool {
-        area(&self.corners) >= LEAST_AREA
+        area(&self.corners) >= MIN_AREA
     }
 }

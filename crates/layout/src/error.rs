@@ -1,7 +1,7 @@
 use crate::Rect;
 
 /// Leaves room to scale a coordinate up a hundred million times before an `f32` overflows.
-const FARTHEST: f32 = 1e30;
+const MAX_COORDINATE: f32 = 1e30;
 
 /// Why a shape or an edit was refused. Nothing has changed when one is returned.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -59,8 +59,12 @@ pub enum Error {
     InFile(String),
 }
 
-pub(crate) fn within_reach(name: &'static str, rect: Rect) -> Result<(), Error> {
-    if rect.min.abs().max(rect.max.abs()).max_element() <= FARTHEST { Ok(()) } else { Err(Error::OutOfRange(name)) }
+pub(crate) fn in_coordinate_range(name: &'static str, rect: Rect) -> Result<(), Error> {
+    if rect.min.abs().max(rect.max.abs()).max_element() <= MAX_COORDINATE {
+        Ok(())
+    } else {
+        Err(Error::OutOfRange(name))
+    }
 }
 
 #[inline]

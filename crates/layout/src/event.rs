@@ -70,8 +70,8 @@ pub enum EventKind {
     Activate,
     /// A tween reached its end. One that was stopped, or lost all its fields to others, never does.
     Finished(TweenId),
-    /// A timeline reached its end, or in reverse its start; for the object of its first track.
-    Ended(TimelineId),
+    /// A timeline reached its end, or in reverse its start; for the first object that it animates.
+    TimelineEnded(TimelineId),
     /// The key that goes back went down; for the modal object if one is open, or else the one with the focus.
     Back,
     /// Left (-1) or right (1) was given while an [`adjustable`](crate::Object::adjustable) object had the focus.
@@ -79,9 +79,9 @@ pub enum EventKind {
     /// The player turned a toggle on or off.
     Toggled(bool),
     /// The player moved a slider to this value.
-    Changed(f32),
-    /// The player chose the tab with this index; for the object that has the tabs.
-    TabChosen(usize),
+    ValueChanged(f32),
+    /// The player selected the tab with this index; for the object that has the tabs.
+    TabSelected(usize),
     /// A list now uses the object for the row with this index. Fill it in before drawing: it still has the content
     /// of the row that it last stood for.
     ShowRow(usize),
@@ -99,7 +99,7 @@ impl Event {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Report {
+pub(crate) struct ResponseData {
     pub events: Vec<Event>,
     pub used_pointers: Vec<u64>,
     pub used_navigation: bool,
@@ -110,7 +110,7 @@ pub(crate) struct Report {
 /// It does not borrow the HUD, which can be edited while the events are read. Drop it before the next update, and
 /// its memory is used again.
 #[derive(Clone, Debug)]
-pub struct Response(Arc<Report>);
+pub struct Response(Arc<ResponseData>);
 
 impl Response {
     /// Returns the events, in the order in which they happened.
@@ -143,16 +143,16 @@ impl Response {
 
     pub(crate) fn new() -> Self {
         let (events, used_pointers) = (Vec::with_capacity(64), Vec::with_capacity(USUAL_POINTERS));
-        Self(Arc::new(Report { events, used_pointers, used_navigation: false }))
+        Self(Arc::new(ResponseData { events, used_pointers, used_navigation: false }))
     }
 
-    pub(crate) fn report(&mut self) -> &mut Report {
+    pub(crate) fn data(&mut self) -> &mut ResponseData {
         Arc::make_mut(&mut self.0)
     }
 
     pub(crate) fn clear(&mut self) {
-        let report = self.report();
-        report.events.clear();
-        report.used_pointers.clear();
+        let data = self.data();
+        data.events.clear();
+        data.used_pointers.clear();
     }
 }

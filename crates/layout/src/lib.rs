@@ -55,7 +55,7 @@ mod values;
 mod widget;
 
 pub use atlas::{Atlas, Patch};
-pub use behaviour::{Direction, Drag, Scope};
+pub use behaviour::{Direction, Drag, FocusScope};
 pub use bunraku_math::{Ease, glam};
 pub use color::Color;
 pub use draw::{Batch, Command, Custom, DrawList, Vertex};

@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use crate::error::finite;
 use crate::glam::{Affine2, Vec2};
-use crate::param::undo;
+use crate::param::inverse_transform_point;
 use crate::{
-    Arrangement, Color, Drag, Edges, Error, Fill, Flex, Param, Placement, Region, Scope, Sizing, States, Text,
+    Arrangement, Color, Drag, Edges, Error, Fill, Flex, FocusScope, Param, Placement, Region, Sizing, States, Text,
 };
 
 /// What an object shows. A [`Color`] converts into [`Paint::Solid`].
@@ -67,7 +67,7 @@ pub struct Object {
     /// While the object is visible, only it and its descendants get input and the focus. The topmost one counts.
     pub modal: bool,
     /// How the focus moves among the descendants.
-    pub scope: Option<Scope>,
+    pub scope: Option<FocusScope>,
     /// Siblings are drawn from low to high `z`, and in their order where it is equal. Children lie above parents.
     pub z: i32,
     /// Padding, limits and growth.
@@ -80,7 +80,7 @@ pub struct Object {
     pub placement: Placement,
     /// Makes the object a container that gives its children places and sizes. It overrules an arrangement.
     pub flex: Option<Flex>,
-    /// Words that are drawn over the paint, within the bounds less the padding.
+    /// Text that is drawn over the paint, within the bounds less the padding.
     pub text: Option<Text>,
     /// Params and paints for hover, press and so on, applied on top of the object's own.
     pub states: Option<States>,
@@ -205,7 +205,7 @@ impl Object {
 
     /// Sets [`scope`](#structfield.scope).
     #[must_use]
-    pub fn with_scope(self, scope: Scope) -> Self {
+    pub fn with_scope(self, scope: FocusScope) -> Self {
         Self { scope: Some(scope), ..self }
     }
 
@@ -313,7 +313,7 @@ impl Object {
 
     /// Undoes [`to_parent`](Self::to_parent); `None` at zero scale.
     pub fn to_local(&self, point: impl Into<Vec2>) -> Option<Vec2> {
-        undo(&self.transform(), point.into())
+        inverse_transform_point(&self.transform(), point.into())
     }
 
     /// Returns whether a point of the parent's space lies in the shape.

@@ -105,16 +105,16 @@ impl Default for Param {
 
 /// Returns the point that `transform` takes to `point`, if there is exactly one.
 #[inline]
-pub(crate) fn undo(transform: &Affine2, point: Vec2) -> Option<Vec2> {
-    undo_vector(transform, point - transform.translation)
+pub(crate) fn inverse_transform_point(transform: &Affine2, point: Vec2) -> Option<Vec2> {
+    inverse_transform_vector(transform, point - transform.translation)
 }
 
-/// As [`undo`], for a movement.
+/// As [`inverse_transform_point`], for a movement.
 #[inline]
-pub(crate) fn undo_vector(transform: &Affine2, vector: Vec2) -> Option<Vec2> {
+pub(crate) fn inverse_transform_vector(transform: &Affine2, vector: Vec2) -> Option<Vec2> {
     let (x_axis, y_axis) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
-    let undone = Vec2::new(vector.perp_dot(y_axis), x_axis.perp_dot(vector)) / x_axis.perp_dot(y_axis);
-    undone.is_finite().then_some(undone)
+    let local = Vec2::new(vector.perp_dot(y_axis), x_axis.perp_dot(vector)) / x_axis.perp_dot(y_axis);
+    local.is_finite().then_some(local)
 }
 
 #[cfg(feature = "approx")]

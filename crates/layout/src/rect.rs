@@ -12,8 +12,8 @@ pub struct Rect {
 
 impl Rect {
     pub(crate) const UNIT: Self = Self { min: Vec2::ZERO, max: Vec2::ONE };
-    pub(crate) const EVERYWHERE: Self = Self { min: Vec2::MIN, max: Vec2::MAX };
-    pub(crate) const NOWHERE: Self = Self { min: Vec2::MAX, max: Vec2::MIN };
+    pub(crate) const UNBOUNDED: Self = Self { min: Vec2::MIN, max: Vec2::MAX };
+    pub(crate) const EMPTY: Self = Self { min: Vec2::MAX, max: Vec2::MIN };
 
     /// Makes a rectangle from its top left corner and its size.
     pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
@@ -43,10 +43,8 @@ impl Rect {
     }
 
     /// Returns the least rectangle that holds `points`; an empty one if there are none.
-    pub(crate) fn around(points: impl IntoIterator<Item = Vec2>) -> Self {
-        points
-            .into_iter()
-            .fold(Self::NOWHERE, |rect, point| Self { min: rect.min.min(point), max: rect.max.max(point) })
+    pub(crate) fn from_points(points: impl IntoIterator<Item = Vec2>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |rect, point| Self { min: rect.min.min(point), max: rect.max.max(point) })
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -72,7 +70,7 @@ impl Rect {
     }
 
     #[inline]
-    pub(crate) fn holds(&self, other: Self) -> bool {
+    pub(crate) fn contains_rect(&self, other: Self) -> bool {
         self.min.cmple(other.min).all() && self.max.cmpge(other.max).all()
     }
 
@@ -82,16 +80,16 @@ impl Rect {
     }
 
     #[inline]
-    pub(crate) fn grown(&self, by: f32) -> Self {
+    pub(crate) fn expanded(&self, by: f32) -> Self {
         Self { min: self.min - by, max: self.max + by }
     }
 
-    pub(crate) fn moved(&self, by: Vec2) -> Self {
+    pub(crate) fn translated(&self, by: Vec2) -> Self {
         Self { min: self.min + by, max: self.max + by }
     }
 
     /// Returns the least move that brings this rectangle into `frame`; if it is larger, its top left corner.
-    pub(crate) fn way_into(&self, frame: Self) -> Vec2 {
+    pub(crate) fn offset_into(&self, frame: Self) -> Vec2 {
         (frame.max - self.max).min(Vec2::ZERO).max(frame.min - self.min)
     }
 
@@ -105,8 +103,8 @@ impl Rect {
     #[inline]
     pub(crate) fn transformed(&self, transform: &Affine2) -> Self {
         let center = transform.transform_point2(self.center());
-        let reach = transform.matrix2.abs() * (self.size() * 0.5);
-        Self { min: center - reach, max: center + reach }
+        let half_size = transform.matrix2.abs() * (self.size() * 0.5);
+        Self { min: center - half_size, max: center + half_size }
     }
 }
 

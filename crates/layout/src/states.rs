@@ -18,7 +18,7 @@ pub enum State {
     Pressed,
     /// The object or an ancestor is not enabled.
     Disabled,
-    /// The object is a toggle that is on, or the tab that is chosen.
+    /// The object is a toggle that is on, or the selected tab.
     Checked,
 }
 
@@ -80,8 +80,8 @@ impl States {
         self.0.is_of_parent
     }
 
-    fn style(&self, status: Status, enabled: bool) -> Style {
-        let by_rank = [
+    fn style(&self, status: Status, enabled: bool) -> StateStyle {
+        let by_priority = [
             (State::Disabled, !enabled),
             (State::Pressed, status.presses > 0),
             (State::Hover, status.hovers > 0),
@@ -89,11 +89,11 @@ impl States {
             (State::Checked, status.checked),
             (State::Normal, true),
         ];
-        let applying = || by_rank.into_iter().filter(|&(_, applies)| applies).map(|(state, _)| state as usize);
+        let applying = || by_priority.into_iter().filter(|&(_, applies)| applies).map(|(state, _)| state as usize);
         let param = applying().find_map(|state| self.0.params[state]).unwrap_or_default();
         match applying().find_map(|state| self.0.paints[state]) {
-            Some(paint) => Style { param, paint, cover: 1.0 },
-            None => Style { param, ..Style::default() },
+            Some(paint) => StateStyle { param, paint, paint_weight: 1.0 },
+            None => StateStyle { param, ..StateStyle::default() },
         }
     }
 
@@ -120,45 +120,46 @@ pub(crate) struct Status {
 
 /// What a state does to an object.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Style {
+pub(crate) struct StateStyle {
     pub param: Param,
     pub paint: Color,
     /// How far `paint` takes the place of the object's own, from 0 to 1.
-    pub cover: f32,
+    pub paint_weight: f32,
 }
 
-impl Style {
+impl StateStyle {
     fn lerp(self, to: Self, weight: f32) -> Self {
-        // A paint that covers nothing has no colour to fade from or to.
-        let from_paint = if self.cover == 0.0 { to.paint } else { self.paint };
-        let to_paint = if to.cover == 0.0 { from_paint } else { to.paint };
-        let cover = (self.cover + (to.cover - self.cover) * weight).clamp(0.0, 1.0);
-        Self { param: self.param.lerp(to.param, weight), paint: from_paint.lerp(to_paint, weight), cover }
+        // A paint of zero weight has no colour to fade from or to.
+        let from_paint = if self.paint_weight == 0.0 { to.paint } else { self.paint };
+        let to_paint = if to.paint_weight == 0.0 { from_paint } else { to.paint };
+        let paint_weight = (self.paint_weight + (to.paint_weight - self.paint_weight) * weight).clamp(0.0, 1.0);
+        Self { param: self.param.lerp(to.param, weight), paint: from_paint.lerp(to_paint, weight), paint_weight }
     }
 }
 
-/// An object's way to the style of its state.
+/// An object's transition to the style of its current state.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Look {
-    /// Where the transition is now.
-    pub now: Style,
-    from: Style,
+pub(crate) struct StateTransition {
+    /// The blended style at this moment.
+    pub now: StateStyle,
+    from: StateStyle,
     /// `None` until the first state, which is taken without a transition.
-    to: Option<Style>,
+    to: Option<StateStyle>,
     elapsed: f32,
     fading: bool,
 }
 
-impl Look {
-    /// Heads for the style of the present state. Returns whether [`advance`](Self::advance) has to be called from
-    /// now on.
+impl StateTransition {
+    /// Starts a transition if the state's style has changed. Returns whether [`advance`](Self::advance) has to be
+    /// called from now on.
     pub(crate) fn follow(&mut self, states: &States, status: Status, enabled: bool) -> bool {
         let wanted = states.style(status, enabled);
         match self.to.replace(wanted) {
             Some(before) if before == wanted => false,
             Some(_) if states.0.seconds > 0.0 => {
                 (self.from, self.elapsed) = (self.now, 0.0);
-                !std::mem::replace(&mut self.fading, true)
+                let was_fading = std::mem::replace(&mut self.fading, true);
+                !was_fading
             }
             _ => {
                 (self.from, self.now) = (wanted, wanted);

@@ -43,7 +43,7 @@ pub struct TextStyle {
     pub line_height: f32,
     /// Where the lines lie in the width.
     pub align: TextAlign,
-    /// Where the lines lie in the height; at the top by default.
+    /// Where the lines lie in the height; at the top by default, and for `Stretch`.
     pub vertical_align: Align,
     /// Whether a line that is too long is broken, as it is by default.
     pub wrap: bool,
@@ -72,9 +72,9 @@ impl Default for TextStyle {
     }
 }
 
-/// Words for an [`Object`](crate::Object) to show, of up to 64 KiB. Nothing in them is markup. Clones share them.
+/// A styled string of up to 64 KiB, for an [`Object`](crate::Object) to show. It has no markup. Clones share it.
 ///
-/// They take room and are drawn once the HUD has fonts: see [`Hud::set_fonts`](crate::Hud::set_fonts).
+/// It takes room and is drawn once the HUD has fonts: see [`Hud::set_fonts`](crate::Hud::set_fonts).
 ///
 /// ```
 /// use bunraku_layout::{Color, Text};
@@ -100,12 +100,14 @@ impl Text {
         Self(Arc::new(Content { string: string.into(), ..Content::default() }))
     }
 
-    /// Appends words in a colour of their own, or with `None` in the style's.
+    /// Appends a string in a colour of its own, or with `None` in the style's.
     pub fn with_span(mut self, string: &str, color: impl Into<Option<Color>>) -> Self {
         let content = Arc::make_mut(&mut self.0);
         let start = content.string.len();
         content.string.push_str(string);
-        content.spans.extend(color.into().map(|color| (start..start + string.len(), color)));
+        if let Some(color) = color.into() {
+            content.spans.push((start..start + string.len(), color));
+        }
         self
     }
 
@@ -158,7 +160,7 @@ impl Text {
         self
     }
 
-    /// Returns the words of all spans.
+    /// Returns the whole string, spans included.
     pub fn as_str(&self) -> &str {
         &self.0.string
     }
@@ -205,7 +207,12 @@ impl Text {
             ("the outline's width", outline <= MAX_SIZE),
             ("the number of lines", style.max_lines != Some(0)),
         ];
-        limits.into_iter().find(|&(_, is_kept)| !is_kept).map_or(Ok(()), |(name, _)| Err(Error::OutOfRange(name)))
+        for (name, is_in_range) in limits {
+            if !is_in_range {
+                return Err(Error::OutOfRange(name));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -11,13 +11,13 @@ pub type LabelId = u64;
 
 /// The width that a text is measured in.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Room {
-    /// As little as breaks no word.
-    Least,
-    /// This much.
-    Width(f32),
-    /// As much as it likes.
-    Unlimited,
+pub enum AvailableWidth {
+    /// The narrowest that breaks no word.
+    MinContent,
+    /// This width.
+    Definite(f32),
+    /// Wide enough for no wrapping.
+    MaxContent,
 }
 
 /// How a text is seen.
@@ -27,8 +27,8 @@ pub struct View {
     pub size: Vec2,
     /// How finely to draw the glyphs.
     pub pixels_per_unit: f32,
-    /// Whether the atlas's pixels can be the screen's: the origin is on a pixel's corner, and nothing is turned.
-    pub is_on_grid: bool,
+    /// Whether texels map one to one to pixels: the origin is on a pixel's corner, and nothing is rotated or scaled.
+    pub is_pixel_aligned: bool,
     /// How many characters are shown.
     pub characters: f32,
 }
@@ -47,19 +47,19 @@ pub struct Quad {
 /// Shapes, measures and rasterises text.
 pub trait Typesetter: Send + Sync + 'static {
     /// Returns a copy, for a copy of the HUD.
-    fn duplicate(&self) -> Box<dyn Typesetter>;
+    fn clone_box(&self) -> Box<dyn Typesetter>;
     /// Forgets all labels and glyphs, and returns the side of the empty atlas that goes with that.
     fn reset(&mut self) -> u32;
     /// Returns the names of the fonts.
     fn names(&self) -> Vec<String>;
     /// Returns the size of a text.
-    fn measure(&mut self, label: LabelId, text: &Text, room: Room) -> Vec2;
+    fn measure(&mut self, label: LabelId, text: &Text, width: AvailableWidth) -> Vec2;
     /// Appends a text's quads, back to front. Their glyphs stay in the atlas until the label is drawn again, hidden
     /// or removed.
     fn draw(&mut self, label: LabelId, text: &Text, view: View, atlas: &mut Atlas, quads: &mut Vec<Quad>);
     /// Empties the atlas if glyphs had found it full and would now fit. Returns whether it has, in which case every
     /// label has to be drawn again.
-    fn start_over(&mut self) -> bool;
+    fn clear_atlas_if_useful(&mut self) -> bool;
     /// Notes that a label is no longer drawn.
     fn hide(&mut self, label: LabelId);
     /// Forgets a label.
@@ -82,7 +82,7 @@ impl Fonts {
 
 impl Clone for Fonts {
     fn clone(&self) -> Self {
-        Self(AssertUnwindSafe(self.0.as_ref().map(|typesetter| typesetter.duplicate())))
+        Self(AssertUnwindSafe(self.0.as_ref().map(|typesetter| typesetter.clone_box())))
     }
 }
 

@@ -2,10 +2,10 @@ use std::collections::HashMap;
 use std::fmt;
 
 use bunraku_layout::glam::Vec2;
-use bunraku_layout::typeset::{LabelId, Quad, Room, Typesetter, View};
+use bunraku_layout::typeset::{AvailableWidth, LabelId, Quad, Typesetter, View};
 use bunraku_layout::{Align, Atlas, Color, Rect, Text};
 
-use crate::glyphs::{GlyphKey, Glyphs, PHASES};
+use crate::glyphs::{GlyphCache, GlyphKey, SUBPIXEL_STEPS};
 use crate::label::Label;
 use crate::shaper::Shaper;
 
@@ -33,8 +33,8 @@ pub struct Fonts {
     /// How many of the shaper's fonts come before the default.
     added: usize,
     atlas_side: u32,
-    glyphs: Glyphs,
-    /// Each with the glyphs that it holds in the atlas.
+    glyphs: GlyphCache,
+    /// Each with the glyphs that it has acquired from the cache.
     labels: HashMap<LabelId, (Label, Vec<GlyphKey>)>,
 }
 
@@ -46,7 +46,7 @@ impl Fonts {
         let mut shaper = Shaper::new();
         #[cfg(feature = "default-font")]
         shaper.insert(0, "default", ttf_noto_sans::REGULAR);
-        Self { shaper, added: 0, atlas_side, glyphs: Glyphs::new(atlas_side), labels }
+        Self { shaper, added: 0, atlas_side, glyphs: GlyphCache::new(atlas_side), labels }
     }
 
     /// Adds a TrueType or OpenType font, under a name for styles to ask for.
@@ -67,28 +67,29 @@ impl Fonts {
         self.insert(self.shaper.names.len(), name, bytes)
     }
 
-    /// Returns whether any of the fonts has a character. One that none has is drawn as a box.
-    pub fn has(&self, character: char) -> bool {
-        self.shaper.has(character)
+    /// Returns whether any of the fonts has a glyph for a character. One that none has is drawn as a box.
+    pub fn has_glyph(&self, character: char) -> bool {
+        self.shaper.has_glyph(character)
     }
 
     /// Sets the side of the atlas in pixels, which is rounded up to a power of two from 128 to 8,192. It is 2,048
     /// by default.
     #[must_use]
+    #[doc(alias = "atlas size")]
     pub fn with_atlas_side(self, pixels: u32) -> Self {
         Self { atlas_side: pixels.clamp(128, 8192).next_power_of_two(), ..self }
     }
 
     fn insert(
         &mut self,
-        place: usize,
+        index: usize,
         name: &str,
         bytes: impl AsRef<[u8]> + Send + Sync + 'static,
     ) -> Result<(), Error> {
         if self.shaper.names.iter().any(|taken| taken.to_lowercase() == name.to_lowercase()) {
             return Err(Error::NameTaken(name.into()));
         }
-        if self.shaper.insert(place, name, bytes) { Ok(()) } else { Err(Error::NotAFont(name.into())) }
+        if self.shaper.insert(index, name, bytes) { Ok(()) } else { Err(Error::NotAFont(name.into())) }
     }
 }
 
@@ -113,7 +114,7 @@ struct Layer {
     color: Option<Color>,
 }
 
-/// Returns the shadow, the outline and the glyphs themselves, as far as the text has them.
+/// Returns the passes that a text needs, back to front: shadows, the outline, and the glyphs themselves.
 fn layers(text: &Text) -> impl Iterator<Item = Layer> {
     let body = Layer { offset: Vec2::ZERO, outline: 0.0, color: None };
     let outline = text.style().outline.filter(|&(width, _)| width > 0.0);
@@ -124,13 +125,13 @@ fn layers(text: &Text) -> impl Iterator<Item = Layer> {
 
 #[doc(hidden)]
 impl Typesetter for Fonts {
-    fn duplicate(&self) -> Box<dyn Typesetter> {
+    fn clone_box(&self) -> Box<dyn Typesetter> {
         Box::new(self.clone())
     }
 
     fn reset(&mut self) -> u32 {
         self.labels.clear();
-        self.glyphs = Glyphs::new(self.atlas_side);
+        self.glyphs = GlyphCache::new(self.atlas_side);
         self.atlas_side
     }
 
@@ -138,15 +139,15 @@ impl Typesetter for Fonts {
         self.shaper.names.clone()
     }
 
-    fn measure(&mut self, id: LabelId, text: &Text, room: Room) -> Vec2 {
+    fn measure(&mut self, id: LabelId, text: &Text, width: AvailableWidth) -> Vec2 {
         let (label, _) = self.labels.entry(id).or_default();
         label.set_text(text, &mut self.shaper);
-        label.measure(text, room)
+        label.measure(text, width)
     }
 
     fn draw(&mut self, id: LabelId, text: &Text, view: View, atlas: &mut Atlas, quads: &mut Vec<Quad>) {
         self.hide(id);
-        let (label, held) = self.labels.entry(id).or_default();
+        let (label, acquired) = self.labels.entry(id).or_default();
         label.set_text(text, &mut self.shaper);
         label.arrange(text, view.size.x, &mut self.shaper);
         let (style, scale) = (text.style(), view.pixels_per_unit);
@@ -162,16 +163,17 @@ impl Typesetter for Fonts {
         for layer in layers(text) {
             for glyph in label.glyphs.iter().filter(|glyph| glyph.byte < first_hidden) {
                 let mut origin = (glyph.position + layer.offset + Vec2::new(0.0, top)) * scale;
-                let mut phase = 0;
-                if view.is_on_grid {
-                    let x = (origin.x * PHASES).round() / PHASES;
-                    (origin, phase) = (Vec2::new(x.floor(), origin.y.round()), ((x - x.floor()) * PHASES) as u8);
+                let mut subpixel = 0;
+                if view.is_pixel_aligned {
+                    let x = (origin.x * SUBPIXEL_STEPS).round() / SUBPIXEL_STEPS;
+                    origin = Vec2::new(x.floor(), origin.y.round());
+                    subpixel = ((x - x.floor()) * SUBPIXEL_STEPS) as u8;
                 }
                 let face = self.glyphs.face_id(&label.faces[glyph.face]);
                 let [size, outline] = [style.size, layer.outline].map(|length| (length * scale).to_bits());
-                let key = GlyphKey { face, id: glyph.id, phase, size, outline };
-                held.push(key);
-                let Some(sprite) = self.glyphs.hold(key, atlas) else { continue };
+                let key = GlyphKey { face, id: glyph.id, subpixel, size, outline };
+                acquired.push(key);
+                let Some(sprite) = self.glyphs.acquire(key, atlas) else { continue };
                 let own = text.color_at(glyph.byte);
                 let color =
                     layer.color.unwrap_or(if sprite.is_colored { Color::WHITE.with_alpha(own.alpha) } else { own });
@@ -181,20 +183,20 @@ impl Typesetter for Fonts {
         }
     }
 
-    fn start_over(&mut self) -> bool {
+    fn clear_atlas_if_useful(&mut self) -> bool {
         let has_room = self.glyphs.has_room_again();
         if has_room {
-            for (_, held) in self.labels.values_mut() {
-                held.clear();
+            for (_, acquired) in self.labels.values_mut() {
+                acquired.clear();
             }
-            self.glyphs = Glyphs::new(self.atlas_side);
+            self.glyphs = GlyphCache::new(self.atlas_side);
         }
         has_room
     }
 
     fn hide(&mut self, id: LabelId) {
-        if let Some((_, held)) = self.labels.get_mut(&id) {
-            for key in held.drain(..) {
+        if let Some((_, acquired)) = self.labels.get_mut(&id) {
+            for key in acquired.drain(..) {
                 self.glyphs.release(key);
             }
         }

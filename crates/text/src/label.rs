@@ -1,16 +1,16 @@
-//! One object's text: shaped when its words change, and broken into lines when its width does.
+//! One object's text: shaped when its string changes, and broken into lines when its width does.
 
 use bunraku_layout::glam::Vec2;
-use bunraku_layout::typeset::Room;
+use bunraku_layout::typeset::AvailableWidth;
 use bunraku_layout::{Text, TextAlign};
 use parley::{Alignment, AlignmentOptions, FontData, Layout};
 
 use crate::shaper::Shaper;
 
-/// A line may be this much too long, so that a width that has been through a layout's sums still holds its text.
-const SLACK: f32 = 1.0 / 32.0;
+/// A line may be this much too long, so that rounding in the layout does not wrap a text that was measured to fit.
+const WIDTH_TOLERANCE: f32 = 1.0 / 32.0;
 
-/// A font at one setting of its axes.
+/// A font at one setting of its variation axes.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Face {
     pub font: FontData,
@@ -18,7 +18,7 @@ pub(crate) struct Face {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Placed {
+pub(crate) struct PositionedGlyph {
     /// An index of the label's faces.
     pub face: usize,
     pub id: u16,
@@ -32,11 +32,11 @@ pub(crate) struct Placed {
 pub(crate) struct Label {
     text: Option<Text>,
     layout: Layout<()>,
-    /// The width that the rest is for.
+    /// The width that `height`, `faces` and `glyphs` were laid out for.
     width: Option<f32>,
     pub height: f32,
     pub faces: Vec<Face>,
-    pub glyphs: Vec<Placed>,
+    pub glyphs: Vec<PositionedGlyph>,
 }
 
 impl Label {
@@ -47,31 +47,33 @@ impl Label {
         }
     }
 
-    pub(crate) fn measure(&mut self, text: &Text, room: Room) -> Vec2 {
+    pub(crate) fn measure(&mut self, text: &Text, available: AvailableWidth) -> Vec2 {
         let max_lines = text.style().max_lines;
-        let limit = match room {
-            Room::Least if max_lines.is_some() => 0.0,
-            Room::Least => self.layout.calculate_content_widths().min,
-            Room::Width(width) => width,
-            Room::Unlimited => f32::MAX,
+        let limit = match available {
+            AvailableWidth::MinContent if max_lines.is_some() => 0.0,
+            AvailableWidth::MinContent => self.layout.calculate_content_widths().min,
+            AvailableWidth::Definite(width) => width,
+            AvailableWidth::MaxContent => f32::MAX,
         };
-        self.layout.break_all_lines(Some(limit + SLACK));
+        self.layout.break_all_lines(Some(limit + WIDTH_TOLERANCE));
         let shown = self.layout.lines().take(max_lines.map_or(usize::MAX, |lines| lines as usize));
         let height = shown.map(|line| line.metrics().line_height).sum();
         let width = self.layout.width().ceil();
         let is_cut = max_lines.is_some_and(|lines| self.layout.len() > lines as usize);
+        // An em is room enough for the ellipsis.
         let width = if is_cut { width + text.style().size } else { width };
         Vec2::new(if max_lines.is_some() { width.min(limit) } else { width }, height)
     }
 
     /// Brings the faces, the glyphs and the height up to date for a width.
     pub(crate) fn arrange(&mut self, text: &Text, width: f32, shaper: &mut Shaper) {
-        if self.width.replace(width) == Some(width) {
+        if self.width == Some(width) {
             return;
         }
+        self.width = Some(width);
         break_lines(&mut self.layout, text, width);
-        let shortened = (!fits(&self.layout, text, width)).then(|| shorten(&self.layout, text, width, shaper));
-        let layout = shortened.as_ref().unwrap_or(&self.layout);
+        let ellipsized = (!fits(&self.layout, text, width)).then(|| ellipsize(&self.layout, text, width, shaper));
+        let layout = ellipsized.as_ref().unwrap_or(&self.layout);
         self.height = layout.height();
         self.faces.clear();
         self.glyphs.clear();
@@ -89,7 +91,7 @@ impl Label {
                     let byte = cluster.text_range().start;
                     for glyph in cluster.glyphs() {
                         let position = pen + Vec2::new(glyph.x, glyph.y);
-                        self.glyphs.push(Placed { face, id: glyph.id as u16, position, byte });
+                        self.glyphs.push(PositionedGlyph { face, id: glyph.id as u16, position, byte });
                         pen.x += glyph.advance;
                     }
                 }
@@ -108,15 +110,17 @@ fn break_lines(layout: &mut Layout<()>, text: &Text, width: f32) {
         _ => Alignment::Start,
     };
     layout.set_alignment(alignment, AlignmentOptions::default());
-    layout.break_all_lines(Some(width + SLACK));
+    layout.break_all_lines(Some(width + WIDTH_TOLERANCE));
 }
 
 fn fits(layout: &Layout<()>, text: &Text, width: f32) -> bool {
-    text.style().max_lines.is_none_or(|lines| layout.len() <= lines as usize && layout.width() <= width + 2.0 * SLACK)
+    text.style()
+        .max_lines
+        .is_none_or(|lines| layout.len() <= lines as usize && layout.width() <= width + 2.0 * WIDTH_TOLERANCE)
 }
 
 /// Returns the longest beginning of a text that fits with an ellipsis after it, found by bisection.
-fn shorten(whole: &Layout<()>, text: &Text, width: f32, shaper: &mut Shaper) -> Layout<()> {
+fn ellipsize(whole: &Layout<()>, text: &Text, width: f32, shaper: &mut Shaper) -> Layout<()> {
     let lines = whole.lines().take(text.style().max_lines.map_or(usize::MAX, |lines| lines as usize));
     let mut ends: Vec<usize> = lines
         .flat_map(|line| line.runs())
@@ -131,6 +135,7 @@ fn shorten(whole: &Layout<()>, text: &Text, width: f32, shaper: &mut Shaper) -> 
         fits(&layout, text, width)
     };
     let fitting = ends.partition_point(|&end| try_until(end));
+    // The last trial of the search may not be the one that fits.
     try_until(ends[..fitting].last().copied().unwrap_or(0));
     layout
 }

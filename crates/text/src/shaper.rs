@@ -26,25 +26,25 @@ impl Shaper {
     }
 
     /// Puts a font at this place in the order. Returns whether the bytes are one.
-    pub(crate) fn insert(&mut self, place: usize, name: &str, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> bool {
+    pub(crate) fn insert(&mut self, index: usize, name: &str, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> bool {
         let named = FontInfoOverride { family_name: Some(name), ..FontInfoOverride::default() };
         let file = Blob::new(Arc::new(bytes));
         let is_font = !self.fonts.collection.register_fonts(file.clone(), Some(named)).is_empty();
         if is_font {
-            self.names.insert(place, name.into());
+            self.names.insert(index, name.into());
             self.files.push(file);
         }
         is_font
     }
 
-    pub(crate) fn has(&self, character: char) -> bool {
+    pub(crate) fn has_glyph(&self, character: char) -> bool {
         let mut fonts = self.files.iter().filter_map(|file| FontRef::from_index(file.data(), 0));
         fonts.any(|font| font.charmap().map(character) != 0)
     }
 
-    pub(crate) fn shape(&mut self, words: &str, style: &TextStyle, layout: &mut Layout<()>) {
+    pub(crate) fn shape(&mut self, string: &str, style: &TextStyle, layout: &mut Layout<()>) {
         let names = style.font.as_deref().into_iter().chain(self.names.iter().map(String::as_str));
-        let mut builder = self.scratch.ranged_builder(&mut self.fonts, words, 1.0, false);
+        let mut builder = self.scratch.ranged_builder(&mut self.fonts, string, 1.0, false);
         builder.push_default(FontFamily::List(Cow::Owned(names.map(FontFamilyName::named).collect())));
         builder.push_default(StyleProperty::FontSize(style.size));
         builder.push_default(LineHeight::FontSizeRelative(style.line_height));
@@ -53,6 +53,6 @@ impl Shaper {
         if !style.wrap || style.max_lines == Some(1) {
             builder.push_default(StyleProperty::TextWrapMode(TextWrapMode::NoWrap));
         }
-        builder.build_into(layout, words);
+        builder.build_into(layout, string);
     }
 }

@@ -23,7 +23,7 @@ pub(crate) fn react(hud: &mut Hud, response: &Response, is_toggled: bool, file: 
         match (event.kind, hud.object(event.object).and_then(|object| object.name.as_deref())) {
             (EventKind::ShowRow(row), _) => hud.set_text(event.object, &format!("Day {0}  {0}日目", row + 1))?,
             (EventKind::Toggled(is_on), Some("subtitles")) => hud.set_visible(hud.named("dialogue")?, is_on)?,
-            (EventKind::Changed(volume), Some("volume")) => println!("volume: {volume}"),
+            (EventKind::ValueChanged(volume), Some("volume")) => println!("volume: {volume}"),
             (_, Some("repeat")) if event.is_click() => hud.play(hud.timeline("speak")?)?,
             _ => {}
         }

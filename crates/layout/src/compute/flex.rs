@@ -9,8 +9,8 @@ use taffy::{
 
 use crate::glam::Vec2;
 use crate::id::Key;
-use crate::tree::{Measures, Node, Tree, children, label_id};
-use crate::typeset::Room;
+use crate::tree::{FlexCache, Node, Tree, children, label_id};
+use crate::typeset::AvailableWidth;
 use crate::{Align, Edges, Flex};
 
 /// taffy recurses, so a flex within this many others is left empty rather than overflow the stack.
@@ -49,15 +49,15 @@ struct Solver<'a> {
 }
 
 impl Solver<'_> {
-    fn measures(&mut self, key: Key) -> &mut Measures {
-        if !self.tree.measures.contains_key(key) {
-            self.tree.measures.insert(key, Measures::default());
+    fn flex_cache(&mut self, key: Key) -> &mut FlexCache {
+        if !self.tree.flex_caches.contains_key(key) {
+            self.tree.flex_caches.insert(key, FlexCache::default());
         }
-        &mut self.tree.measures[key]
+        &mut self.tree.flex_caches[key]
     }
 
     fn items(&self, container: NodeId) -> &[Key] {
-        &self.tree.measures[key_of(container)].items
+        &self.tree.flex_caches[key_of(container)].items
     }
 
     fn style(&self, id: NodeId) -> Style<'_> {
@@ -66,8 +66,8 @@ impl Solver<'_> {
     }
 
     fn compute_container(&mut self, key: Key, inputs: LayoutInput) -> LayoutOutput {
-        let Tree { nodes, measures, .. } = self.tree;
-        let items = &mut measures[key].items;
+        let Tree { nodes, flex_caches, .. } = self.tree;
+        let items = &mut flex_caches[key].items;
         items.clear();
         items.extend(children(nodes, key).filter(|&child| nodes[child].object.is_in_flow()));
         if inputs.run_mode == RunMode::PerformLayout {
@@ -86,9 +86,9 @@ impl Solver<'_> {
         let measure = |_, available: Size<AvailableSpace>| {
             let Some((fonts, text)) = fonts.get().zip(node.object.text.as_ref()) else { return Size::ZERO };
             let room = match available.width {
-                AvailableSpace::MinContent => Room::Least,
-                AvailableSpace::Definite(width) if width.is_finite() => Room::Width(width.max(0.0)),
-                _ => Room::Unlimited,
+                AvailableSpace::MinContent => AvailableWidth::MinContent,
+                AvailableSpace::Definite(width) if width.is_finite() => AvailableWidth::Definite(width.max(0.0)),
+                _ => AvailableWidth::MaxContent,
             };
             let Vec2 { x: width, y: height } = fonts.measure(label_id(key), text, room);
             Size { width, height }
@@ -140,12 +140,12 @@ impl LayoutPartialTree for Solver<'_> {
 
     fn compute_child_layout(&mut self, id: NodeId, inputs: LayoutInput) -> LayoutOutput {
         let key = key_of(id);
-        if let Some(output) = self.measures(key).cache.get(&inputs) {
+        if let Some(output) = self.flex_cache(key).cache.get(&inputs) {
             return output;
         }
         let is_container = self.tree.nodes[key].object.flex.is_some() && self.nesting < MAX_NESTING;
         let output = if is_container { self.compute_container(key, inputs) } else { self.compute_leaf(key, inputs) };
-        self.measures(key).cache.store(&inputs, output.clone());
+        self.flex_cache(key).cache.store(&inputs, output.clone());
         output
     }
 }
@@ -169,7 +169,7 @@ impl LayoutFlexboxContainer for Solver<'_> {
     }
 }
 
-/// An object in the words of CSS.
+/// An object as the CSS style that taffy asks for.
 struct Style<'a> {
     node: &'a Node,
     parent: &'a Node,
@@ -265,7 +265,7 @@ impl FlexboxItemStyle for Style<'_> {
         self.node.object.sizing.grow
     }
 
-    /// A size that the region gives is kept, and so is that of whatever can be scrolled to.
+    /// An item does not shrink if its region gives its size, or if its parent scrolls.
     fn flex_shrink(&self) -> f32 {
         let size = self.node.object.region.bounds().size();
         let along = if self.parent.object.flex.is_some_and(|flex| flex.is_row) { size.x } else { size.y };

@@ -6,6 +6,6 @@ mod order;
 mod place;
 mod refresh;
 
-pub(crate) use hit::{clips_show, hit};
+pub(crate) use hit::{hit, is_inside_clips};
 pub(crate) use place::{resting_bounds, resting_world};
 pub(crate) use refresh::refresh;

@@ -3,7 +3,7 @@ use std::cmp::Reverse;
 use crate::id::Key;
 use crate::tree::{Node, Order, Tree, children};
 
-/// Gives every node its rank and depth. A parent always ranks below its descendants.
+/// Gives every node its draw index and depth. A parent is always drawn before its descendants.
 pub(super) fn reorder(tree: &mut Tree) {
     let Tree { nodes, order, root, damage, .. } = tree;
     damage.is_reordered = true;
@@ -35,7 +35,7 @@ pub(super) fn reorder(tree: &mut Tree) {
 }
 
 fn enlist(order: &mut Order, key: Key, node: &mut Node) {
-    node.rank = order.back_to_front.len() as u32;
+    node.draw_index = order.back_to_front.len() as u32;
     order.back_to_front.push(key);
     if node.object.placement.is_pin() {
         order.pins.push(key);

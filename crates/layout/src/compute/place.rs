@@ -6,7 +6,7 @@ use crate::tree::{Node, Placed, Tree};
 use crate::{Param, Placement, Rect};
 
 /// Pixels added around a node's bounds in the grid, so that rounding cannot cut off an edge of its shape.
-pub(super) const SLACK: f32 = 1.0 / 64.0;
+pub(super) const BOUNDS_MARGIN: f32 = 1.0 / 64.0;
 
 /// Returns where the placement puts a box of `size` in the parent; `None` for a pin that is out of sight.
 #[inline(always)]
@@ -30,14 +30,14 @@ fn place_by_screen(tree: &Tree, node: &Node, parent: &Node, size: Vec2) -> Optio
     let Placement::Pin(pin) = &node.object.placement else {
         let Rect { min, max } = tree.canvas.screen;
         let corners = [min, min.with_x(max.x), max, min.with_y(max.y)];
-        return Some(Rect::around(corners.map(|corner| parent.placed.to_local(corner).unwrap_or_default())));
+        return Some(Rect::from_points(corners.map(|corner| parent.placed.to_local(corner).unwrap_or_default())));
     };
-    let on_parent = parent.placed.to_local(pin.sight(tree.camera.as_ref()?, &tree.canvas)?.position)?;
-    let pivot = node.object.region.figure(Rect::from_min_size(own.min, size)).pivot();
+    let on_parent = parent.placed.to_local(pin.project(tree.camera.as_ref()?, &tree.canvas)?.position)?;
+    let pivot = node.object.region.sized(Rect::from_min_size(own.min, size)).pivot();
     Some(Rect::from_min_size(own.min + on_parent - pivot, size))
 }
 
-/// Returns whether a node's size is the business of its parent's flex.
+/// Returns whether a node's size is set by its parent's flex.
 #[inline(always)]
 pub(super) fn is_flex_item(node: &Node, parent: &Node) -> bool {
     parent.object.flex.is_some() && matches!(node.object.placement, Placement::Auto)
@@ -57,34 +57,34 @@ fn local(tree: &Tree, node: &Node, parent: &Node, param: Param) -> (Affine2, Rec
     } else {
         Rect::from_min_size(own.min, place.size())
     };
-    let mut local = param.to_affine(node.object.region.figure(bounds).pivot());
+    let mut local = param.to_affine(node.object.region.sized(bounds).pivot());
     local.translation += place.min - own.min + node.shift;
     (local, bounds, found.is_some())
 }
 
 #[inline(always)]
 pub(super) fn placed(tree: &Tree, node: &Node, parent: &Node) -> Placed {
-    let Node { object, look, .. } = node;
-    let param = if object.states.is_some() { object.param.combined(look.now.param) } else { object.param };
+    let Node { object, transition, .. } = node;
+    let param = if object.states.is_some() { object.param.combined(transition.now.param) } else { object.param };
     let (local, bounds, has_place) = local(tree, node, parent, param);
     let mut world = parent.placed.world * local;
     if let Some(carry) = &node.carry {
         world.translation += carry.shift(&world);
     }
     let is_clipped_above = parent.object.clipping || parent.placed.clip.is_some();
-    let (clip, window) = if !is_clipped_above || node.is_lifted() {
+    let (clip, clip_bounds) = if !is_clipped_above || node.is_lifted() {
         (None, tree.canvas.screen)
     } else if parent.object.clipping {
-        (node.links.parent, parent.placed.window.intersection(parent.screen_bounds().grown(SLACK)))
+        (node.links.parent, parent.placed.clip_bounds.intersection(parent.screen_bounds().expanded(BOUNDS_MARGIN)))
     } else {
-        (parent.placed.clip, parent.placed.window)
+        (parent.placed.clip, parent.placed.clip_bounds)
     };
     Placed {
         world,
         bounds,
         color: parent.placed.color * param.color,
         clip,
-        window,
+        clip_bounds,
         shown: parent.placed.shown && object.visible && has_place,
         enabled: parent.placed.enabled && object.enabled,
         collapsed: parent.placed.collapsed || param.has_zero_scale() || !bounds.transformed(&world).is_finite(),
@@ -119,5 +119,5 @@ pub(crate) fn resting_world(tree: &Tree, mut key: Key) -> Affine2 {
 
 /// As [`resting_world`], for the least rectangle of the screen that holds the shape.
 pub(crate) fn resting_bounds(tree: &Tree, key: Key) -> Rect {
-    tree.nodes[key].figure().extent().transformed(&resting_world(tree, key))
+    tree.nodes[key].sized_region().extent().transformed(&resting_world(tree, key))
 }

@@ -1,42 +1,42 @@
-//! Brings marked nodes up to date, parents first.
+//! Brings dirty nodes up to date, parents first.
 //!
-//! A node that has changed takes its whole subtree with it. Below one that only has to be laid out, the walk enters
-//! just the containers that the layout went through, and takes up whatever it finds moved.
+//! A node that has changed is refreshed with its whole subtree. Below one that only needs layout, the walk enters just
+//! the containers that the flexbox laid out again, and refreshes the nodes that have moved.
 
-use super::place::{SLACK, is_flex_item, place, placed, state_source};
+use super::place::{BOUNDS_MARGIN, is_flex_item, place, placed, state_source};
 use super::{flex, order};
 use crate::Placement;
 use crate::glam::{BVec2, Vec2};
 use crate::id::Key;
-use crate::tree::{Mark, Node, Tree, children};
+use crate::tree::{Dirty, Node, Tree, children};
 
 #[inline]
 pub(crate) fn refresh(tree: &mut Tree) {
-    if !tree.marked.is_empty() {
-        refresh_marked(tree);
+    if !tree.dirty_nodes.is_empty() {
+        refresh_dirty(tree);
     }
 }
 
-fn refresh_marked(tree: &mut Tree) {
-    let mut marked = std::mem::take(&mut tree.marked);
+fn refresh_dirty(tree: &mut Tree) {
+    let mut dirty_nodes = std::mem::take(&mut tree.dirty_nodes);
     if tree.order.is_stale {
         order::reorder(tree);
-        marked.retain_mut(|(depth, key)| {
+        dirty_nodes.retain_mut(|(depth, key)| {
             let Some(node) = tree.nodes.get(*key) else { return false };
             *depth = node.depth;
             true
         });
     }
     // Ancestors come first, and clear the marks below them: no node is visited twice.
-    marked.sort_unstable_by_key(|&(depth, _)| depth);
-    for (_, top) in marked.drain(..) {
-        match tree.nodes.get(top).map_or(Mark::Clean, |node| node.mark) {
-            Mark::Clean => {}
-            Mark::Layout => refresh_layout(tree, top),
-            Mark::Changed => refresh_subtree(tree, top),
+    dirty_nodes.sort_unstable_by_key(|&(depth, _)| depth);
+    for (_, top) in dirty_nodes.drain(..) {
+        match tree.nodes.get(top).map_or(Dirty::Clean, |node| node.dirty) {
+            Dirty::Clean => {}
+            Dirty::Layout => refresh_layout(tree, top),
+            Dirty::Changed => refresh_subtree(tree, top),
         }
     }
-    tree.marked = marked;
+    tree.dirty_nodes = dirty_nodes;
 }
 
 fn refresh_subtree(tree: &mut Tree, top: Key) {
@@ -53,11 +53,11 @@ fn refresh_layout(tree: &mut Tree, top: Key) {
         let Some(parent) = tree.parent(key) else { return };
         fit_in_parent(tree, key, parent);
         let node = &tree.nodes[key];
-        if node.mark == Mark::Changed || node.placed != placed(tree, node, &tree.nodes[parent]) {
+        if node.dirty == Dirty::Changed || node.placed != placed(tree, node, &tree.nodes[parent]) {
             refresh_subtree(tree, key);
         }
         let node = &mut tree.nodes[key];
-        node.mark = Mark::Clean;
+        node.dirty = Dirty::Clean;
         let is_rearranged = std::mem::take(&mut node.is_rearranged);
         next = if is_rearranged { tree.next_within(key, top) } else { tree.next_past(key, top) };
     }
@@ -66,10 +66,10 @@ fn refresh_layout(tree: &mut Tree, top: Key) {
 #[inline(always)]
 fn refresh_node(tree: &mut Tree, key: Key) {
     let node = &mut tree.nodes[key];
-    node.mark = Mark::Clean;
+    node.dirty = Dirty::Clean;
     let Some(parent) = node.links.parent else { return };
     if !std::mem::replace(&mut node.is_stale, true) {
-        tree.damage.stale.push((node.rank, key));
+        tree.damage.stale.push((node.draw_index, key));
     }
     let is_measured = node.object.is_measured();
     if node.object.states.is_some() {
@@ -82,7 +82,7 @@ fn refresh_node(tree: &mut Tree, key: Key) {
     let placed = placed(tree, &tree.nodes[key], &tree.nodes[parent]);
     let node = &mut tree.nodes[key];
     (node.placed, node.is_rearranged) = (placed, false);
-    let reachable = node.screen_bounds().grown(SLACK).intersection(placed.window);
+    let reachable = node.screen_bounds().expanded(BOUNDS_MARGIN).intersection(placed.clip_bounds);
     if node.object.hittable && placed.is_drawn() && !reachable.is_empty() {
         tree.grid.list(node.slot, reachable);
     } else {
@@ -97,8 +97,8 @@ fn follow_state(tree: &mut Tree, key: Key, parent: Key) {
     let source = state_source(tree, key);
     tree.nodes[source].is_followed |= source != key;
     let (status, enabled_above) = (tree.nodes[source].status, tree.nodes[parent].placed.enabled);
-    let Node { object, look, .. } = &mut tree.nodes[key];
-    if object.states.as_ref().is_some_and(|states| look.follow(states, status, enabled_above && object.enabled)) {
+    let Node { object, transition, .. } = &mut tree.nodes[key];
+    if object.states.as_ref().is_some_and(|states| transition.follow(states, status, enabled_above && object.enabled)) {
         tree.fading.push(key);
     }
 }

@@ -11,8 +11,8 @@ mod tooltip;
 use slotmap::SecondaryMap;
 use smallvec::SmallVec;
 
-pub(crate) use self::choice::{bring_focus, choose_tab, switch};
-use self::list::Rows;
+pub(crate) use self::choice::{move_focus_to_page, select_tab, set_checked};
+use self::list::VirtualList;
 use self::scroll::Scroller;
 use self::slider::Slider;
 use self::tooltip::Tooltips;
@@ -44,7 +44,7 @@ pub(crate) enum Behaviour {
     Toggle,
     Slider(Slider),
     Tabs(usize),
-    Scroll(Scroller, Option<Box<Rows>>),
+    Scroll(Scroller, Option<Box<VirtualList>>),
 }
 
 #[derive(Clone, Debug)]
@@ -81,14 +81,15 @@ impl Controls {
         place: &mut dyn FnMut(&mut Tree, Key, &Widget) -> Key,
     ) -> Key {
         let mut built: Vec<(Key, &Widget, Parts)> = Vec::new();
-        // Each after its parent, and with the index of the widget whose part it may be.
+        // Each widget with its parent, and the index in `built` of the widget that owns it if it is a part.
         let mut stack = vec![(parent, widget, None::<usize>)];
         while let Some((parent, widget, owner)) = stack.pop() {
             let key = place(tree, parent, widget);
             self.owners.remove(key);
-            if let Some((part, owner)) = widget.part.zip(owner) {
-                built[owner].2.0.push((part, key));
-                self.owners.insert(key, built[owner].0);
+            if let (Some(part), Some(owner)) = (widget.part, owner) {
+                let (owner_key, _, owner_parts) = &mut built[owner];
+                owner_parts.0.push((part, key));
+                self.owners.insert(key, *owner_key);
             }
             let owner = if widget.is_inner_part() { owner } else { Some(built.len()) };
             built.push((key, widget, Parts::default()));
@@ -101,7 +102,7 @@ impl Controls {
         top
     }
 
-    /// A view that is started again keeps its place and its rows.
+    /// Starts a widget's behaviour. A view that is reloaded keeps its scroll offset and its rows.
     fn start(&mut self, tree: &mut Tree, interaction: &mut Interaction, key: Key, role: &Role, parts: Parts) {
         let (scroller, old_rows) = match self.controls.remove(key).map(|control| control.behaviour) {
             Some(Behaviour::Scroll(scroller, rows)) => (scroller.restarted(), rows),
@@ -111,17 +112,17 @@ impl Controls {
             Role::Plain if parts.0.is_empty() => return,
             Role::Plain => Behaviour::None,
             Role::Toggle(is_on) => {
-                switch(tree, key, is_on);
+                set_checked(tree, key, is_on);
                 Behaviour::Toggle
             }
-            Role::Slider(scale, value) => Behaviour::Slider(Slider::new(tree, &parts, scale, value)),
-            Role::Tabs(chosen) => {
-                choose_tab(tree, interaction, &parts, chosen);
-                Behaviour::Tabs(chosen)
+            Role::Slider(range, value) => Behaviour::Slider(Slider::new(tree, &parts, range, value)),
+            Role::Tabs(selected) => {
+                select_tab(tree, interaction, &parts, selected);
+                Behaviour::Tabs(selected)
             }
             Role::ScrollView => Behaviour::Scroll(scroller, None),
             Role::List { rows, row_height, ref row } => {
-                let rows = Rows::new(tree, interaction, rows, row_height, row, old_rows.map(|rows| *rows));
+                let rows = VirtualList::new(tree, interaction, rows, row_height, row, old_rows.map(|rows| *rows));
                 Behaviour::Scroll(scroller, Some(Box::new(rows)))
             }
         };
@@ -141,12 +142,12 @@ impl Controls {
         }
     }
 
-    /// Lets flung views coast, so that the input finds things where they are drawn.
+    /// Applies scroll inertia. This runs before the input, so that the pointer hits objects where they are drawn.
     #[inline]
     pub(crate) fn advance(&mut self, tree: &mut Tree, interaction: &mut Interaction, seconds: f64) {
         if !self.views.is_empty() {
             self.views.retain(|&view| tree.nodes.contains_key(view));
-            self.settle_views(tree, interaction, seconds);
+            self.update_views(tree, interaction, seconds);
         }
     }
 
@@ -156,11 +157,11 @@ impl Controls {
         if !self.controls.is_empty() {
             self.react_to_all(tree, interaction, seconds);
         }
-        interaction.revealed = None;
+        interaction.scroll_target = None;
     }
 
     fn react_to_all(&mut self, tree: &mut Tree, interaction: &mut Interaction, seconds: f64) {
-        let revealed = interaction.revealed;
+        let scroll_target = interaction.scroll_target;
         for index in 0..interaction.events.len() {
             let event = interaction.events[index];
             if tree.nodes.contains_key(event.object.0) {
@@ -170,12 +171,12 @@ impl Controls {
             }
             self.watch_for_tooltip(tree, event);
         }
-        if let Some(focus) = revealed.filter(|&key| tree.nodes.contains_key(key)) {
-            self.reveal(tree, interaction, focus);
-            self.aim_tooltip(tree, Some(focus));
+        if let Some(focus) = scroll_target.filter(|&key| tree.nodes.contains_key(key)) {
+            self.scroll_into_view(tree, interaction, focus);
+            self.set_tooltip_source(tree, Some(focus));
         }
         self.measure_flings(seconds);
-        self.settle_views(tree, interaction, 0.0);
+        self.update_views(tree, interaction, 0.0);
         self.tooltips.advance(tree, seconds, interaction.options.tooltip_seconds);
     }
 }

@@ -2,27 +2,27 @@ use super::{Behaviour, Control, Controls, Parts, edit};
 use crate::glam::Vec2;
 use crate::input::Interaction;
 use crate::tree::Tree;
-use crate::widget::Scale;
+use crate::widget::SliderRange;
 use crate::{Anchor, Button, Event, EventKind, Part, compute};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Slider {
-    scale: Scale,
+    range: SliderRange,
     pub value: f32,
     /// While a pointer holds the track, the value that a cancel goes back to.
     before_press: Option<f32>,
 }
 
 impl Slider {
-    pub(super) fn new(tree: &mut Tree, parts: &Parts, scale: Scale, value: f32) -> Self {
-        let mut slider = Self { scale, value, before_press: None };
+    pub(super) fn new(tree: &mut Tree, parts: &Parts, range: SliderRange, value: f32) -> Self {
+        let mut slider = Self { range, value, before_press: None };
         slider.set(tree, parts, value);
         slider
     }
 
     pub(crate) fn set(&mut self, tree: &mut Tree, parts: &Parts, value: f32) {
-        self.value = self.scale.nearest(value);
-        let fraction = self.scale.fraction(self.value) as f32;
+        self.value = self.range.nearest(value);
+        let fraction = self.range.fraction(self.value) as f32;
         for knob in parts.all(Part::Knob) {
             edit(tree, knob, |knob| knob.placement = Anchor::point(fraction, 0.5).into());
         }
@@ -32,7 +32,7 @@ impl Slider {
     }
 }
 
-/// Returns how far along the knob's way a point of the screen is, and whether it is beside the track or the knob.
+/// Returns the fraction of the slider's range at a point of the screen, and whether the point's x is on the track.
 fn locate(tree: &mut Tree, parts: &Parts, position: Vec2) -> Option<(f64, bool)> {
     compute::refresh(tree);
     let track = &tree.nodes[parts.first(tree, Part::Track)?].placed;
@@ -50,21 +50,25 @@ impl Controls {
         };
         let mut pointed = || locate(tree, parts, event.position?);
         let wanted = match event.kind {
-            EventKind::Adjust(way) => Some(slider.scale.next(slider.value, way)),
+            EventKind::Adjust(direction) => Some(slider.range.next(slider.value, direction)),
             EventKind::Press(Button::Primary) => {
-                let on_track = pointed().filter(|&(_, is_on_track)| is_on_track);
-                slider.before_press = on_track.map(|_| slider.value);
-                on_track.map(|(fraction, _)| slider.scale.at(fraction))
+                if let Some((fraction, true)) = pointed() {
+                    slider.before_press = Some(slider.value);
+                    Some(slider.range.at(fraction))
+                } else {
+                    slider.before_press = None;
+                    None
+                }
             }
             EventKind::Drag(_) if slider.before_press.is_some() => {
-                pointed().map(|(fraction, _)| slider.scale.at(fraction))
+                pointed().map(|(fraction, _)| slider.range.at(fraction))
             }
             EventKind::Cancel(Button::Primary) => slider.before_press.take(),
             _ => None,
         };
         if let Some(value) = wanted.filter(|&value| value != slider.value) {
             slider.set(tree, parts, value);
-            interaction.events.push(Event { kind: EventKind::Changed(slider.value), ..event });
+            interaction.events.push(Event { kind: EventKind::ValueChanged(slider.value), ..event });
         }
     }
 }

@@ -1,7 +1,7 @@
 use super::{Controls, edit};
 use crate::glam::Vec2;
 use crate::id::Key;
-use crate::param::undo_vector;
+use crate::param::inverse_transform_vector;
 use crate::tree::Tree;
 use crate::{Event, EventKind, Part, compute};
 
@@ -21,17 +21,17 @@ impl Controls {
     pub(super) fn watch_for_tooltip(&mut self, tree: &mut Tree, event: Event) {
         let is_of_source = self.tooltips.source == Some(event.object.0);
         match event.kind {
-            EventKind::Enter => self.aim_tooltip(tree, Some(event.object.0)),
-            EventKind::Leave | EventKind::Blur if is_of_source => self.aim_tooltip(tree, None),
-            EventKind::Press(_) | EventKind::Activate | EventKind::Scroll(_) => self.aim_tooltip(tree, None),
+            EventKind::Enter => self.set_tooltip_source(tree, Some(event.object.0)),
+            EventKind::Leave | EventKind::Blur if is_of_source => self.set_tooltip_source(tree, None),
+            EventKind::Press(_) | EventKind::Activate | EventKind::Scroll(_) => self.set_tooltip_source(tree, None),
             _ => {}
         }
     }
 
     /// Begins to wait for the tooltip of an object or of its nearest ancestor that has one.
-    pub(super) fn aim_tooltip(&mut self, tree: &mut Tree, source: Option<Key>) {
+    pub(super) fn set_tooltip_source(&mut self, tree: &mut Tree, source: Option<Key>) {
         let own = |key| self.controls.get(key)?.parts.first(tree, Part::Tooltip);
-        let tooltip = source.and_then(|source| tree.upwards(source).find_map(own));
+        let tooltip = source.and_then(|source| tree.self_and_ancestors(source).find_map(own));
         if tooltip != self.tooltips.tooltip {
             if let Some(old) = self.tooltips.tooltip {
                 edit(tree, old, |old| old.visible = false);
@@ -54,16 +54,18 @@ impl Tooltips {
         edit(tree, tooltip, |tooltip| tooltip.visible = true);
         compute::refresh(tree);
         let (safe, gap) = (tree.canvas.safe, GAP * tree.canvas.scale.y);
-        let (now, widget) = (tree.nodes[tooltip].screen_bounds(), tree.nodes[owner].screen_bounds());
-        let fits_below = widget.max.y + gap + now.size().y <= safe.max.y;
-        let down = if fits_below { widget.max.y + gap - now.min.y } else { widget.min.y - gap - now.max.y };
-        let beside = Vec2::new(widget.center().x - now.center().x, down);
-        let way = beside + now.moved(beside).way_into(safe);
+        let (bounds, widget) = (tree.nodes[tooltip].screen_bounds(), tree.nodes[owner].screen_bounds());
+        let fits_below = widget.max.y + gap + bounds.size().y <= safe.max.y;
+        let down = if fits_below { widget.max.y + gap - bounds.min.y } else { widget.min.y - gap - bounds.max.y };
+        let centered = Vec2::new(widget.center().x - bounds.center().x, down);
+        let delta = centered + bounds.translated(centered).offset_into(safe);
         // Less than this many pixels is rounding, and would have the tooltip drawn again in every frame.
-        const LEAST_MOVE: f32 = 0.05;
-        if let Some(by) = undo_vector(&tree.nodes[owner].placed.world, way).filter(|_| way.length() > LEAST_MOVE) {
+        const MIN_MOVE: f32 = 0.05;
+        if delta.length() > MIN_MOVE
+            && let Some(by) = inverse_transform_vector(&tree.nodes[owner].placed.world, delta)
+        {
             tree.nodes[tooltip].shift += by;
-            tree.mark(tooltip);
+            tree.mark_dirty(tooltip);
         }
     }
 }

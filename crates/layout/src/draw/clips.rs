@@ -7,9 +7,9 @@
 use std::ops::Range;
 
 use crate::Rect;
-use crate::convex::{self, Convex, Corner, LEAST_AREA};
+use crate::convex::{self, Convex, Corner, MIN_AREA};
 use crate::glam::{Affine2, Vec2};
-use crate::region::Figure;
+use crate::region::SizedRegion;
 
 /// Clockwise convex polygons on the screen.
 #[derive(Clone, Debug, Default)]
@@ -45,10 +45,10 @@ pub(super) struct Clip {
     covers: Polygons,
     /// One or none.
     hole: Polygons,
-    /// Nothing outside this is left by this clip and those around it.
+    /// Everything outside this is clipped away, by this clip or those around it.
     pub bounds: Rect,
-    /// Everything inside this is.
-    pub clear: Rect,
+    /// Nothing inside this is clipped.
+    pub interior: Rect,
     /// All that is left, as the renderer gets it. Worked out when custom content first needs it.
     has_outlines: bool,
     outlines: Vec<Range<usize>>,
@@ -92,14 +92,14 @@ impl Clips {
     pub(super) fn set(
         &mut self,
         id: ClipId,
-        figure: Figure,
+        region: SizedRegion,
         world: &Affine2,
         outer: Option<ClipId>,
         cutter: &mut Cutter,
     ) {
         let around = outer.map(|outer| self.get(outer));
-        let (outer_bounds, outer_clear) =
-            around.map_or((Rect::EVERYWHERE, Rect::EVERYWHERE), |clip| (clip.bounds, clip.clear));
+        let (outer_bounds, outer_interior) =
+            around.map_or((Rect::UNBOUNDED, Rect::UNBOUNDED), |clip| (clip.bounds, clip.interior));
         let clip = &mut self.clips[id.0 as usize];
         (clip.outer, clip.has_outlines) = (outer, false);
         clip.covers.truncate(0);
@@ -113,15 +113,16 @@ impl Clips {
                 polygons.push(part.corners());
             }
         };
-        figure.for_each_cover(pixels_per_unit, outline, |corners| project(corners, &mut clip.covers));
-        figure.hole(pixels_per_unit, outline);
+        region.for_each_cover(pixels_per_unit, outline, |corners| project(corners, &mut clip.covers));
+        region.hole(pixels_per_unit, outline);
         project(outline, &mut clip.hole);
 
         let corners = clip.covers.iter().flat_map(|(_, bounds)| [bounds.min, bounds.max]);
-        clip.bounds = Rect::around(corners).intersection(outer_bounds);
+        clip.bounds = Rect::from_points(corners).intersection(outer_bounds);
         let is_upright = world.matrix2.x_axis.y == 0.0 && world.matrix2.y_axis.x == 0.0;
-        let core = figure.core().filter(|_| is_upright);
-        clip.clear = core.map_or(Rect::NOWHERE, |core| core.transformed(world).intersection(outer_clear));
+        let inner_rect = region.inner_rect().filter(|_| is_upright);
+        clip.interior =
+            inner_rect.map_or(Rect::EMPTY, |inner_rect| inner_rect.transformed(world).intersection(outer_interior));
     }
 
     /// Returns the parts of a clockwise convex piece that are left by a clip and those around it.
@@ -129,7 +130,7 @@ impl Clips {
         cutter.parts.truncate(0);
         cutter.parts.push(piece);
         let (bounds, mut next) = (cutter.parts.polygons[0].1, Some(id));
-        while let Some(clip) = next.map(|id| self.get(id)).filter(|clip| !clip.clear.holds(bounds)) {
+        while let Some(clip) = next.map(|id| self.get(id)).filter(|clip| !clip.interior.contains_rect(bounds)) {
             let Cutter { rest, part, parts, next: kept, .. } = cutter;
             kept.truncate(0);
             for (piece, bounds) in parts.iter().filter(|(_, bounds)| bounds.overlaps(clip.bounds)) {
@@ -169,7 +170,7 @@ impl Clips {
             covers.truncate(count);
             self.clips[id.0 as usize] = Clip { has_outlines: true, ..clip };
         }
-        Rect::around(self.get(id).points.iter().copied())
+        Rect::from_points(self.get(id).points.iter().copied())
     }
 
     pub(super) fn outlines(&self, id: Option<ClipId>) -> impl ExactSizeIterator<Item = &[Vec2]> {
@@ -193,7 +194,7 @@ impl Clip {
         if kept.polygons.len() > start + 1 {
             let area: f64 =
                 kept.polygons[start..].iter().map(|(part, _)| convex::area(&kept.corners[part.clone()])).sum();
-            if (area - convex::area(piece)).abs() < LEAST_AREA {
+            if (area - convex::area(piece)).abs() < MIN_AREA {
                 kept.truncate(start);
                 kept.push(piece);
             }

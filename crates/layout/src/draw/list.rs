@@ -153,8 +153,8 @@ impl DrawList {
         if !is_drawn || object.validate().is_err() {
             return;
         }
-        let (figure, paint, tint) = (object.region.figure(bounds), object.paint, object.param.color);
-        let appearance = Appearance { object, figure, paint, transform, tint, clip: None, scissor: Rect::EVERYWHERE };
+        let (region, paint, tint) = (object.region.sized(bounds), object.paint, object.param.color);
+        let appearance = Appearance { object, region, paint, transform, tint, clip: None, scissor: Rect::UNBOUNDED };
         let start = self.mesh.indices.len();
         let mut painter = Painter { mesh: &mut self.mesh, clips: &self.clips, scratch: &mut self.scratch };
         let texture = painter.paint_shape(&appearance, None);

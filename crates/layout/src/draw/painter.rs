@@ -2,15 +2,19 @@
 
 use super::clips::{ClipId, Clips, Cutter, pixels_per_unit};
 use super::mesh::{Brush, Mesh, Vertex};
-use crate::convex::{Convex, Corner, LEAST_AREA};
+use crate::convex::{Convex, Corner, MIN_AREA};
 use crate::glam::{Affine2, Mat2, Vec2};
-use crate::region::Figure;
+use crate::region::SizedRegion;
 use crate::typeset::{LabelId, Quad, Typesetter, View};
 use crate::{Atlas, Color, Object, Paint, Rect, Text};
 
 /// Text that is scaled or turned is rasterised at the next of this many sizes to a doubling, so that an animation
 /// does not fill the atlas.
-const SIZES_AN_OCTAVE: f32 = 4.0;
+const SIZES_PER_OCTAVE: f32 = 4.0;
+/// A scale that is less than this much of a step above one of those sizes is rounding, and takes that size.
+const SIZE_STEP_TOLERANCE: f32 = 0.01;
+/// A transform within this fraction of the viewport's scale differs from it by rounding alone.
+const SCALE_TOLERANCE: f32 = 1e-5;
 
 /// Memory that is kept so that a warm frame allocates nothing.
 #[derive(Clone, Debug, Default)]
@@ -36,7 +40,7 @@ pub(super) struct Content {
 #[derive(Clone, Copy)]
 pub(super) struct Appearance<'a> {
     pub object: &'a Object,
-    pub figure: Figure<'a>,
+    pub region: SizedRegion<'a>,
     /// The object's, or its state's.
     pub paint: Paint,
     pub transform: Affine2,
@@ -55,10 +59,10 @@ impl Appearance<'_> {
 
     #[inline]
     pub(super) fn content(&self) -> Option<Content> {
-        let Self { paint: Paint::Custom(key), transform, figure, tint: color, scissor, clip, .. } = *self else {
+        let Self { paint: Paint::Custom(key), transform, region, tint: color, scissor, clip, .. } = *self else {
             return None;
         };
-        self.shows(figure.extent()).then_some(Content { key, transform, bounds: figure.bounds, color, scissor, clip })
+        self.shows(region.extent()).then_some(Content { key, transform, bounds: region.bounds, color, scissor, clip })
     }
 }
 
@@ -72,21 +76,21 @@ impl Painter<'_> {
     /// Returns the texture of the triangles, if there are any. Plain colour comes from the atlas if there is one.
     #[inline(always)]
     pub(super) fn paint_shape(&mut self, appearance: &Appearance, atlas: Option<&Atlas>) -> Option<u64> {
-        let Appearance { object, figure, tint, .. } = *appearance;
+        let Appearance { object, region, tint, .. } = *appearance;
         let (texture, color, uv) = match (appearance.paint, atlas) {
             (Paint::None | Paint::Custom(_), _) => return None,
-            (Paint::Texture(id), _) => (Some(id), tint, figure.uv()),
-            (Paint::Solid(color), None) => (None, color * tint, figure.uv()),
+            (Paint::Texture(id), _) => (Some(id), tint, region.uv()),
+            (Paint::Solid(color), None) => (None, color * tint, region.uv()),
             (Paint::Solid(color), Some(atlas)) => {
                 (Some(Atlas::TEXTURE), color * tint, Rect::from_min_size(atlas.white_uv(), Vec2::ZERO))
             }
         };
-        if object.fill_amount <= 0.0 || !appearance.shows(figure.extent()) {
+        if object.fill_amount <= 0.0 || !appearance.shows(region.extent()) {
             return None;
         }
         let brush = Brush { color: color.to_rgba8(), uv };
-        if figure.is_rect() && object.fill_amount >= 1.0 {
-            self.paint_rect(figure.bounds, &appearance.transform, appearance.clip, brush);
+        if region.is_rect() && object.fill_amount >= 1.0 {
+            self.paint_rect(region.bounds, &appearance.transform, appearance.clip, brush);
         } else {
             self.paint_pieces(appearance, brush);
         }
@@ -101,21 +105,24 @@ impl Painter<'_> {
         (fonts, atlas): (&mut dyn Typesetter, &mut Atlas),
         screen_scale: f32,
     ) {
-        let Appearance { object, figure, mut transform, tint, .. } = *appearance;
-        let frame = figure.bounds.inset(object.sizing.padding);
+        let Appearance { object, region, mut transform, tint, .. } = *appearance;
+        let frame = region.bounds.inset(object.sizing.padding);
         transform.translation = transform.transform_point2(frame.min);
-        let is_on_grid =
-            transform.matrix2.abs_diff_eq(Mat2::from_diagonal(Vec2::splat(screen_scale)), screen_scale * 1e-5);
-        let pixels_per_unit = if is_on_grid {
+        let is_pixel_aligned = transform
+            .matrix2
+            .abs_diff_eq(Mat2::from_diagonal(Vec2::splat(screen_scale)), screen_scale * SCALE_TOLERANCE);
+        let pixels_per_unit = if is_pixel_aligned {
             transform.translation = transform.translation.round();
             screen_scale
         } else {
-            let steps = ((pixels_per_unit(&transform) / screen_scale).log2() * SIZES_AN_OCTAVE - 0.01).ceil();
-            screen_scale * (steps / SIZES_AN_OCTAVE).exp2()
+            let steps =
+                ((pixels_per_unit(&transform) / screen_scale).log2() * SIZES_PER_OCTAVE - SIZE_STEP_TOLERANCE).ceil();
+            screen_scale * (steps / SIZES_PER_OCTAVE).exp2()
         };
 
         let mut quads = std::mem::take(&mut self.scratch.quads);
-        let view = View { size: frame.size(), pixels_per_unit, is_on_grid, characters: object.visible_characters };
+        let view =
+            View { size: frame.size(), pixels_per_unit, is_pixel_aligned, characters: object.visible_characters };
         fonts.draw(label, text, view, atlas, &mut quads);
         for Quad { rect, uv, color } in quads.drain(..) {
             let on_screen = rect.transformed(&transform);
@@ -129,10 +136,12 @@ impl Painter<'_> {
     #[inline(always)]
     fn paint_rect(&mut self, rect: Rect, transform: &Affine2, clip: Option<ClipId>, brush: Brush) {
         let area = transform.matrix2.determinant() * rect.size().element_product();
-        if f64::from(area.abs()) < LEAST_AREA {
+        if f64::from(area.abs()) < MIN_AREA {
             return;
         }
-        if let Some(clip) = clip.filter(|&clip| !self.clips.get(clip).clear.holds(rect.transformed(transform))) {
+        if let Some(clip) =
+            clip.filter(|&clip| !self.clips.get(clip).interior.contains_rect(rect.transformed(transform)))
+        {
             return self.paint_clipped_rect(rect, transform, clip, brush);
         }
         let (Rect { min, max }, uv) = (rect, brush.uv);
@@ -143,12 +152,12 @@ impl Painter<'_> {
         };
         let (top_left, top_right) =
             (vertex(min.x, min.y, uv.min.x, uv.min.y), vertex(max.x, min.y, uv.max.x, uv.min.y));
-        let (low_left, low_right) =
+        let (bottom_left, bottom_right) =
             (vertex(min.x, max.y, uv.min.x, uv.max.y), vertex(max.x, max.y, uv.max.x, uv.max.y));
         self.mesh.push_quad(if area < 0.0 {
-            [low_left, low_right, top_right, top_left]
+            [bottom_left, bottom_right, top_right, top_left]
         } else {
-            [top_left, top_right, low_right, low_left]
+            [top_left, top_right, bottom_right, bottom_left]
         });
     }
 
@@ -168,11 +177,11 @@ impl Painter<'_> {
 
     #[inline(never)]
     fn paint_pieces(&mut self, appearance: &Appearance, brush: Brush) {
-        let Appearance { object, figure, .. } = appearance;
+        let Appearance { object, region, .. } = appearance;
         let Self { mesh, clips, scratch: Scratch { outline, piece, cutter, .. } } = self;
-        let windows = object.fill.windows(object.fill_amount, figure);
+        let windows = object.fill.windows(object.fill_amount, region);
         let transform = appearance.transform.as_daffine2();
-        figure.for_each_piece(pixels_per_unit(&appearance.transform).into(), outline, |corners| {
+        region.for_each_piece(pixels_per_unit(&appearance.transform).into(), outline, |corners| {
             for window in &windows {
                 piece.set(corners);
                 for &plane in window.iter() {

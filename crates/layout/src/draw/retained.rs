@@ -1,8 +1,8 @@
 //! Keeps a HUD's draw list from frame to frame.
 //!
 //! Only stale nodes are painted, into a mesh of their own. One that has as many triangles as before is written
-//! over its old ones. If any has not, the list is put together again from runs of old and new triangles, which is a copy and
-//! cuts nothing. Either way the list is just what painting everything would give.
+//! over its old ones. If any has not, the list is rebuilt from runs of old and new triangles, which only copies and
+//! clips nothing again. Either way the list is just what painting everything would give.
 
 use slotmap::SecondaryMap;
 
@@ -29,7 +29,7 @@ struct Span {
     custom: Option<u32>,
     /// Whether the above refer to what has just been painted, and not to the list.
     is_fresh: bool,
-    /// What it leaves to its descendants.
+    /// The clip that it applies to its descendants.
     clip: Option<ClipId>,
 }
 
@@ -73,10 +73,12 @@ impl Drawing {
         let mut is_reshaped = std::mem::take(&mut tree.damage.is_reordered);
         if is_reshaped {
             stale.clear();
-            stale.extend(tree.back_to_front().filter(|(_, node)| node.is_stale).map(|(key, node)| (node.rank, key)));
+            stale.extend(
+                tree.back_to_front().filter(|(_, node)| node.is_stale).map(|(key, node)| (node.draw_index, key)),
+            );
         } else {
             // A clip has to be ready before its descendants are painted.
-            stale.sort_unstable_by_key(|&(rank, _)| rank);
+            stale.sort_unstable_by_key(|&(draw_index, _)| draw_index);
         }
         for key in tree.damage.removed.drain(..) {
             is_reshaped = true;
@@ -119,7 +121,10 @@ impl Drawing {
         let own_clip = &mut self.spans[key].clip;
         match (object.clipping, *own_clip) {
             (true, None) => *own_clip = Some(clips.add()),
-            (false, Some(_)) => own_clip.take().into_iter().for_each(|clip| clips.remove(clip)),
+            (false, Some(clip)) => {
+                *own_clip = None;
+                clips.remove(clip);
+            }
             _ => {}
         }
         let start = self.fresh.end();
@@ -134,12 +139,12 @@ impl Drawing {
                 Some(clip) => clips.get(clip).bounds,
                 None => screen,
             };
-            let (figure, transform, scissor) = (node.figure(), placed.world, scissor.intersection(screen));
+            let (region, transform, scissor) = (node.sized_region(), placed.world, scissor.intersection(screen));
             if let Some(own) = span.clip {
-                clips.set(own, figure, &transform, clip, &mut scratch.cutter);
+                clips.set(own, region, &transform, clip, &mut scratch.cutter);
             }
             let plain =
-                Appearance { object, figure, paint: object.paint, transform, tint: placed.color, clip, scissor };
+                Appearance { object, region, paint: object.paint, transform, tint: placed.color, clip, scissor };
             let shape = in_state(plain, node);
             let mut painter = Painter { mesh: &mut self.fresh, clips, scratch };
             span.texture = painter.paint_shape(&shape, atlas.as_ref());
@@ -150,7 +155,7 @@ impl Drawing {
             }
             if let Some(text) = &object.text
                 && let Some(typesetting) = tree.fonts.get().zip(atlas.as_mut())
-                && plain.shows(figure.bounds.grown(text.style().size + text.overhang()))
+                && plain.shows(region.bounds.expanded(text.style().size + text.overhang()))
             {
                 painter.paint_text(&plain, (label_id(key), text), typesetting, tree.canvas.scale.y);
                 is_text_seen = true;
@@ -223,15 +228,15 @@ impl Drawing {
 /// Returns how a node's own shape appears under the paint of its state.
 #[inline]
 fn in_state<'a>(plain: Appearance<'a>, node: &Node) -> Appearance<'a> {
-    if node.object.states.is_none() || node.look.now.cover == 0.0 {
+    if node.object.states.is_none() || node.transition.now.paint_weight == 0.0 {
         return plain;
     }
-    let (paint, cover) = (node.look.now.paint, node.look.now.cover);
+    let (paint, paint_weight) = (node.transition.now.paint, node.transition.now.paint_weight);
     match plain.paint {
-        Paint::None => Appearance { paint: paint.with_alpha(paint.alpha * cover).into(), ..plain },
-        Paint::Solid(own) => Appearance { paint: own.lerp(paint, cover).into(), ..plain },
+        Paint::None => Appearance { paint: paint.with_alpha(paint.alpha * paint_weight).into(), ..plain },
+        Paint::Solid(own) => Appearance { paint: own.lerp(paint, paint_weight).into(), ..plain },
         Paint::Texture(_) | Paint::Custom(_) => {
-            Appearance { tint: plain.tint * Color::WHITE.lerp(paint, cover), ..plain }
+            Appearance { tint: plain.tint * Color::WHITE.lerp(paint, paint_weight), ..plain }
         }
     }
 }

@@ -1,16 +1,16 @@
-//! Styles and templates. An object's fields are looked up through the specs that it is made of, the last first.
+//! The cascade of styles and templates. Each field of an object comes from the last of its layers that sets it.
 
 use std::collections::HashMap;
 
 use bunraku_math::names::unknown;
 
-use super::literals::Table;
+use super::literals::OrderedMap;
 use super::spec::{HudSpec, ObjectSpec};
 
-/// This also ends a style or a template that is made of itself.
+/// This limit also catches a cycle of styles or templates.
 const MAX_LAYERS: usize = 64;
 
-/// The specs of one object, from the one that counts least.
+/// The specs that apply to one object, lowest priority first.
 #[derive(Default)]
 pub(super) struct Layers<'a>(Vec<&'a ObjectSpec>);
 
@@ -19,6 +19,7 @@ impl<'a> Layers<'a> {
         self.0.iter().copied()
     }
 
+    /// Returns a field from the layer of highest priority that has it.
     pub(super) fn get<T>(&self, field: impl Fn(&'a ObjectSpec) -> Option<T>) -> Option<T> {
         self.iter().rev().find_map(field)
     }
@@ -30,21 +31,22 @@ impl<'a> Layers<'a> {
         }
     }
 
-    pub(super) fn under(mut self, upper: Self) -> Self {
+    /// Adds layers that override these.
+    pub(super) fn overridden_by(mut self, upper: Self) -> Self {
         self.0.extend(upper.0);
         self
     }
 }
 
 /// The styles or the templates of a file.
-struct Shelf<'a> {
+struct Definitions<'a> {
     kind: &'static str,
-    table: &'a Table<ObjectSpec>,
+    table: &'a OrderedMap<ObjectSpec>,
     by_name: HashMap<&'a str, &'a ObjectSpec>,
 }
 
-impl<'a> Shelf<'a> {
-    fn new(kind: &'static str, table: &'a Table<ObjectSpec>) -> Self {
+impl<'a> Definitions<'a> {
+    fn new(kind: &'static str, table: &'a OrderedMap<ObjectSpec>) -> Self {
         Self { kind, table, by_name: table.0.iter().map(|(name, spec)| (name.as_str(), spec)).collect() }
     }
 
@@ -55,16 +57,19 @@ impl<'a> Shelf<'a> {
 }
 
 pub(super) struct Library<'a> {
-    styles: Shelf<'a>,
-    templates: Shelf<'a>,
+    styles: Definitions<'a>,
+    templates: Definitions<'a>,
 }
 
 impl<'a> Library<'a> {
     pub(super) fn new(file: &'a HudSpec) -> Self {
-        Self { styles: Shelf::new("style", &file.styles), templates: Shelf::new("template", &file.templates) }
+        Self {
+            styles: Definitions::new("style", &file.styles),
+            templates: Definitions::new("template", &file.templates),
+        }
     }
 
-    /// Returns an object's template, its styles in their order, and itself; each of those likewise.
+    /// Returns an object's template, its styles in their order, and itself. Each of those is expanded in the same way.
     pub(super) fn layers(&self, spec: &'a ObjectSpec) -> Result<Layers<'a>, String> {
         let (mut layers, mut stack) = (Vec::new(), vec![spec]);
         while let Some(spec) = stack.pop() {
@@ -72,7 +77,9 @@ impl<'a> Library<'a> {
             if layers.len() + stack.len() + spec.style.0.len() > MAX_LAYERS {
                 return Err(format!("a style or a template is made of itself, or of over {MAX_LAYERS} others"));
             }
-            stack.extend(spec.template.as_deref().map(|name| self.templates.find(name)).transpose()?);
+            if let Some(name) = &spec.template {
+                stack.push(self.templates.find(name)?);
+            }
             for name in &spec.style.0 {
                 stack.push(self.styles.find(name)?);
             }

@@ -25,7 +25,7 @@ impl<'de> Deserialize<'de> for Version {
     }
 }
 
-/// `N` numbers. Fewer go round: one stands for all, and two for four.
+/// `N` numbers. A shorter list is repeated, so one stands for all, and two for four.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Numbers<const N: usize>(pub [f32; N]);
 
@@ -134,30 +134,30 @@ impl<'de> Visitor<'de> for Names {
 
 /// A map that keeps its order, and refuses a name that comes twice.
 #[derive(Clone, Debug)]
-pub(super) struct Table<T>(pub Vec<(String, T)>);
+pub(super) struct OrderedMap<T>(pub Vec<(String, T)>);
 
-impl<T> Default for Table<T> {
+impl<T> Default for OrderedMap<T> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Table<T> {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OrderedMap<T> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_map(TableVisitor(PhantomData))
+        from.deserialize_map(OrderedMapVisitor(PhantomData))
     }
 }
 
-struct TableVisitor<T>(PhantomData<T>);
+struct OrderedMapVisitor<T>(PhantomData<T>);
 
-impl<'de, T: Deserialize<'de>> Visitor<'de> for TableVisitor<T> {
-    type Value = Table<T>;
+impl<'de, T: Deserialize<'de>> Visitor<'de> for OrderedMapVisitor<T> {
+    type Value = OrderedMap<T>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("a map from names")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Table<T>, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<OrderedMap<T>, A::Error> {
         let (mut table, mut taken) = (Vec::new(), HashSet::new());
         while let Some(name) = entries.next_key::<String>()? {
             if !taken.insert(name.clone()) {
@@ -165,6 +165,6 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for TableVisitor<T> {
             }
             table.push((name, entries.next_value()?));
         }
-        Ok(Table(table))
+        Ok(OrderedMap(table))
     }
 }

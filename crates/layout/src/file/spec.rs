@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::literals::{Hex, Names, Numbers, Table, Version};
-use crate::{Align, Drag, Ease, Fill, Part, Scope, TextAlign};
+use super::literals::{Hex, Names, Numbers, OrderedMap, Version};
+use crate::{Align, Drag, Ease, Fill, FocusScope, Part, TextAlign};
 
 /// The content of a HUD file: objects, styles, templates and timelines, for [`Hud::load`](crate::Hud::load).
 ///
@@ -26,13 +26,13 @@ pub struct HudSpec {
     #[serde(rename = "version")]
     _version: Version,
     #[serde(default)]
-    pub(super) styles: Table<ObjectSpec>,
+    pub(super) styles: OrderedMap<ObjectSpec>,
     #[serde(default)]
-    pub(super) templates: Table<ObjectSpec>,
+    pub(super) templates: OrderedMap<ObjectSpec>,
     #[serde(default)]
     pub(super) objects: Vec<ObjectSpec>,
     #[serde(default)]
-    pub(super) timelines: Table<TimelineSpec>,
+    pub(super) timelines: OrderedMap<TimelineSpec>,
 }
 
 /// An object, a template, a style or a part.
@@ -44,7 +44,7 @@ pub(super) struct ObjectSpec {
     pub style: Names,
     pub children: Vec<ObjectSpec>,
 
-    pub widget: Option<Kind>,
+    pub widget: Option<WidgetKind>,
     pub on: Option<bool>,
     pub range: Option<Numbers<2>>,
     pub value: Option<f32>,
@@ -111,7 +111,7 @@ pub(super) struct ObjectSpec {
     pub overlay: Option<bool>,
     pub focusable: Option<bool>,
     pub modal: Option<bool>,
-    pub scope: Option<Scope>,
+    pub scope: Option<FocusScope>,
     pub neighbours: Option<Box<NeighboursSpec>>,
     pub drag: Option<Drag>,
     pub drop_target: Option<bool>,
@@ -119,7 +119,7 @@ pub(super) struct ObjectSpec {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Kind {
+pub(super) enum WidgetKind {
     Label,
     Button,
     Toggle,
@@ -129,7 +129,7 @@ pub(super) enum Kind {
     List,
 }
 
-impl Kind {
+impl WidgetKind {
     pub(super) fn name(self) -> &'static str {
         ["label", "button", "toggle", "slider", "tabs", "scroll_view", "list"][self as usize]
     }
@@ -261,7 +261,7 @@ pub(super) struct NeighboursSpec {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct TimelineSpec {
-    pub keys: Table<Vec<KeySpec>>,
+    pub keys: OrderedMap<Vec<KeySpec>>,
     pub loop_from: Option<f32>,
     #[serde(default)]
     pub autoplay: bool,

@@ -6,7 +6,7 @@ use super::spec::{AnchorName, Axis, KeySpec, ObjectSpec, StateSpec, StatesSpec};
 use crate::glam::Vec2;
 use crate::{Anchor, Flex, Keyframe, Object, Paint, Param, Placement, Rect, Region, State, States, Text, TextStyle};
 
-/// Checking that a polygon does not cross itself takes the square of this.
+/// The check that a polygon does not cross itself takes quadratic time.
 const MAX_CORNERS: usize = 256;
 
 pub(super) fn restyle(object: &mut Object, layers: &Layers) -> Result<(), String> {
@@ -40,15 +40,21 @@ pub(super) fn restyle_text(object: &mut Object, layers: &Layers) {
     layers.set(&mut style.vertical_align, |spec| spec.vertical_align);
     layers.set(&mut style.wrap, |spec| spec.text_wrap);
     layers.set(&mut style.max_lines, |spec| spec.max_lines);
-    layers.set(&mut style.outline, |spec| spec.outline.as_ref().map(|line| (line.width, line.color.0)));
-    layers.set(&mut style.shadow, |spec| spec.shadow.as_ref().map(|cast| (Vec2::from(cast.offset), cast.color.0)));
+    layers.set(&mut style.outline, |spec| spec.outline.as_ref().map(|outline| (outline.width, outline.color.0)));
+    layers
+        .set(&mut style.shadow, |spec| spec.shadow.as_ref().map(|shadow| (Vec2::from(shadow.offset), shadow.color.0)));
 }
 
-/// Returns the words of a layer that has any: its text, and then its spans.
-pub(super) fn words(spec: &ObjectSpec) -> Option<Text> {
-    let text = (spec.text.is_some() || spec.spans.is_some()).then(|| Text::new(spec.text.as_deref().unwrap_or("")))?;
-    let spans = spec.spans.iter().flatten();
-    Some(spans.fold(text, |text, span| text.with_span(&span.text, span.color.map(|Hex(color)| color))))
+/// Returns a layer's `text` followed by its `spans`, if it has either.
+pub(super) fn text_of(spec: &ObjectSpec) -> Option<Text> {
+    if spec.text.is_none() && spec.spans.is_none() {
+        return None;
+    }
+    let mut text = Text::new(spec.text.as_deref().unwrap_or(""));
+    for span in spec.spans.iter().flatten() {
+        text = text.with_span(&span.text, span.color.map(|Hex(color)| color));
+    }
+    Some(text)
 }
 
 pub(super) fn paint(spec: &ObjectSpec) -> Option<Paint> {
@@ -73,25 +79,35 @@ fn set_region(region: &mut Region, layers: &Layers) -> Result<(), String> {
     Ok(())
 }
 
+/// Returns the shape that a layer gives, if it gives one.
 fn shape(spec: &ObjectSpec, size: Vec2) -> Option<Result<Region, String>> {
+    if let Some(corners) = &spec.polygon {
+        return Some(polygon(corners));
+    }
     let Vec2 { x: width, y: height } = size;
-    Some(Ok(if let Some(corners) = &spec.polygon {
-        if corners.len() > MAX_CORNERS {
-            return Some(Err(format!("a polygon has up to {MAX_CORNERS} corners")));
-        }
-        return Some(Region::polygon(corners).map_err(|error| error.to_string()));
-    } else if let Some(ring) = &spec.ring {
+    let region = if let Some(ring) = &spec.ring {
+        // By default a whole ring, from twelve o'clock.
         Region::ring_sector(ring.inner, ring.outer, ring.start.unwrap_or(-90.0), ring.sweep.unwrap_or(360.0))
     } else if let Some(slice) = &spec.nine_slice {
         Region::nine_slice(Rect::new(0.0, 0.0, width, height), slice.border, slice.uv_border)
     } else if spec.ellipse == Some(true) {
         Region::ellipse(0.0, 0.0, width, height)
+    } else if let Some(radius) = spec.radius.filter(|&radius| radius != 0.0) {
+        Region::rounded_rect(0.0, 0.0, width, height, radius)
+    } else if spec.radius.is_some() || spec.ellipse.is_some() {
+        // `radius: 0` and `ellipse: false` override the shape of a lower layer.
+        Region::rect(0.0, 0.0, width, height)
     } else {
-        match spec.radius.or(spec.ellipse.map(|_| 0.0))? {
-            0.0 => Region::rect(0.0, 0.0, width, height),
-            radius => Region::rounded_rect(0.0, 0.0, width, height, radius),
-        }
-    }))
+        return None;
+    };
+    Some(Ok(region))
+}
+
+fn polygon(corners: &[Numbers<2>]) -> Result<Region, String> {
+    if corners.len() > MAX_CORNERS {
+        return Err(format!("a polygon has up to {MAX_CORNERS} corners"));
+    }
+    Region::polygon(corners).map_err(|error| error.to_string())
 }
 
 fn set_layout(object: &mut Object, layers: &Layers) -> Result<(), String> {
@@ -118,13 +134,14 @@ fn set_layout(object: &mut Object, layers: &Layers) -> Result<(), String> {
         layers.set(&mut flex.wraps, |spec| spec.wrap);
         layers.set(&mut flex.align, |spec| spec.align);
         layers.set(&mut flex.justify, |spec| spec.justify);
-    } else if layers
-        .iter()
-        .any(|spec| spec.gap.is_some() || spec.wrap.is_some() || spec.align.or(spec.justify).is_some())
-    {
+    } else if layers.iter().any(has_flex_fields) {
         return Err("gap, wrap, align and justify need a layout; text has text_wrap and text_align".into());
     }
     Ok(())
+}
+
+fn has_flex_fields(spec: &ObjectSpec) -> bool {
+    spec.gap.is_some() || spec.wrap.is_some() || spec.align.is_some() || spec.justify.is_some()
 }
 
 fn placement(spec: &ObjectSpec) -> Option<Placement> {
@@ -173,7 +190,8 @@ fn states(spec: &StatesSpec, was_of_parent: bool) -> States {
         (State::Pressed, &spec.pressed),
         (State::Disabled, &spec.disabled),
     ];
-    for (state, spec) in all.into_iter().filter_map(|(state, spec)| Some((state, spec.as_ref()?))) {
+    for (state, spec) in all {
+        let Some(spec) = spec else { continue };
         if let Some(Hex(color)) = spec.paint {
             states = states.with_paint(state, color);
         }
@@ -184,11 +202,14 @@ fn states(spec: &StatesSpec, was_of_parent: bool) -> States {
     states
 }
 
-/// A state that only paints has no param, and so leaves that of a lesser state in force.
+/// A state that only paints has no param, and so leaves that of a state of lower priority in force.
 fn param(spec: &StateSpec) -> Option<Param> {
     let StateSpec { translation, rotation, scale, tint, alpha, .. } = *spec;
+    if translation.is_none() && rotation.is_none() && scale.is_none() && tint.is_none() && alpha.is_none() {
+        return None;
+    }
     let color = tint.map(|Hex(color)| color).unwrap_or_default();
-    (translation.or(scale).is_some() || rotation.or(alpha).is_some() || tint.is_some()).then(|| Param {
+    Some(Param {
         translation: translation.map_or(Vec2::ZERO, Vec2::from),
         rotation_degrees: rotation.unwrap_or(0.0),
         scale: scale.map_or(Vec2::ONE, Vec2::from),
@@ -198,11 +219,26 @@ fn param(spec: &StateSpec) -> Option<Param> {
 
 pub(super) fn keyframe(spec: &KeySpec) -> Keyframe {
     let mut key = Keyframe::at(spec.at).with_ease(spec.ease);
-    key = spec.translation.map_or(key, |translation| key.with_translation(translation));
-    key = spec.rotation.map_or(key, |degrees| key.with_rotation_degrees(degrees));
-    key = spec.scale.map_or(key, |scale| key.with_scale(scale));
-    key = spec.tint.map_or(key, |Hex(color)| key.with_color(color));
-    key = spec.alpha.map_or(key, |alpha| key.with_alpha(alpha));
-    key = spec.fill_amount.map_or(key, |amount| key.with_fill(amount));
-    spec.characters.map_or(key, |count| key.with_characters(count))
+    if let Some(translation) = spec.translation {
+        key = key.with_translation(translation);
+    }
+    if let Some(degrees) = spec.rotation {
+        key = key.with_rotation_degrees(degrees);
+    }
+    if let Some(scale) = spec.scale {
+        key = key.with_scale(scale);
+    }
+    if let Some(Hex(color)) = spec.tint {
+        key = key.with_color(color);
+    }
+    if let Some(alpha) = spec.alpha {
+        key = key.with_alpha(alpha);
+    }
+    if let Some(amount) = spec.fill_amount {
+        key = key.with_fill(amount);
+    }
+    if let Some(count) = spec.characters {
+        key = key.with_characters(count);
+    }
+    key
 }

@@ -1,4 +1,4 @@
-//! Loads a file over the one before it, and spawns its templates.
+//! Loads or hot-reloads a file, and spawns its templates.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use bunraku_math::names::unknown;
 
 use super::Hud;
 use super::matching::{Matcher, Record, Value};
-use crate::file::{Blueprint, Sheet};
+use crate::file::{CompiledFile, Prefab};
 use crate::id::Key;
 use crate::tree::Tree;
 use crate::values::Values;
@@ -23,7 +23,7 @@ struct Spawned {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Loaded {
-    blueprint: Arc<Blueprint>,
+    compiled: Arc<CompiledFile>,
     /// In the file's order.
     records: Vec<(Key, Record)>,
     timelines: Vec<(String, TimelineId)>,
@@ -35,33 +35,27 @@ impl Hud {
     /// Adds the objects and timelines of a file at the top level, in the place of the file that was loaded before.
     ///
     /// Objects that both files have keep their ids, their focus, their scrolling and the children that the game gave
-    /// them. Values, words, params, paints, placements and being visible or enabled are kept if the game or the player
+    /// them. Values, texts, params, paints, placements and being visible or enabled are kept if the game or the player
     /// has changed them. Timelines keep their ids and their times. Give the HUD its fonts first.
     ///
     /// # Errors
     /// If the file has a name that is not known or a value that is out of range, or is over a limit.
-    #[doc(alias = "reload")]
+    #[doc(alias("reload", "hot reload"))]
     pub fn load(&mut self, file: &HudSpec) -> Result<(), Error> {
-        let blueprint = Arc::new(Blueprint::new(file, self.tree.fonts.get().map(|fonts| fonts.names()))?);
-        let (old, sheet) = (std::mem::replace(&mut self.loaded.blueprint, blueprint.clone()), &blueprint.objects);
+        let compiled = Arc::new(CompiledFile::new(file, self.tree.fonts.get().map(|fonts| fonts.names()))?);
+        let old = std::mem::replace(&mut self.loaded.compiled, compiled.clone());
+        let prefab = &compiled.objects;
         let records = std::mem::take(&mut self.loaded.records);
-        for neighbour in &old.objects.neighbours {
-            for (key, _) in records.iter().filter(|(_, record)| record.object.name.as_deref() == Some(&neighbour.from))
-            {
-                self.set_neighbour(ObjectId(*key), neighbour.direction, None).ok();
-            }
-        }
-        let changed = records.iter().filter_map(|(key, record)| {
-            Some((ObjectId(*key), self.value_of(ObjectId(*key)).filter(|&value| Some(value) != record.value)?))
-        });
-        let changed: Vec<_> = changed.collect();
+        self.unlink_neighbours(&old.objects, &records);
+        let changed = self.changed_values(&records);
 
-        let (mut matcher, root) = (Matcher::new(&self.tree, records, sheet), self.tree.root);
-        for widget in &sheet.widgets {
+        let mut matcher = Matcher::new(&self.tree, records, prefab);
+        let root = self.tree.root;
+        for widget in &prefab.widgets {
             let place = &mut |tree: &mut Tree, parent, widget: &Widget| matcher.place(tree, parent, widget);
             self.controls.build(&mut self.tree, &mut self.interaction, root, widget, place);
         }
-        let Matcher { old: left_over, new: mut records, .. } = matcher;
+        let Matcher { old: unmatched, new: mut records, .. } = matcher;
         for (key, record) in &mut records {
             record.value = self.value_of(ObjectId(*key));
         }
@@ -69,16 +63,16 @@ impl Hud {
             // The new file may have no such tab, or no such widget.
             self.restore(id, value).ok();
         }
-        let mut left_over: Vec<Key> = left_over.into_keys().collect();
-        left_over.sort_unstable();
-        for key in left_over {
+        let mut unmatched: Vec<Key> = unmatched.into_keys().collect();
+        unmatched.sort_unstable();
+        for key in unmatched {
             self.remove(ObjectId(key));
         }
 
-        let cast = self.cast_of(records.iter().map(|&(key, _)| key));
-        self.link_neighbours(sheet, &cast);
+        let names = self.index_names(records.iter().map(|&(key, _)| key));
+        self.link_neighbours(prefab, &names);
         self.loaded.records = records;
-        self.load_timelines(sheet, &cast)
+        self.load_timelines(prefab, &names)
     }
 
     /// Returns the timeline that has a name in the loaded file.
@@ -109,29 +103,29 @@ impl Hud {
     ///
     /// # Errors
     /// If the parent has been removed, or there is no such template.
-    #[doc(alias = "instantiate")]
+    #[doc(alias("instantiate", "prefab"))]
     pub fn spawn(&mut self, parent: impl Into<Option<ObjectId>>, template: &str) -> Result<ObjectId, Error> {
-        let blueprint = self.loaded.blueprint.clone();
-        let Some((_, sheet)) = blueprint.templates.iter().find(|(name, _)| name == template) else {
-            let known = blueprint.templates.iter().map(|(name, _)| name.as_str());
+        let compiled = self.loaded.compiled.clone();
+        let Some((_, prefab)) = compiled.templates.iter().find(|(name, _)| name == template) else {
+            let known = compiled.templates.iter().map(|(name, _)| name.as_str());
             return Err(Error::InFile(unknown("template", template, known)));
         };
-        let top = self.add_widget(parent, &sheet.widgets[0])?;
-        let cast = self.cast_of(self.tree.subtree(top.0));
-        self.link_neighbours(sheet, &cast);
-        for script in &sheet.scripts {
-            let timeline = self.add_timeline(script.cast(|name| cast.named(name)))?;
+        let top = self.add_widget(parent, &prefab.widgets[0])?;
+        let names = self.index_names(self.tree.subtree(top.0));
+        self.link_neighbours(prefab, &names);
+        for named_timeline in &prefab.timelines {
+            let timeline = self.add_timeline(named_timeline.bind(|name| names.named(name)))?;
             self.play(timeline)?;
-            self.loaded.spawned.push(Spawned { top, timeline, removes: script.removes });
+            self.loaded.spawned.push(Spawned { top, timeline, removes: named_timeline.removes });
         }
         Ok(top)
     }
 
     /// Drops the timelines of spawned copies that have ended or lost their objects, and the copies that go with them.
-    pub(super) fn sweep_spawned(&mut self) {
+    pub(super) fn remove_finished_spawns(&mut self) {
         let mut spawned = std::mem::take(&mut self.loaded.spawned);
         spawned.retain(|&Spawned { top, timeline, removes }| {
-            let has_ended = self.tweens.playing(timeline).ok().is_none_or(|playing| playing.is_at_end());
+            let has_ended = self.player.playing(timeline).ok().is_none_or(|playing| playing.is_at_end());
             if has_ended && removes {
                 self.remove(top);
             }
@@ -144,52 +138,82 @@ impl Hud {
         self.loaded.spawned = spawned;
     }
 
-    fn load_timelines(&mut self, sheet: &Sheet, cast: &Cast) -> Result<(), Error> {
+    /// Timelines that both files have play on with their new keyframes.
+    fn load_timelines(&mut self, prefab: &Prefab, names: &NameIndex) -> Result<(), Error> {
         let mut old: HashMap<String, TimelineId> = self.loaded.timelines.drain(..).collect();
-        let written: HashMap<Key, Values> =
+        let file_values: HashMap<Key, Values> =
             self.loaded.records.iter().map(|(key, record)| (*key, Values::of(&record.object))).collect();
-        for script in &sheet.scripts {
-            let timeline = script.cast(|name| cast.named(name));
-            let id = match old.remove(&script.name).and_then(|id| Some((id, self.tweens.playing(id).ok()?))) {
+        for named_timeline in &prefab.timelines {
+            let timeline = named_timeline.bind(|name| names.named(name));
+            let id = match old.remove(&named_timeline.name).and_then(|id| Some((id, self.player.playing(id).ok()?))) {
                 Some((id, playing)) => {
-                    playing.replace(&mut self.tree, timeline, &written);
+                    playing.replace(&mut self.tree, timeline, &file_values);
                     id
                 }
                 None => {
                     let id = self.add_timeline(timeline)?;
-                    if script.autoplay {
+                    if named_timeline.autoplay {
                         self.play(id)?;
                     }
                     id
                 }
             };
-            self.loaded.timelines.push((script.name.clone(), id));
+            self.loaded.timelines.push((named_timeline.name.clone(), id));
         }
         for id in old.into_values() {
-            if let Some(mut playing) = self.tweens.timelines.remove(id.0) {
-                playing.replace(&mut self.tree, Default::default(), &written);
+            if let Some(mut playing) = self.player.timelines.remove(id.0) {
+                playing.replace(&mut self.tree, Default::default(), &file_values);
             }
         }
         Ok(())
     }
 
-    fn cast_of(&self, keys: impl Iterator<Item = Key>) -> Cast {
-        let mut cast = Cast::default();
-        for (key, name) in keys.filter_map(|key| Some((key, self.tree.nodes.get(key)?.object.name.clone()?))) {
-            cast.0.entry(name).or_default().push(ObjectId(key));
+    fn index_names(&self, keys: impl Iterator<Item = Key>) -> NameIndex {
+        let mut names = NameIndex::default();
+        for key in keys {
+            if let Some(node) = self.tree.nodes.get(key)
+                && let Some(name) = &node.object.name
+            {
+                names.0.entry(name.clone()).or_default().push(ObjectId(key));
+            }
         }
-        cast
+        names
     }
 
     /// Copies of a template have the same names, so the neighbour is the nearest in the tree that has its name.
-    fn link_neighbours(&mut self, sheet: &Sheet, cast: &Cast) {
-        for neighbour in &sheet.neighbours {
-            for from in cast.named(&neighbour.from) {
-                let below = |top| cast.named(&neighbour.to).find(|to| self.tree.is_within(to.0, top));
-                let to = self.tree.upwards(from.0).find_map(below);
+    fn link_neighbours(&mut self, prefab: &Prefab, names: &NameIndex) {
+        for neighbour in &prefab.neighbours {
+            for from in names.named(&neighbour.from) {
+                let below = |top| names.named(&neighbour.to).find(|to| self.tree.is_within(to.0, top));
+                let to = self.tree.self_and_ancestors(from.0).find_map(below);
                 self.set_neighbour(from, neighbour.direction, to).ok();
             }
         }
+    }
+
+    fn unlink_neighbours(&mut self, prefab: &Prefab, records: &[(Key, Record)]) {
+        for neighbour in &prefab.neighbours {
+            for (key, record) in records {
+                if record.object.name.as_deref() == Some(&neighbour.from) {
+                    // The game may have removed the object.
+                    self.set_neighbour(ObjectId(*key), neighbour.direction, None).ok();
+                }
+            }
+        }
+    }
+
+    /// Returns the widgets' values that the game or the player has changed since the file set them.
+    fn changed_values(&self, records: &[(Key, Record)]) -> Vec<(ObjectId, Value)> {
+        let mut changed = Vec::new();
+        for (key, record) in records {
+            let id = ObjectId(*key);
+            if let Some(value) = self.value_of(id)
+                && Some(value) != record.value
+            {
+                changed.push((id, value));
+            }
+        }
+        changed
     }
 
     fn value_of(&self, id: ObjectId) -> Option<Value> {
@@ -215,9 +239,9 @@ impl Hud {
 
 /// The objects that have each name.
 #[derive(Default)]
-struct Cast(HashMap<Arc<str>, Vec<ObjectId>>);
+struct NameIndex(HashMap<Arc<str>, Vec<ObjectId>>);
 
-impl Cast {
+impl NameIndex {
     fn named(&self, name: &str) -> impl Iterator<Item = ObjectId> + use<'_> {
         self.0.get(name).into_iter().flatten().copied()
     }

@@ -1,4 +1,4 @@
-//! Finds the objects of a file again in the next version of it.
+//! Reconciles the objects of a reloaded file with those of its last version.
 //!
 //! An object of the new file takes the place of the old one that has the same parent, name and kind, or failing that
 //! the same name alone; so ids, the focus and scrolling carry on. Of that object, what the game or the player has
@@ -9,7 +9,7 @@ use std::iter::successors;
 use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 
-use crate::file::Sheet;
+use crate::file::Prefab;
 use crate::id::Key;
 use crate::tree::Tree;
 use crate::values::Values;
@@ -45,47 +45,55 @@ pub(super) struct Record {
 /// Puts the objects of a new file in the tree, in the old file's nodes where it can.
 #[derive(Default)]
 pub(super) struct Matcher<'a> {
-    /// Those that nothing has taken the place of yet.
+    /// The old objects that have not been matched yet.
     pub old: HashMap<Key, Record>,
     /// The old nodes under each parent, last first.
-    by_place: HashMap<(Key, Identity), Vec<Key>>,
+    by_parent: HashMap<(Key, Identity), Vec<Key>>,
     by_name: HashMap<Identity, Key>,
-    census: HashMap<&'a str, usize>,
-    /// The latest child that each node has been given.
-    latest: HashMap<Key, Key>,
+    /// How many objects of the new file have each name.
+    name_counts: HashMap<&'a str, usize>,
+    /// The child that was last placed under each node.
+    last_placed: HashMap<Key, Key>,
     pub new: Vec<(Key, Record)>,
 }
 
 impl<'a> Matcher<'a> {
-    pub(super) fn new(tree: &Tree, records: Vec<(Key, Record)>, sheet: &'a Sheet) -> Self {
-        let mut matcher = Self { census: sheet.census(), ..Self::default() };
+    pub(super) fn new(tree: &Tree, records: Vec<(Key, Record)>, prefab: &'a Prefab) -> Self {
+        let mut matcher = Self { name_counts: prefab.name_counts(), ..Self::default() };
         for (key, record) in records.into_iter().rev().filter(|&(key, _)| tree.nodes.contains_key(key)) {
-            matcher.by_place.entry((record.parent, record.identity.clone())).or_default().push(key);
+            matcher.by_parent.entry((record.parent, record.identity.clone())).or_default().push(key);
             matcher.by_name.insert(record.identity.clone(), key);
             matcher.old.insert(key, record);
         }
         matcher
     }
 
-    fn claim(&mut self, parent: Key, identity: &Identity) -> Option<(Key, Record)> {
-        let is_unique = identity.name.as_deref().is_some_and(|name| self.census.get(name) == Some(&1));
-        let in_place = self.by_place.get_mut(&(parent, identity.clone())).and_then(Vec::pop);
-        self.old.remove_entry(&in_place.or(self.by_name.get(identity).copied().filter(|_| is_unique))?)
+    /// Takes the old object that a new one matches, if there is one.
+    fn take_match(&mut self, parent: Key, identity: &Identity) -> Option<(Key, Record)> {
+        let is_unique = identity.name.as_deref().is_some_and(|name| self.name_counts.get(name) == Some(&1));
+        let same_parent = self.by_parent.get_mut(&(parent, identity.clone())).and_then(Vec::pop);
+        let key = match same_parent {
+            Some(key) => key,
+            None if is_unique => *self.by_name.get(identity)?,
+            None => return None,
+        };
+        self.old.remove_entry(&key)
     }
 
+    /// Updates the matching old node or adds a new one, and puts it after the siblings that were placed before it.
     pub(super) fn place(&mut self, tree: &mut Tree, parent: Key, widget: &Widget) -> Key {
         let Widget { object, role, part, .. } = widget;
         let identity = Identity { name: object.name.clone(), role: discriminant(role), part: *part };
-        let claimed = self.claim(parent, &identity);
+        let matched = self.take_match(parent, &identity);
         // The first goes where the old file's first was, so that the game's own children stay on their side of them.
-        let next = match self.latest.get(&parent) {
+        let next = match self.last_placed.get(&parent) {
             Some(&previous) => tree.nodes[previous].links.next,
             None => {
-                let own = claimed.as_ref().map(|&(key, _)| key);
+                let own = matched.as_ref().map(|&(key, _)| key);
                 tree.children(parent).find(|&child| Some(child) == own || self.old.contains_key(&child))
             }
         };
-        let (key, needs_moving, is_moved_by_game) = match claimed {
+        let (key, needs_moving, is_moved_by_game) = match matched {
             Some((key, old)) => {
                 tree.replace(key, merge(&old.object, &tree.nodes[key].object, object));
                 let is_in_order = successors(next, |&sibling| tree.nodes[sibling].links.next).any(|later| later == key);
@@ -93,28 +101,34 @@ impl<'a> Matcher<'a> {
             }
             None => (tree.add(parent, object.clone()), true, false),
         };
-        // The game may have put the parent inside this object, which then stays where it is.
-        if !is_moved_by_game && (!needs_moving || tree.reattach(key, parent, next).is_ok()) {
-            self.latest.insert(parent, key);
+        if !is_moved_by_game {
+            // The game may have put the parent inside this object, which then stays where it is.
+            let is_placed = !needs_moving || tree.reattach(key, parent, next).is_ok();
+            if is_placed {
+                self.last_placed.insert(parent, key);
+            }
         }
         self.new.push((key, Record { identity, parent, object: object.clone(), value: None }));
         key
     }
 }
 
-/// Returns the new file's object, with what has been changed in the old file's.
+/// A three-way merge: returns `new`, with each field that `live` has changed from `old`.
 fn merge(old: &Object, live: &Object, new: &Object) -> Object {
     fn pick<T: PartialEq>(old: T, live: T, new: T) -> T {
         if live == old { new } else { live }
     }
     let mut merged = new.clone();
-    Values::of(new).with(Values::of(old).differences(&Values::of(live)), &Values::of(live)).write_to(&mut merged);
+    let changed = Values::of(old).differences(&Values::of(live));
+    Values::of(new).with(changed, &Values::of(live)).write_to(&mut merged);
     merged.visible = pick(old.visible, live.visible, new.visible);
     merged.enabled = pick(old.enabled, live.enabled, new.enabled);
     merged.paint = pick(old.paint, live.paint, new.paint);
     merged.placement = pick(old.placement, live.placement, new.placement);
-    if let Some((words, styled)) = live.text.as_ref().zip(new.text.as_ref()).filter(|_| live.text != old.text) {
-        merged.text = Some(words.clone().with_style(styled.style().clone()));
+    if live.text != old.text
+        && let (Some(live_text), Some(new_text)) = (&live.text, &new.text)
+    {
+        merged.text = Some(live_text.clone().with_style(new_text.style().clone()));
     }
     merged
 }

@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// A longer step is cut to this, some thirty years, so that clocks stay finite.
-const LONGEST_STEP: f64 = 1e9;
+const MAX_STEP_SECONDS: f64 = 1e9;
 
 /// A tree of [`Object`]s that takes input, moves and is drawn.
 ///
@@ -49,7 +49,7 @@ const LONGEST_STEP: f64 = 1e9;
 pub struct Hud {
     tree: Tree,
     viewport: Viewport,
-    tweens: Player,
+    player: Player,
     interaction: Interaction,
     controls: Controls,
     drawing: Drawing,
@@ -68,7 +68,7 @@ impl Hud {
         Ok(Self {
             tree,
             viewport,
-            tweens: Player::default(),
+            player: Player::default(),
             interaction: Interaction::new(),
             controls: Controls::default(),
             drawing: Drawing::default(),
@@ -81,14 +81,14 @@ impl Hud {
     ///
     /// A step that is negative, NaN or infinite counts as zero.
     pub fn update(&mut self, seconds: f64, input: &Input) -> Response {
-        let seconds = if seconds.is_finite() { seconds.clamp(0.0, LONGEST_STEP) } else { 0.0 };
+        let seconds = if seconds.is_finite() { seconds.clamp(0.0, MAX_STEP_SECONDS) } else { 0.0 };
         // A state that an edit has changed begins its transition before this step, not after it.
         compute::refresh(&mut self.tree);
-        self.tweens.advance(&mut self.tree, seconds, &mut self.interaction.events);
+        self.player.advance(&mut self.tree, seconds, &mut self.interaction.events);
         let glide = self.interaction.options.glide_seconds;
-        self.tree.land(if glide > 0.0 { seconds as f32 / glide } else { 1.0 });
+        self.tree.advance_glides(if glide > 0.0 { seconds as f32 / glide } else { 1.0 });
         #[cfg(feature = "serde")]
-        self.sweep_spawned();
+        self.remove_finished_spawns();
         self.controls.advance(&mut self.tree, &mut self.interaction, seconds);
         self.interaction.update(&mut self.tree, seconds, input);
         self.controls.react(&mut self.tree, &mut self.interaction, seconds);
@@ -99,8 +99,10 @@ impl Hud {
     pub fn draw_list(&mut self) -> &DrawList {
         compute::refresh(&mut self.tree);
         self.drawing.update(&mut self.tree);
-        if self.tree.fonts.get().is_some_and(|fonts| fonts.start_over()) {
-            self.tree.mark(self.tree.root);
+        if let Some(fonts) = self.tree.fonts.get()
+            && fonts.clear_atlas_if_useful()
+        {
+            self.tree.mark_dirty(self.tree.root);
             compute::refresh(&mut self.tree);
             self.drawing.update(&mut self.tree);
         }
@@ -168,7 +170,7 @@ impl Hud {
     /// passes the focus to a neighbour.
     pub fn remove(&mut self, id: ObjectId) -> Option<Object> {
         self.tree.node(id.0).ok()?;
-        self.interaction.bequeath(&mut self.tree, id.0);
+        self.interaction.pick_next_focus(&mut self.tree, id.0);
         self.controls.forget(&self.tree, id.0);
         self.tree.remove(id.0)
     }
@@ -265,21 +267,21 @@ impl Hud {
         self.edit(id, |object| object.placement = placement.into())
     }
 
-    /// Replaces the words of an object's text, or else of its first descendant's, and keeps the style. They are never
-    /// read as markup. Setting the same words again costs nothing.
+    /// Replaces the string of an object's text, or else of its first descendant's, and keeps the style. It is never
+    /// read as markup. Setting the same string again costs nothing.
     ///
     /// # Errors
-    /// If the object has been removed, there is no text, or the words are over 64 KiB.
-    pub fn set_text(&mut self, id: ObjectId, words: &str) -> Result<(), Error> {
+    /// If the object has been removed, there is no text, or the string is over 64 KiB.
+    pub fn set_text(&mut self, id: ObjectId, string: &str) -> Result<(), Error> {
         self.tree.node(id.0)?;
         let mut texts =
             self.tree.subtree(id.0).filter_map(|key| Some((key, self.tree.nodes[key].object.text.as_ref()?)));
         let (key, old) = texts.next().ok_or(Error::WrongKind("one with text"))?;
         drop(texts);
-        if old.as_str() == words {
+        if old.as_str() == string {
             return Ok(());
         }
-        let text = Text::new(words).with_style(old.style().clone());
+        let text = Text::new(string).with_style(old.style().clone());
         self.edit(ObjectId(key), |object| object.text = Some(text))
     }
 
@@ -298,7 +300,7 @@ impl Hud {
     /// If the object has been removed, the tween has a value that is not finite or is out of range, or only a part
     /// of it repeats.
     pub fn animate(&mut self, id: ObjectId, tween: Tween) -> Result<TweenId, Error> {
-        self.tweens.start(&mut self.tree, id.0, tween)
+        self.player.start(&mut self.tree, id.0, tween)
     }
 
     /// Stops all tweens of an object where they are.
@@ -323,11 +325,13 @@ impl Hud {
         self.interaction.set_focus(&mut self.tree, id.into().map(|id| id.0))
     }
 
-    /// Says where a step from an object leads, or with `None` leaves that to their places again. A neighbour that
-    /// cannot have the focus passes it to a descendant, or is ignored. The object itself stops the step.
+    /// Sets where the focus goes from an object in a direction; `None` goes back to the nearest object that way. A
+    /// neighbour that cannot have the focus passes it to a descendant, or is ignored. To block a direction, make the
+    /// object its own neighbour.
     ///
     /// # Errors
     /// If either has been removed.
+    #[doc(alias("set_neighbor", "focus neighbor", "explicit navigation"))]
     pub fn set_neighbour(
         &mut self,
         id: ObjectId,
@@ -335,7 +339,10 @@ impl Hud {
         neighbour: impl Into<Option<ObjectId>>,
     ) -> Result<(), Error> {
         let neighbour = neighbour.into().map(|neighbour| neighbour.0);
-        neighbour.into_iter().chain([id.0]).try_for_each(|key| self.tree.node(key).map(drop))?;
+        self.tree.node(id.0)?;
+        if let Some(neighbour) = neighbour {
+            self.tree.node(neighbour)?;
+        }
         let mut neighbours = self.interaction.neighbours.get(id.0).copied().unwrap_or_default();
         neighbours[direction as usize] = neighbour;
         self.interaction.neighbours.insert(id.0, neighbours);
@@ -356,31 +363,32 @@ impl Hud {
 
     /// Converts a point of an object's space to the screen; for `None`, a point of the top level.
     pub fn to_screen(&mut self, space: impl Into<Option<ObjectId>>, point: impl Into<Vec2>) -> Option<Vec2> {
-        Some(self.fresh(space.into())?.placed.world.transform_point2(point.into())).filter(|point| point.is_finite())
+        Some(self.refreshed_node(space.into())?.placed.world.transform_point2(point.into()))
+            .filter(|point| point.is_finite())
     }
 
     /// Undoes [`to_screen`](Self::to_screen); `None` at zero scale.
     pub fn to_local(&mut self, space: impl Into<Option<ObjectId>>, point: impl Into<Vec2>) -> Option<Vec2> {
-        self.fresh(space.into())?.placed.to_local(point.into())
+        self.refreshed_node(space.into())?.placed.to_local(point.into())
     }
 
     /// Returns the bounds of an object's region in its own space, at the size that its placement gave it.
     pub fn bounds(&mut self, id: ObjectId) -> Option<Rect> {
-        Some(self.fresh(Some(id))?.placed.bounds)
+        Some(self.refreshed_node(Some(id))?.placed.bounds)
     }
 
     /// Returns whether an object and all its ancestors are visible, and none is pinned behind the camera.
     pub fn is_shown(&mut self, id: ObjectId) -> bool {
-        self.fresh(Some(id)).is_some_and(|node| node.placed.shown)
+        self.refreshed_node(Some(id)).is_some_and(|node| node.placed.shown)
     }
 
     /// Returns the unit vector on the screen towards a pin's point, while the pin is held at the edge.
     pub fn edge_direction(&self, id: ObjectId) -> Option<Vec2> {
         let Placement::Pin(pin) = self.object(id)?.placement else { return None };
-        pin.sight(self.tree.camera.as_ref()?, &self.tree.canvas)?.beyond_edge
+        pin.project(self.tree.camera.as_ref()?, &self.tree.canvas)?.beyond_edge
     }
 
-    fn fresh(&mut self, id: Option<ObjectId>) -> Option<&Node> {
+    fn refreshed_node(&mut self, id: Option<ObjectId>) -> Option<&Node> {
         compute::refresh(&mut self.tree);
         self.tree.nodes.get(id.map_or(self.tree.root, |id| id.0))
     }

@@ -1,5 +1,5 @@
 use super::Hud;
-use crate::motion::Playing;
+use crate::motion::TimelinePlayback;
 use crate::{Error, Timeline, TimelineId};
 
 /// Timelines. Playing or seeking one takes its fields over from tweens and other timelines, as starting a tween does.
@@ -9,12 +9,12 @@ impl Hud {
     /// # Errors
     /// If one of its objects has been removed, or it has a value that is not finite or is out of range.
     pub fn add_timeline(&mut self, timeline: Timeline) -> Result<TimelineId, Error> {
-        self.tweens.add_timeline(&self.tree, timeline)
+        self.player.add_timeline(&self.tree, timeline)
     }
 
     /// Removes a timeline, and leaves its objects as they are. Returns whether it was there.
     pub fn remove_timeline(&mut self, id: TimelineId) -> bool {
-        self.tweens.timelines.remove(id.0).is_some()
+        self.player.timelines.remove(id.0).is_some()
     }
 
     /// Plays a timeline on from where it is, or from its start if it has ended.
@@ -22,7 +22,7 @@ impl Hud {
     /// # Errors
     /// If it has been removed.
     pub fn play(&mut self, id: TimelineId) -> Result<(), Error> {
-        let playing = self.tweens.playing(id)?;
+        let playing = self.player.playing(id)?;
         playing.speed = 1.0;
         playing.seek(&mut self.tree, if playing.is_at_end() { 0.0 } else { playing.seconds });
         Ok(())
@@ -33,7 +33,7 @@ impl Hud {
     /// # Errors
     /// If it has been removed.
     pub fn reverse(&mut self, id: TimelineId) -> Result<(), Error> {
-        let playing = self.tweens.playing(id)?;
+        let playing = self.player.playing(id)?;
         playing.speed = -1.0;
         playing.seek(&mut self.tree, playing.seconds);
         Ok(())
@@ -44,7 +44,7 @@ impl Hud {
     /// # Errors
     /// If it has been removed.
     pub fn pause(&mut self, id: TimelineId) -> Result<(), Error> {
-        self.tweens.playing(id)?.speed = 0.0;
+        self.player.playing(id)?.speed = 0.0;
         Ok(())
     }
 
@@ -56,17 +56,17 @@ impl Hud {
         if !seconds.is_finite() {
             return Err(Error::NotFinite("the time"));
         }
-        self.tweens.playing(id)?.seek(&mut self.tree, seconds);
+        self.player.playing(id)?.seek(&mut self.tree, seconds);
         Ok(())
     }
 
     /// Returns whether a timeline is playing, forwards or in reverse.
     pub fn is_playing(&self, id: TimelineId) -> bool {
-        self.tweens.timelines.get(id.0).is_some_and(|playing| playing.speed != 0.0)
+        self.player.timelines.get(id.0).is_some_and(|playing| playing.speed != 0.0)
     }
 
     /// Returns the time of a timeline's last keyframe.
     pub fn timeline_length(&self, id: TimelineId) -> Option<f64> {
-        self.tweens.timelines.get(id.0).map(Playing::length)
+        self.player.timelines.get(id.0).map(TimelinePlayback::length)
     }
 }

@@ -1,5 +1,5 @@
 use super::Hud;
-use crate::controls::{Behaviour, Control, bring_focus, choose_tab, switch};
+use crate::controls::{Behaviour, Control, move_focus_to_page, select_tab, set_checked};
 use crate::error::finite;
 use crate::glam::DVec2;
 use crate::{Error, ObjectId, Part, Widget};
@@ -23,6 +23,7 @@ impl Hud {
     }
 
     /// Returns whether a toggle is on.
+    #[doc(alias = "checked")]
     pub fn is_on(&self, toggle: ObjectId) -> Option<bool> {
         let Behaviour::Toggle = self.control(toggle)?.behaviour else { return None };
         Some(self.tree.nodes[toggle.0].status.checked)
@@ -35,7 +36,7 @@ impl Hud {
     pub fn set_on(&mut self, toggle: ObjectId, is_on: bool) -> Result<(), Error> {
         self.tree.node(toggle.0)?;
         self.is_on(toggle).ok_or(Error::WrongKind("a toggle"))?;
-        switch(&mut self.tree, toggle.0, is_on);
+        set_checked(&mut self.tree, toggle.0, is_on);
         Ok(())
     }
 
@@ -60,25 +61,26 @@ impl Hud {
         Ok(())
     }
 
-    /// Returns the index of the tab that is chosen.
+    /// Returns the index of the selected tab.
     pub fn tab(&self, tabs: ObjectId) -> Option<usize> {
-        let Behaviour::Tabs(chosen) = self.control(tabs)?.behaviour else { return None };
-        Some(chosen)
+        let Behaviour::Tabs(selected) = self.control(tabs)?.behaviour else { return None };
+        Some(selected)
     }
 
-    /// Chooses a tab, as for a gamepad's shoulder buttons.
+    /// Selects a tab, as for a gamepad's shoulder buttons.
     ///
     /// # Errors
     /// If the object has been removed or has no tabs, or there is no such tab.
     pub fn set_tab(&mut self, tabs: ObjectId, index: usize) -> Result<(), Error> {
         self.tree.node(tabs.0)?;
-        let Some(Control { behaviour: Behaviour::Tabs(chosen), parts }) = self.controls.controls.get_mut(tabs.0) else {
+        let Some(Control { behaviour: Behaviour::Tabs(selected), parts }) = self.controls.controls.get_mut(tabs.0)
+        else {
             return Err(Error::WrongKind("one with tabs"));
         };
         parts.all(Part::Tab).nth(index).ok_or(Error::OutOfRange("the tab's index"))?;
-        *chosen = index;
-        choose_tab(&mut self.tree, &mut self.interaction, parts, index);
-        bring_focus(&mut self.tree, &mut self.interaction, parts, index);
+        *selected = index;
+        select_tab(&mut self.tree, &mut self.interaction, parts, index);
+        move_focus_to_page(&mut self.tree, &mut self.interaction, parts, index);
         Ok(())
     }
 
@@ -94,22 +96,26 @@ impl Hud {
     /// If the object has been removed or does not scroll, or the offset is not finite.
     pub fn set_scroll(&mut self, view: ObjectId, offset: impl Into<DVec2>) -> Result<(), Error> {
         self.tree.node(view.0)?;
-        let offset = Some(offset.into()).filter(|offset| offset.is_finite()).ok_or(Error::NotFinite("the offset"))?;
+        let offset: DVec2 = offset.into();
+        if !offset.is_finite() {
+            return Err(Error::NotFinite("the offset"));
+        }
         self.controls.scroller(view.0).ok_or(Error::WrongKind("a scroll view or a list"))?.jump_to(offset);
         // A list moves with the next update, which has the events for its rows.
         if self.controls.rows(view.0).is_none() {
-            self.controls.settle(&mut self.tree, &mut self.interaction, view.0);
+            self.controls.update_view(&mut self.tree, &mut self.interaction, view.0);
         }
         Ok(())
     }
 
-    /// Scrolls each view around an object as little as brings that into sight. The focus does so by itself.
+    /// Scrolls each view around an object just enough to show it. Moving the focus does this by itself.
     ///
     /// # Errors
     /// If the object has been removed.
+    #[doc(alias = "scroll_into_view")]
     pub fn scroll_to(&mut self, id: ObjectId) -> Result<(), Error> {
         self.tree.node(id.0)?;
-        self.controls.reveal(&mut self.tree, &mut self.interaction, id.0);
+        self.controls.scroll_into_view(&mut self.tree, &mut self.interaction, id.0);
         Ok(())
     }
 
@@ -119,7 +125,7 @@ impl Hud {
         Some(self.controls.rows(list.0)?.count)
     }
 
-    /// Sets how many rows a list has. The next update asks for every row in sight again, so call this too when only
+    /// Sets how many rows a list has. The next update asks for every visible row again, so call this too when only
     /// their content has changed. If the row with the focus is gone, the last one gets it.
     ///
     /// # Errors
@@ -132,21 +138,23 @@ impl Hud {
 
     /// Returns the index of the list's row that an object is, or is in.
     pub fn row_index(&self, id: ObjectId) -> Option<usize> {
-        let rows = self.tree.upwards(id.0).skip(1).find_map(|key| self.controls.rows(key))?;
-        rows.index_around(&self.tree, id.0).filter(|&index| index < rows.count)
+        let rows = self.tree.self_and_ancestors(id.0).skip(1).find_map(|key| self.controls.rows(key))?;
+        rows.row_index_of(&self.tree, id.0).filter(|&index| index < rows.count)
     }
 
-    /// Scrolls a list that is shown to a row, and returns the row's object, which can be given the focus.
+    /// Scrolls a visible list to a row, and returns the row's object, which can be given the focus.
     ///
     /// # Errors
     /// If the object has been removed, is no list or is hidden, or there is no such row.
     pub fn scroll_to_row(&mut self, list: ObjectId, index: usize) -> Result<ObjectId, Error> {
         self.tree.node(list.0)?;
-        let count = self.row_count(list).filter(|_| self.is_shown(list));
-        if index >= count.ok_or(Error::WrongKind("a list that is shown"))? {
+        let (Some(count), true) = (self.row_count(list), self.is_shown(list)) else {
+            return Err(Error::WrongKind("a list that is shown"));
+        };
+        if index >= count {
             return Err(Error::OutOfRange("the row's index"));
         }
-        self.controls.reveal_row(&mut self.tree, &mut self.interaction, list.0, index);
+        self.controls.scroll_row_into_view(&mut self.tree, &mut self.interaction, list.0, index);
         let row = self.controls.rows(list.0).and_then(|rows| rows.key_of(index));
         row.map(ObjectId).ok_or(Error::WrongKind("a list with room for a row"))
     }

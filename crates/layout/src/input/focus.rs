@@ -12,7 +12,7 @@ use crate::{Error, Event, EventKind, Input};
 
 /// A modal object that is open.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layer {
+pub(super) struct OpenModal {
     pub modal: Key,
     /// Gets the focus back when it closes.
     focus_before: Option<Key>,
@@ -39,26 +39,26 @@ impl Interaction {
         compute::refresh(tree);
         let modal = tree.modal();
         let changed = modal != self.modal();
-        let (mut focus, heir) = (self.focus, self.heir.take());
+        let (mut focus, next_focus) = (self.focus, self.next_focus.take());
         if let Some(lost) = focus.filter(|&key| !changed && !self.can_focus(tree, key)) {
-            focus = if tree.nodes.contains_key(lost) { self.heir_of(tree, lost) } else { heir };
+            focus = if tree.nodes.contains_key(lost) { self.next_focus_after(tree, lost) } else { next_focus };
         }
         if changed {
-            let still_open = self.layers.iter().position(|layer| Some(layer.modal) == modal);
+            let still_open = self.open_modals.iter().position(|open| Some(open.modal) == modal);
             match (modal, still_open) {
-                (Some(modal), None) => self.layers.push(Layer { modal, focus_before: focus }),
+                (Some(modal), None) => self.open_modals.push(OpenModal { modal, focus_before: focus }),
                 _ => {
                     let kept = still_open.map_or(0, |index| index + 1);
-                    focus = self.layers.drain(kept..).next().and_then(|closed| closed.focus_before);
+                    focus = self.open_modals.drain(kept..).next().and_then(|closed| closed.focus_before);
                 }
             }
         }
         focus = focus.filter(|&key| self.can_focus(tree, key));
         if changed && modal.is_some() {
-            // It may still be on its way in from beyond the screen.
-            let in_sight = || self.candidates(tree, tree.root).next().map(|(key, _)| self.enter(tree, key));
+            // The modal object may still be sliding in from off the screen, with nothing visible yet.
+            let first_visible = || self.candidates(tree, tree.root).next().map(|(key, _)| self.enter(tree, key));
             let any = || tree.back_to_front().map(|(key, _)| key).find(|&key| self.can_focus(tree, key));
-            focus = focus.or_else(in_sight).or_else(any);
+            focus = focus.or_else(first_visible).or_else(any);
         }
         self.move_focus(tree, focus);
     }
@@ -69,35 +69,35 @@ impl Interaction {
         if focus.is_some() || self.modal().is_none() {
             self.move_focus(tree, focus);
             // Scrolling would take the object from under the pointer.
-            self.revealed = None;
+            self.scroll_target = None;
         }
     }
 
     pub(crate) fn move_focus(&mut self, tree: &mut Tree, focus: Option<Key>) {
         let before = std::mem::replace(&mut self.focus, focus);
         if before != focus {
-            self.revealed = focus;
+            self.scroll_target = focus;
             if let Some(key) = before {
                 self.emit(tree, Event::new(key, EventKind::Blur));
             }
-            if let Some(key) = focus {
-                self.emit(tree, Event::new(key, EventKind::Focus));
-            }
             if let Some(focus) = focus {
-                for scope in tree.upwards(focus).skip(1).filter(|&key| tree.nodes[key].object.scope.is_some()) {
-                    self.remembered.insert(scope, focus);
+                self.emit(tree, Event::new(focus, EventKind::Focus));
+                for scope in
+                    tree.self_and_ancestors(focus).skip(1).filter(|&key| tree.nodes[key].object.scope.is_some())
+                {
+                    self.last_focus.insert(scope, focus);
                 }
             }
         }
     }
 
-    /// Finds who is to have the focus, if it is in a subtree that is about to be removed.
-    pub(crate) fn bequeath(&mut self, tree: &mut Tree, top: Key) {
-        if let Some(holder) = self.heir.or(self.focus).filter(|&holder| tree.is_within(holder, top)) {
+    /// Picks the next focus, if the focus is in a subtree that is about to be removed.
+    pub(crate) fn pick_next_focus(&mut self, tree: &mut Tree, top: Key) {
+        if let Some(holder) = self.next_focus.or(self.focus).filter(|&holder| tree.is_within(holder, top)) {
             compute::refresh(tree);
-            // A whole menu leaves no heir.
+            // When a whole top-level menu goes, nothing gets the focus.
             let is_menu = holder != top && tree.parent(top) == Some(tree.root);
-            self.heir = if is_menu { None } else { self.next_to(tree, top) };
+            self.next_focus = if is_menu { None } else { self.nearest_focusable_sibling(tree, top) };
         }
     }
 
@@ -115,12 +115,17 @@ impl Interaction {
                 Some(focus) => self.emit(tree, Event::new(focus, EventKind::Adjust(sideways))),
                 None => self.move_focus(tree, self.neighbour(tree, direction).or(self.focus)),
             }
-            self.revealed = self.focus;
+            self.scroll_target = self.focus;
         }
-        if let Some(focus) = self.focus.filter(|_| input.activate && !is_focus_lost) {
+        if input.activate
+            && !is_focus_lost
+            && let Some(focus) = self.focus
+        {
             self.emit(tree, Event::new(focus, EventKind::Activate));
         }
-        if let Some(receiver) = self.modal().or(self.focus).filter(|_| input.back) {
+        if input.back
+            && let Some(receiver) = self.modal().or(self.focus)
+        {
             self.emit(tree, Event::new(receiver, EventKind::Back));
         }
         let is_given =
@@ -132,19 +137,20 @@ impl Interaction {
         tree.nodes.get(key).is_some_and(|node| node.object.focusable) && self.accepts(tree, key)
     }
 
-    /// Returns who is to have the focus after a node that has been hidden or disabled, itself or with a row. Outside
-    /// a scope nobody is.
-    fn heir_of(&self, tree: &Tree, lost: Key) -> Option<Key> {
+    /// Returns the next focus after a node that has been hidden or disabled, itself or through an ancestor. Outside a
+    /// focus scope there is none.
+    fn next_focus_after(&self, tree: &Tree, lost: Key) -> Option<Key> {
         tree.nearest(lost, |object| object.scope.is_some())?;
-        let top = tree.upwards(lost).take_while(|&key| key == lost || !self.accepts(tree, key)).last()?;
+        let top = tree.self_and_ancestors(lost).take_while(|&key| key == lost || !self.accepts(tree, key)).last()?;
         let is_menu = top != lost && tree.parent(top).is_none_or(|parent| parent == tree.root);
-        if is_menu { None } else { self.next_to(tree, top) }
+        if is_menu { None } else { self.nearest_focusable_sibling(tree, top) }
     }
 
-    /// Returns the first that can have the focus after a subtree among its siblings, or else the last before it; and
-    /// failing those the same for each ancestor short of the top level.
-    fn next_to(&self, tree: &Tree, top: Key) -> Option<Key> {
-        let mut levels = tree.upwards(top).take_while(|&key| key == top || tree.parent(key) != Some(tree.root));
+    /// Returns the first focusable node in the siblings after `top`, or else the last in those before it. Failing
+    /// that, it tries the same from each ancestor below the top level.
+    fn nearest_focusable_sibling(&self, tree: &Tree, top: Key) -> Option<Key> {
+        let mut levels =
+            tree.self_and_ancestors(top).take_while(|&key| key == top || tree.parent(key) != Some(tree.root));
         levels.find_map(|level| {
             let links = |key: Key| tree.nodes[key].links;
             let within = |key| tree.subtree(key).filter(|&key| self.can_focus(tree, key));

@@ -13,8 +13,8 @@ pub use snapshot::{Input, Pointer};
 
 use slotmap::SecondaryMap;
 
-use self::focus::Layer;
-use self::pointer::{Click, Tracked};
+use self::focus::OpenModal;
+use self::pointer::{Click, TrackedPointer};
 use self::repeat::Repeat;
 use crate::event::USUAL_POINTERS;
 use crate::id::Key;
@@ -28,18 +28,18 @@ pub(crate) struct Interaction {
     /// Events that have not been handed out yet.
     pub events: Vec<Event>,
     pub focus: Option<Key>,
-    /// Has got the focus, and not by a press: the views around it are to scroll to it.
-    pub revealed: Option<Key>,
+    /// An object that got the focus other than by a press, and has to be scrolled into view.
+    pub scroll_target: Option<Key>,
     /// Gets the focus at the next update, since the object that had it was removed.
-    heir: Option<Key>,
-    /// Where each direction leads from a node, if that was given outright.
+    next_focus: Option<Key>,
+    /// Each node's explicit neighbours, indexed by `Direction`.
     pub neighbours: SecondaryMap<Key, [Option<Key>; 4]>,
     /// Where the focus last was in each scope.
-    pub remembered: SecondaryMap<Key, Key>,
+    pub last_focus: SecondaryMap<Key, Key>,
     repeat: Repeat,
-    pointers: Vec<Tracked>,
-    /// The modal objects that have opened and not closed, the one that counts last.
-    layers: Vec<Layer>,
+    pointers: Vec<TrackedPointer>,
+    /// The open modal objects, topmost last.
+    open_modals: Vec<OpenModal>,
     last_click: Option<Click>,
     clock: f64,
     response: Response,
@@ -51,13 +51,13 @@ impl Interaction {
             options: InputOptions::default(),
             events: Vec::with_capacity(64),
             focus: None,
-            revealed: None,
-            heir: None,
+            scroll_target: None,
+            next_focus: None,
             neighbours: SecondaryMap::new(),
-            remembered: SecondaryMap::new(),
+            last_focus: SecondaryMap::new(),
             repeat: Repeat::default(),
             pointers: Vec::with_capacity(USUAL_POINTERS),
-            layers: Vec::with_capacity(4),
+            open_modals: Vec::with_capacity(4),
             last_click: None,
             clock: 0.0,
             response: Response::new(),
@@ -75,21 +75,21 @@ impl Interaction {
         self.forget_missing_pointers(tree, input);
         for pointer in &input.pointers {
             if self.follow_pointer(tree, pointer) {
-                self.response.report().used_pointers.push(pointer.id);
+                self.response.data().used_pointers.push(pointer.id);
             }
         }
         let navigated = self.navigate(tree, seconds, input, is_focus_lost);
-        self.response.report().used_navigation = navigated || cancelled;
+        self.response.data().used_navigation = navigated || cancelled;
     }
 
     /// Hands out the events so far.
     pub(crate) fn respond(&mut self) -> Response {
-        self.response.report().events.append(&mut self.events);
+        self.response.data().events.append(&mut self.events);
         self.response.clone()
     }
 
     fn modal(&self) -> Option<Key> {
-        self.layers.last().map(|layer| layer.modal)
+        self.open_modals.last().map(|layer| layer.modal)
     }
 
     /// Returns whether a node exists and may get input.

@@ -5,16 +5,16 @@ use super::snapshot::BUTTONS;
 use crate::compute;
 use crate::glam::Vec2;
 use crate::id::Key;
-use crate::param::undo;
+use crate::param::inverse_transform_point;
 use crate::tree::Tree;
 use crate::{Button, Drag, Event, EventKind, Input, Pointer};
 
 /// Transforms that differ by less than this differ by rounding.
-const LEAST_DISPLACEMENT: f32 = 1e-3;
+const MIN_DISPLACEMENT: f32 = 1e-3;
 
-/// Whose a button is.
+/// Who has captured a pointer's button.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Hold {
+enum Capture {
     Up,
     /// It went down where the HUD has nothing.
     Game,
@@ -24,27 +24,27 @@ enum Hold {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Tracked {
+pub(super) struct TrackedPointer {
     id: u64,
     pub position: Vec2,
-    pub grip: Option<Grip>,
+    pub drag: Option<DragState>,
     hover: Option<Key>,
-    /// Where the pointer last really hit the hovered object, in the space that this has at rest.
-    foothold: Option<Vec2>,
-    holds: [Hold; BUTTONS.len()],
+    /// Where the pointer last really hit the hovered object, in that object's space without its states.
+    hover_anchor: Option<Vec2>,
+    captures: [Capture; BUTTONS.len()],
 }
 
-impl Tracked {
+impl TrackedPointer {
     pub(super) fn event(&self, object: Key, kind: EventKind) -> Event {
         Event { pointer: Some(self.id), position: Some(self.position), ..Event::new(object, kind) }
     }
 
     pub(super) fn dragged(&self) -> Option<Key> {
-        self.grip.filter(|grip| grip.dragging).map(|grip| grip.object)
+        self.drag.filter(|drag| drag.dragging).map(|drag| drag.object)
     }
 
-    fn holds_hud(&self) -> bool {
-        self.holds.iter().any(|hold| matches!(hold, Hold::Swallowed | Hold::On(_)))
+    fn is_captured_by_hud(&self) -> bool {
+        self.captures.iter().any(|capture| matches!(capture, Capture::Swallowed | Capture::On(_)))
     }
 }
 
@@ -59,7 +59,7 @@ pub(super) struct Click {
 
 /// A press that is a drag or may become one.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Grip {
+pub(super) struct DragState {
     pub object: Key,
     pub dragging: bool,
     pub mode: Drag,
@@ -68,21 +68,21 @@ pub(super) struct Grip {
     /// Where the pointer was at the press, and from then on at the last drag event.
     pub position: Vec2,
     /// The object's translation when the drag began.
-    pub home: Vec2,
+    pub start_translation: Vec2,
 }
 
 impl Interaction {
     /// Returns whether the HUD used the pointer.
     pub(super) fn follow_pointer(&mut self, tree: &mut Tree, pointer: &Pointer) -> bool {
         let index = self.pointers.iter().position(|tracked| tracked.id == pointer.id).unwrap_or_else(|| {
-            let holds = [Hold::Up; BUTTONS.len()];
-            self.pointers.push(Tracked {
+            let captures = [Capture::Up; BUTTONS.len()];
+            self.pointers.push(TrackedPointer {
                 id: pointer.id,
                 position: Vec2::NEG_ONE,
-                grip: None,
+                drag: None,
                 hover: None,
-                foothold: None,
-                holds,
+                hover_anchor: None,
+                captures,
             });
             self.pointers.len() - 1
         });
@@ -90,14 +90,14 @@ impl Interaction {
         if pointer.position.is_finite() {
             tracked.position = pointer.position;
         }
-        let held_game = tracked.holds.contains(&Hold::Game);
-        let mut used = tracked.holds_hud();
+        let held_game = tracked.captures.contains(&Capture::Game);
+        let mut used = tracked.is_captured_by_hud();
 
         self.cancel_lost_presses(tree, &mut tracked);
         self.follow_drag(tree, &mut tracked);
         let topmost = match tracked.dragged() {
             Some(dragged) => compute::hit(tree, tracked.position, Some(dragged)),
-            None => self.under(tree, &mut tracked),
+            None => self.object_under(tree, &mut tracked),
         };
         let hover = match tracked.dragged() {
             Some(_) => self.drop_target(tree, topmost),
@@ -114,7 +114,7 @@ impl Interaction {
     }
 
     pub(super) fn forget_missing_pointers(&mut self, tree: &mut Tree, input: &Input) {
-        let is_missing = |tracked: &Tracked| input.pointers.iter().all(|pointer| pointer.id != tracked.id);
+        let is_missing = |tracked: &TrackedPointer| input.pointers.iter().all(|pointer| pointer.id != tracked.id);
         while let Some(index) = self.pointers.iter().position(is_missing) {
             let mut tracked = self.pointers.remove(index);
             for button in BUTTONS {
@@ -137,45 +137,53 @@ impl Interaction {
         self.events.len() > events_before
     }
 
-    /// Returns what is hit, or else the object that the pointer is on if only states have moved that away.
-    fn under(&self, tree: &mut Tree, tracked: &mut Tracked) -> Option<Key> {
+    /// Returns the object under a pointer. One that its own hover or press state has moved away still counts, or it
+    /// would flicker between two states.
+    fn object_under(&self, tree: &mut Tree, tracked: &mut TrackedPointer) -> Option<Key> {
         let hit = compute::hit(tree, tracked.position, None);
         let has_states = |key| tree.nodes.get(key).is_some_and(|node| node.placed.has_states);
-        if hit == tracked.hover && !hit.is_some_and(has_states) && !tracked.holds_hud() {
+        if hit == tracked.hover && !hit.is_some_and(has_states) && !tracked.is_captured_by_hud() {
             return hit;
         }
-        let held = tracked.holds.iter().filter_map(|&hold| if let Hold::On(key) = hold { Some(key) } else { None });
+        let held = tracked
+            .captures
+            .iter()
+            .filter_map(|&capture| if let Capture::On(key) = capture { Some(key) } else { None });
         let mut left = tracked.hover.into_iter().chain(held).take_while(|&key| Some(key) != hit);
-        if let Some(kept) = left.find(|&key| self.stays_on(tree, tracked, key, hit)) {
+        if let Some(kept) = left.find(|&key| self.keeps_hover(tree, tracked, key, hit)) {
             return Some(kept);
         }
         let movable = hit.filter(|&key| tree.nodes[key].placed.has_states);
-        tracked.foothold = movable.and_then(|key| undo(&compute::resting_world(tree, key), tracked.position));
+        tracked.hover_anchor =
+            movable.and_then(|key| inverse_transform_point(&compute::resting_world(tree, key), tracked.position));
         hit
     }
 
-    fn stays_on(&self, tree: &Tree, tracked: &Tracked, key: Key, hit: Option<Key>) -> bool {
+    /// Returns whether the pointer would still be on `key` if no state had moved it. `hit` is what it is really on.
+    fn keeps_hover(&self, tree: &Tree, tracked: &TrackedPointer, key: Key, hit: Option<Key>) -> bool {
         let Some(node) = tree.nodes.get(key).filter(|node| node.placed.has_states && node.object.hittable) else {
             return false;
         };
         let (position, rest) = (tracked.position, compute::resting_world(tree, key));
-        let holds_at_rest = |key| {
-            undo(&compute::resting_world(tree, key), position).is_some_and(|at| tree.nodes[key].figure().contains(at))
+        let contains_at_rest = |key| {
+            inverse_transform_point(&compute::resting_world(tree, key), position)
+                .is_some_and(|at| tree.nodes[key].sized_region().contains(at))
         };
-        let foothold = tracked.foothold.filter(|_| tracked.hover == Some(key)).map(|at| rest.transform_point2(at));
-        let is_still = foothold.is_some_and(|at| tree.canvas.distance(at, position) <= self.options.drag_distance);
+        let hover_anchor =
+            tracked.hover_anchor.filter(|_| tracked.hover == Some(key)).map(|at| rest.transform_point2(at));
+        let is_still = hover_anchor.is_some_and(|at| tree.canvas.distance(at, position) <= self.options.drag_distance);
         let is_covered = hit.is_some_and(|hit| match tree.is_within(hit, key) {
-            true => holds_at_rest(hit),
-            false => tree.nodes[hit].rank > node.rank,
+            true => contains_at_rest(hit),
+            false => tree.nodes[hit].draw_index > node.draw_index,
         });
-        let is_moved = !rest.abs_diff_eq(node.placed.world, LEAST_DISPLACEMENT);
-        let is_in_sight = tree.canvas.screen.contains(position) && compute::clips_show(tree, node, position);
-        is_moved && is_in_sight && !is_covered && self.accepts(tree, key) && (is_still || holds_at_rest(key))
+        let is_moved = !rest.abs_diff_eq(node.placed.world, MIN_DISPLACEMENT);
+        let is_visible = tree.canvas.screen.contains(position) && compute::is_inside_clips(tree, node, position);
+        is_moved && is_visible && !is_covered && self.accepts(tree, key) && (is_still || contains_at_rest(key))
     }
 
-    fn cancel_lost_presses(&mut self, tree: &mut Tree, tracked: &mut Tracked) {
+    fn cancel_lost_presses(&mut self, tree: &mut Tree, tracked: &mut TrackedPointer) {
         for button in BUTTONS {
-            let Hold::On(object) = tracked.holds[button as usize] else { continue };
+            let Capture::On(object) = tracked.captures[button as usize] else { continue };
             let dragged = tracked.dragged().filter(|_| button == Button::Primary);
             if !self.accepts(tree, object) || dragged.is_some_and(|dragged| !self.accepts(tree, dragged)) {
                 self.cancel(tree, tracked, button);
@@ -183,16 +191,16 @@ impl Interaction {
         }
     }
 
-    fn cancel(&mut self, tree: &mut Tree, tracked: &mut Tracked, button: Button) {
-        let Hold::On(object) = tracked.holds[button as usize] else { return };
-        tracked.holds[button as usize] = Hold::Swallowed;
+    fn cancel(&mut self, tree: &mut Tree, tracked: &mut TrackedPointer, button: Button) {
+        let Capture::On(object) = tracked.captures[button as usize] else { return };
+        tracked.captures[button as usize] = Capture::Swallowed;
         if button == Button::Primary {
             self.cancel_drag(tree, tracked);
         }
         self.emit(tree, tracked.event(object, EventKind::Cancel(button)));
     }
 
-    fn set_hover(&mut self, tree: &mut Tree, tracked: &mut Tracked, hover: Option<Key>) {
+    fn set_hover(&mut self, tree: &mut Tree, tracked: &mut TrackedPointer, hover: Option<Key>) {
         let before = std::mem::replace(&mut tracked.hover, hover);
         if before != hover {
             for (object, kind) in [(before, EventKind::Leave), (hover, EventKind::Enter)] {
@@ -204,41 +212,49 @@ impl Interaction {
     }
 
     /// Returns whether the button went down on the HUD.
-    fn follow_button(&mut self, tree: &mut Tree, tracked: &mut Tracked, pointer: &Pointer, button: Button) -> bool {
+    fn follow_button(
+        &mut self,
+        tree: &mut Tree,
+        tracked: &mut TrackedPointer,
+        pointer: &Pointer,
+        button: Button,
+    ) -> bool {
         let (down, pressed) = (pointer.down[button as usize], pointer.pressed[button as usize]);
-        let mut hold = Hold::Up;
-        if pressed || (down && tracked.holds[button as usize] == Hold::Up) {
+        let mut capture = Capture::Up;
+        if pressed || (down && tracked.captures[button as usize] == Capture::Up) {
             // A button that was down and has been pressed again came up in between.
             self.release(tree, tracked, button);
-            hold = self.press(tree, tracked, button);
-            tracked.holds[button as usize] = hold;
+            capture = self.press(tree, tracked, button);
+            tracked.captures[button as usize] = capture;
         }
         if !down {
             self.release(tree, tracked, button);
         }
-        matches!(hold, Hold::Swallowed | Hold::On(_))
+        matches!(capture, Capture::Swallowed | Capture::On(_))
     }
 
-    fn press(&mut self, tree: &mut Tree, tracked: &mut Tracked, button: Button) -> Hold {
-        let topmost = self.under(tree, tracked);
+    fn press(&mut self, tree: &mut Tree, tracked: &mut TrackedPointer, button: Button) -> Capture {
+        let topmost = self.object_under(tree, tracked);
         let Some(object) = topmost.filter(|&key| self.accepts(tree, key)) else {
             if topmost.is_some() || self.modal().is_some() {
-                return Hold::Swallowed;
+                return Capture::Swallowed;
             }
             self.move_focus(tree, None);
-            return Hold::Game;
+            return Capture::Game;
         };
         self.emit(tree, tracked.event(object, EventKind::Press(button)));
         self.focus_pressed(tree, object);
         if button == Button::Primary {
-            tracked.grip = Grip::take(tree, object, tracked.position);
+            tracked.drag = DragState::new(tree, object, tracked.position);
         }
-        Hold::On(object)
+        Capture::On(object)
     }
 
-    fn release(&mut self, tree: &mut Tree, tracked: &mut Tracked, button: Button) {
-        let Hold::On(object) = std::mem::replace(&mut tracked.holds[button as usize], Hold::Up) else { return };
-        let clicks = tracked.dragged().is_none() && self.under(tree, tracked) == Some(object);
+    fn release(&mut self, tree: &mut Tree, tracked: &mut TrackedPointer, button: Button) {
+        let Capture::On(object) = std::mem::replace(&mut tracked.captures[button as usize], Capture::Up) else {
+            return;
+        };
+        let clicks = tracked.dragged().is_none() && self.object_under(tree, tracked) == Some(object);
         if button == Button::Primary {
             self.finish_drag(tree, tracked);
         }
@@ -248,7 +264,7 @@ impl Interaction {
         }
     }
 
-    fn click(&mut self, tree: &mut Tree, tracked: &Tracked, object: Key, button: Button) {
+    fn click(&mut self, tree: &mut Tree, tracked: &TrackedPointer, object: Key, button: Button) {
         self.emit(tree, tracked.event(object, EventKind::Click(button)));
         let double = self.last_click.take().is_some_and(|first| {
             (first.object, first.button) == (object, button)
@@ -263,7 +279,7 @@ impl Interaction {
     }
 
     /// Returns whether an object got the wheel.
-    fn scroll(&mut self, tree: &mut Tree, tracked: &Tracked, topmost: Option<Key>, wheel: Vec2) -> bool {
+    fn scroll(&mut self, tree: &mut Tree, tracked: &TrackedPointer, topmost: Option<Key>, wheel: Vec2) -> bool {
         let Some(topmost) = topmost.filter(|_| wheel != Vec2::ZERO && wheel.is_finite()) else { return false };
         let scrollable = tree.nearest(topmost, |object| object.scrollable);
         let Some(object) = scrollable.into_iter().chain([topmost]).find(|&key| self.accepts(tree, key)) else {

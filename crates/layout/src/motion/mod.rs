@@ -4,6 +4,6 @@ mod player;
 mod timeline;
 mod tween;
 
-pub(crate) use player::{Player, Playing};
+pub(crate) use player::{Player, TimelinePlayback};
 pub use timeline::{Keyframe, Timeline};
 pub use tween::Tween;

@@ -6,7 +6,7 @@ use crate::values::{Fields, Values};
 use crate::{Error, Event, EventKind, Timeline, TimelineId, Tween, TweenId};
 
 #[derive(Clone, Debug)]
-struct Running {
+struct RunningTween {
     id: TweenId,
     object: Key,
     tween: Tween,
@@ -16,7 +16,7 @@ struct Running {
 
 /// A timeline and its playhead.
 #[derive(Clone, Debug)]
-pub(crate) struct Playing {
+pub(crate) struct TimelinePlayback {
     timeline: Timeline,
     owner: u64,
     pub seconds: f64,
@@ -24,22 +24,22 @@ pub(crate) struct Playing {
     pub speed: f64,
 }
 
-/// All that moves by itself.
+/// Advances tweens, timelines and state transitions.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Player {
     /// Oldest first.
-    running: Vec<Running>,
-    pub timelines: SlotMap<TimelineKey, Playing>,
-    /// How many tweens and timelines there have been.
-    owners: u64,
+    running: Vec<RunningTween>,
+    pub timelines: SlotMap<TimelineKey, TimelinePlayback>,
+    /// The id of the newest tween or timeline, as an owner of fields.
+    last_owner: u64,
 }
 
 impl Player {
     pub(crate) fn start(&mut self, tree: &mut Tree, object: Key, tween: Tween) -> Result<TweenId, Error> {
         tween.validate()?;
         let node = tree.nodes.get_mut(object).ok_or(Error::NoSuchObject)?;
-        self.owners += 1;
-        let id = TweenId(self.owners);
+        self.last_owner += 1;
+        let id = TweenId(self.last_owner);
         node.animated = true;
         node.owners.give(tween.fields(), id.0);
         let mut start = Values::of(&node.object);
@@ -47,18 +47,25 @@ impl Player {
             let all = node.object.text.as_ref().map_or(0, |text| text.as_str().chars().count());
             start.characters = start.characters.clamp(0.0, all as f32);
         }
-        self.running.push(Running { id, object, tween, start, elapsed: 0.0 });
+        self.running.push(RunningTween { id, object, tween, start, elapsed: 0.0 });
         Ok(id)
     }
 
     pub(crate) fn add_timeline(&mut self, tree: &Tree, timeline: Timeline) -> Result<TimelineId, Error> {
         timeline.validate()?;
-        timeline.tracks.iter().try_for_each(|track| tree.node(track.object).map(drop))?;
-        self.owners += 1;
-        Ok(TimelineId(self.timelines.insert(Playing { timeline, owner: self.owners, seconds: 0.0, speed: 0.0 })))
+        for track in &timeline.tracks {
+            tree.node(track.object)?;
+        }
+        self.last_owner += 1;
+        Ok(TimelineId(self.timelines.insert(TimelinePlayback {
+            timeline,
+            owner: self.last_owner,
+            seconds: 0.0,
+            speed: 0.0,
+        })))
     }
 
-    pub(crate) fn playing(&mut self, id: TimelineId) -> Result<&mut Playing, Error> {
+    pub(crate) fn playing(&mut self, id: TimelineId) -> Result<&mut TimelinePlayback, Error> {
         self.timelines.get_mut(id.0).ok_or(Error::NoSuchTimeline)
     }
 
@@ -82,15 +89,16 @@ impl Player {
             let has_ended = if playing.speed > 0.0 { playing.is_at_end() } else { playing.seconds <= 0.0 };
             if has_ended {
                 playing.speed = 0.0;
-                let first = playing.timeline.tracks.first();
-                events.extend(first.map(|track| Event::new(track.object, EventKind::Ended(TimelineId(key)))));
+                if let Some(first) = playing.timeline.tracks.first() {
+                    events.push(Event::new(first.object, EventKind::TimelineEnded(TimelineId(key))));
+                }
             }
         }
-        fade(tree, seconds as f32);
+        advance_transitions(tree, seconds as f32);
     }
 }
 
-impl Playing {
+impl TimelinePlayback {
     pub(crate) fn length(&self) -> f64 {
         self.timeline.length.into()
     }
@@ -110,34 +118,40 @@ impl Playing {
         self.move_to(tree, seconds);
     }
 
-    /// Goes on with other keyframes. A field that loses all of its goes back to its value in `unmoved`.
+    /// Swaps in a reloaded timeline, and keeps the time. A field that is no longer animated goes back to its value in
+    /// `base_values`.
     #[cfg(feature = "serde")]
     pub(crate) fn replace(
         &mut self,
         tree: &mut Tree,
         timeline: Timeline,
-        unmoved: &std::collections::HashMap<Key, Values>,
+        base_values: &std::collections::HashMap<Key, Values>,
     ) {
         let was_at_end = self.is_at_end() && self.seconds > 0.0;
-        let mut is_in_charge = self.speed != 0.0;
+        let mut is_active = self.speed != 0.0;
         for track in &std::mem::replace(&mut self.timeline, timeline).tracks {
-            if let Some((node, values)) = tree.nodes.get(track.object).zip(unmoved.get(&track.object))
+            if let Some((node, values)) = tree.nodes.get(track.object).zip(base_values.get(&track.object))
                 && node.owners.fields_of(self.owner).has(track.field)
             {
-                is_in_charge = true;
+                is_active = true;
                 write(tree, track.object, track.field, values);
             }
         }
-        self.seconds = if was_at_end { self.length() } else { self.seconds };
-        // New tracks are taken up, but no field is taken back from whatever has it now.
-        for track in self.timeline.tracks.iter().filter(|_| is_in_charge) {
-            if let Some(node) = tree.nodes.get_mut(track.object).filter(|node| node.owners.is_free(track.field))
-                && unmoved
-                    .get(&track.object)
-                    .is_some_and(|values| !values.differences(&Values::of(&node.object)).has(track.field))
-            {
-                node.animated = true;
-                node.owners.give(track.field, self.owner);
+        if was_at_end {
+            self.seconds = self.length();
+        }
+        if is_active {
+            // New tracks take their fields, unless something else owns them or the game has changed them.
+            for track in &self.timeline.tracks {
+                let (Some(node), Some(base)) = (tree.nodes.get_mut(track.object), base_values.get(&track.object))
+                else {
+                    continue;
+                };
+                let is_changed = base.differences(&Values::of(&node.object)).has(track.field);
+                if node.owners.is_free(track.field) && !is_changed {
+                    node.animated = true;
+                    node.owners.give(track.field, self.owner);
+                }
             }
         }
         self.move_to(tree, self.seconds);
@@ -161,19 +175,19 @@ fn write(tree: &mut Tree, key: Key, fields: Fields, sampled: &Values) {
     let object = &mut tree.nodes[key].object;
     let old = Values::of(object);
     let new = old.with(fields, sampled);
-    // Between targets near the limits of f32 the way can overflow.
+    // Between targets near the limits of f32 the interpolation can overflow.
     if new != old && new.param.validate().is_ok() && new.fill_amount.is_finite() && !new.characters.is_nan() {
         new.write_to(object);
-        tree.mark(key);
+        tree.mark_dirty(key);
     }
 }
 
 /// Advances the transitions between states.
-fn fade(tree: &mut Tree, seconds: f32) {
+fn advance_transitions(tree: &mut Tree, seconds: f32) {
     let mut fading = std::mem::take(&mut tree.fading);
     fading.retain(|&key| {
-        tree.mark(key);
-        tree.nodes.get_mut(key).is_some_and(|node| node.look.advance(seconds, node.object.states.as_ref()))
+        tree.mark_dirty(key);
+        tree.nodes.get_mut(key).is_some_and(|node| node.transition.advance(seconds, node.object.states.as_ref()))
     });
     tree.fading = fading;
 }

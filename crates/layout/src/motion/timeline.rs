@@ -55,7 +55,7 @@ impl Keyframe {
         self.with(Fields::CHARACTERS, |values| values.characters = count as f32)
     }
 
-    /// Eases the way to this keyframe. The default is linear.
+    /// Sets the easing from the previous keyframe to this one. The default is linear.
     pub fn with_ease(self, ease: Ease) -> Self {
         Self { ease, ..self }
     }
@@ -67,7 +67,7 @@ impl Keyframe {
     }
 }
 
-/// Keyframes over any number of objects. It ends, or goes round, at its last keyframe.
+/// Keyframes over any number of objects. It ends or loops at its last keyframe.
 ///
 /// ```
 /// use bunraku_layout::{Hud, Input, Keyframe, Object, Region, Timeline, Viewport};
@@ -84,6 +84,7 @@ impl Keyframe {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
+#[doc(alias = "animation")]
 pub struct Timeline {
     pub(super) tracks: Vec<Track>,
     pub(super) loop_start: Option<f32>,
@@ -119,7 +120,7 @@ impl Timeline {
         self
     }
 
-    /// Goes on from this time, which is before the last keyframe, whenever it reaches the end. What comes before is
+    /// Loops back to this time, which is before the last keyframe, whenever it reaches the end. What comes before is
     /// an intro.
     pub fn looping_from(self, seconds: f32) -> Self {
         Self { loop_start: Some(seconds), ..self }

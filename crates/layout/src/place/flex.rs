@@ -2,7 +2,7 @@ use crate::error::{finite, not_negative};
 use crate::glam::Vec2;
 use crate::{Edges, Error};
 
-/// Where things lie in room that is larger than they are.
+/// How content is aligned in a larger space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
@@ -14,6 +14,7 @@ pub enum Align {
     /// At the right or the bottom.
     End,
     /// Over all of it. Across a row or column, children without a size grow; along it, the gaps do.
+    #[doc(alias = "space-between")]
     Stretch,
 }
 
@@ -61,11 +62,13 @@ impl Flex {
     }
 
     /// Aligns each child across the row or column.
+    #[doc(alias = "align-items")]
     pub fn with_align(self, align: Align) -> Self {
         Self { align, ..self }
     }
 
     /// Aligns the children along the row or column. They begin at its start otherwise.
+    #[doc(alias = "justify-content")]
     pub fn with_justify(self, justify: Align) -> Self {
         Self { justify, ..self }
     }
@@ -83,9 +86,9 @@ pub struct Sizing {
     pub padding: Edges,
     /// Room around the object in its parent's flex.
     pub margin: Edges,
-    /// The least width and height.
+    /// The minimum width and height.
     pub min: Vec2,
-    /// The greatest width and height, which may be infinite, as they are by default.
+    /// The maximum width and height. Zero is no limit, and so is infinity, the default.
     pub max: Vec2,
     /// The object's share of the room that is left along its parent's flex; 0 by default.
     pub grow: f32,

@@ -15,7 +15,7 @@ pub use pin::{DepthRange, Pin};
 pub(crate) use viewport::Canvas;
 pub use viewport::{Fit, Viewport};
 
-use crate::error::{not_negative, within_reach};
+use crate::error::{in_coordinate_range, not_negative};
 use crate::glam::BVec2;
 use crate::{Error, Rect};
 
@@ -59,7 +59,7 @@ impl Placement {
             Self::Pin(pin) => pin.validate(),
             Self::Rect(rect) => {
                 not_negative("the placement's size", &rect.size().to_array())?;
-                within_reach("the placement's size", *rect)
+                in_coordinate_range("the placement's size", *rect)
             }
         }
     }

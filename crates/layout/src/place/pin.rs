@@ -38,7 +38,7 @@ pub(crate) struct Camera {
 }
 
 /// Where a pin is on the screen.
-pub(crate) struct Sighting {
+pub(crate) struct ProjectedPin {
     pub position: Vec2,
     /// The way to the point, if the pin is held at the edge.
     pub beyond_edge: Option<Vec2>,
@@ -57,24 +57,24 @@ impl Pin {
         Self { edge_margin: Some(margin), ..self }
     }
 
-    pub(crate) fn sight(&self, camera: &Camera, canvas: &Canvas) -> Option<Sighting> {
+    pub(crate) fn project(&self, camera: &Camera, canvas: &Canvas) -> Option<ProjectedPin> {
         let clip = camera.view_projection * self.point.extend(1.0);
         // Not divided by w, which would turn it round behind the camera.
         let outwards = Vec2::new(clip.x, -clip.y) * canvas.screen.size() * 0.5;
         let projected = Some(canvas.screen.center() + outwards / clip.w)
-            .filter(|position| position.is_finite() && camera.faces(clip.z, clip.w));
+            .filter(|position| position.is_finite() && camera.is_in_front(clip.z, clip.w));
         let Some(margin) = self.edge_margin else {
-            return projected.map(|position| Sighting { position, beyond_edge: None });
+            return projected.map(|position| ProjectedPin { position, beyond_edge: None });
         };
 
         let margin = margin * canvas.scale;
         let area = canvas.safe.inset(Edges { left: margin.x, top: margin.y, right: margin.x, bottom: margin.y });
         if let Some(position) = projected.filter(|&position| area.contains(position)) {
-            return Some(Sighting { position, beyond_edge: None });
+            return Some(ProjectedPin { position, beyond_edge: None });
         }
         let direction = projected.map_or(outwards, |position| position - area.center()).normalize_or(Vec2::Y);
         let reach = area.size() * 0.5 / direction.abs().max(Vec2::splat(f32::EPSILON));
-        Some(Sighting { position: area.center() + direction * reach.min_element(), beyond_edge: Some(direction) })
+        Some(ProjectedPin { position: area.center() + direction * reach.min_element(), beyond_edge: Some(direction) })
     }
 
     pub(super) fn validate(&self) -> Result<(), Error> {
@@ -85,7 +85,7 @@ impl Pin {
 
 impl Camera {
     /// Returns whether a point with this z and w in clip space is in front.
-    fn faces(&self, z: f32, w: f32) -> bool {
+    fn is_in_front(&self, z: f32, w: f32) -> bool {
         let orthographic = self.view_projection.row(3).xyz() == Vec3::ZERO;
         let least = if self.depth == DepthRange::ZeroToOne { 0.0 } else { -w };
         w > 0.0 && (!orthographic || (least..=w).contains(&z))

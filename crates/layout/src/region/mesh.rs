@@ -29,9 +29,9 @@ impl Mesh {
             return Err(Error::LengthMismatch { points: points.len(), uvs: uvs.len() });
         }
         let with_area = triangles.iter().filter_map(|&[a, b, c]| {
-            let area = turn(fractions[a], fractions[b], fractions[c]);
+            let area = orientation(fractions[a], fractions[b], fractions[c]);
             let clockwise = if area > 0.0 { [a, b, c] } else { [a, c, b] };
-            (area != 0.0 && turn(points[a], points[b], points[c]) != 0.0)
+            (area != 0.0 && orientation(points[a], points[b], points[c]) != 0.0)
                 .then(|| Triangle { corners: clockwise.map(|i| fractions[i]), uvs: clockwise.map(|i| uvs[i]) })
         });
         let triangles: Arc<[Triangle]> = with_area.collect();
@@ -44,7 +44,7 @@ impl Mesh {
 
     pub(super) fn contains(&self, point: Vec2) -> bool {
         self.0.iter().any(|&Triangle { corners: [a, b, c], .. }| {
-            turn(a, b, point) >= 0.0 && turn(b, c, point) >= 0.0 && turn(c, a, point) >= 0.0
+            orientation(a, b, point) >= 0.0 && orientation(b, c, point) >= 0.0 && orientation(c, a, point) >= 0.0
         })
     }
 }
@@ -57,7 +57,7 @@ impl PartialEq for Mesh {
 
 /// Twice the triangle's area, positive if it is clockwise on screen. In f64, so that no point slips between the
 /// two triangles of a shared edge.
-pub(super) fn turn(a: Vec2, b: Vec2, c: Vec2) -> f64 {
+pub(super) fn orientation(a: Vec2, b: Vec2, c: Vec2) -> f64 {
     let [a, b, c] = [a, b, c].map(DVec2::from);
     (a - c).perp_dot(b - c)
 }

@@ -1,18 +1,18 @@
 //! Shapes: how they are described, hit and cut into convex pieces.
 
-mod figure;
 mod fill;
 mod mesh;
 mod polygon;
 mod sector;
+mod sized;
 mod tessellate;
 
-pub(crate) use figure::Figure;
 pub use fill::Fill;
 use mesh::Mesh;
 use sector::Sector;
+pub(crate) use sized::SizedRegion;
 
-use crate::error::{finite, not_negative, within_reach};
+use crate::error::{finite, in_coordinate_range, not_negative};
 use crate::glam::Vec2;
 use crate::{Edges, Error, Rect};
 
@@ -131,7 +131,7 @@ impl Region {
     #[must_use]
     pub fn with_size(self, size: impl Into<Vec2>) -> Self {
         let bounds = Rect::from_min_size(self.bounds.min, size.into());
-        Self { pivot: self.figure(bounds).pivot(), bounds, ..self }
+        Self { pivot: self.sized(bounds).pivot(), bounds, ..self }
     }
 
     /// Returns the rectangle that placements and the texture go by.
@@ -146,7 +146,7 @@ impl Region {
 
     /// Returns whether a point of the region's own space lies in the shape.
     pub fn contains(&self, point: impl Into<Vec2>) -> bool {
-        self.figure(self.bounds).contains(point.into())
+        self.sized(self.bounds).contains(point.into())
     }
 
     fn new(shape: Shape, bounds: Rect) -> Self {
@@ -154,18 +154,18 @@ impl Region {
     }
 
     fn from_mesh(points: &[Vec2], uvs: Option<Vec<Vec2>>, triangles: Vec<[usize; 3]>) -> Result<Self, Error> {
-        let bounds = Rect::around(points.iter().copied());
+        let bounds = Rect::from_points(points.iter().copied());
         Ok(Self::new(Shape::Mesh(Mesh::new(points, uvs.as_deref(), &triangles, bounds)?), bounds))
     }
 
     #[inline]
-    pub(crate) fn figure(&self, bounds: Rect) -> Figure<'_> {
-        Figure { region: self, bounds }
+    pub(crate) fn sized(&self, bounds: Rect) -> SizedRegion<'_> {
+        SizedRegion { region: self, bounds }
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
         not_negative("the region's size", &self.bounds.size().to_array())?;
-        within_reach("the region's size", self.bounds)?;
+        in_coordinate_range("the region's size", self.bounds)?;
         finite("the pivot", &self.pivot.to_array())?;
         finite("the UV rectangle", &self.uv.size().to_array())?;
         match &self.shape {

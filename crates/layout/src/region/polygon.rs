@@ -1,11 +1,11 @@
-use super::mesh::turn;
+use super::mesh::orientation;
 use crate::glam::Vec2;
 use crate::{Error, Rect};
 
 /// One side of the outline.
 struct Edge {
     /// The edge's place in the outline, once repeated points are left out.
-    place: usize,
+    position: usize,
     from: Vec2,
     to: Vec2,
     bounds: Rect,
@@ -18,7 +18,7 @@ pub(super) fn triangulate(points: &[Vec2]) -> Result<Vec<[usize; 3]>, Error> {
     if outline.len() < 3 {
         return Err(Error::TooFewPoints(outline.len().max(1)));
     }
-    if outline.iter().all(|&point| turn(outline[0], outline[1], point) == 0.0) {
+    if outline.iter().all(|&point| orientation(outline[0], outline[1], point) == 0.0) {
         return Err(Error::NoArea);
     }
     if let Some((first, second)) = crossing(&outline) {
@@ -31,29 +31,30 @@ pub(super) fn triangulate(points: &[Vec2]) -> Result<Vec<[usize; 3]>, Error> {
 
 /// Finds two edges that meet where they should not. Only edges that overlap along x are compared.
 fn crossing(outline: &[Vec2]) -> Option<(usize, usize)> {
-    let next = |place: usize| (place + 1) % outline.len();
+    let next = |position: usize| (position + 1) % outline.len();
     let mut edges: Vec<Edge> = (0..outline.len())
-        .map(|place| {
-            let (from, to) = (outline[place], outline[next(place)]);
-            Edge { place, from, to, bounds: Rect::around([from, to]) }
+        .map(|position| {
+            let (from, to) = (outline[position], outline[next(position)]);
+            Edge { position, from, to, bounds: Rect::from_points([from, to]) }
         })
         .collect();
     edges.sort_by(|a, b| a.bounds.min.x.total_cmp(&b.bounds.min.x));
 
     edges.iter().enumerate().find_map(|(index, edge)| {
         let mut near = edges[index + 1..].iter().take_while(|other| other.bounds.min.x <= edge.bounds.max.x);
-        let other = near.find(|other| match (next(edge.place) == other.place, next(other.place) == edge.place) {
-            (true, _) => edge.is_retraced_by(other),
-            (_, true) => other.is_retraced_by(edge),
-            _ => edge.meets(other),
-        })?;
-        Some((edge.place, other.place))
+        let other =
+            near.find(|other| match (next(edge.position) == other.position, next(other.position) == edge.position) {
+                (true, _) => edge.is_retraced_by(other),
+                (_, true) => other.is_retraced_by(edge),
+                _ => edge.meets(other),
+            })?;
+        Some((edge.position, other.position))
     })
 }
 
 impl Edge {
     fn is_retraced_by(&self, next: &Self) -> bool {
-        turn(self.from, self.to, next.to) == 0.0 && (self.to - self.from).dot(next.to - next.from) < 0.0
+        orientation(self.from, self.to, next.to) == 0.0 && (self.to - self.from).dot(next.to - next.from) < 0.0
     }
 
     fn meets(&self, other: &Self) -> bool {
@@ -62,6 +63,6 @@ impl Edge {
     }
 
     fn reaches_line_of(&self, other: &Self) -> bool {
-        turn(other.from, other.to, self.from) * turn(other.from, other.to, self.to) <= 0.0
+        orientation(other.from, other.to, self.from) * orientation(other.from, other.to, self.to) <= 0.0
     }
 }

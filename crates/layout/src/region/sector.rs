@@ -26,7 +26,7 @@ impl Sector {
         let ends = [start_radians, start_radians + sector.sweep_radians].map(Vec2::from_angle);
         let bulges = (0..4).map(|quarter| quarter as f32 * FRAC_PI_2).filter(|&radians| sector.spans(radians));
         let outermost = ends.into_iter().chain(ends.map(|end| end * hole)).chain(bulges.map(Vec2::from_angle));
-        sector.extent = Rect::around(outermost.map(|point| point * 0.5 + 0.5));
+        sector.extent = Rect::from_points(outermost.map(|point| point * 0.5 + 0.5));
         sector
     }
 

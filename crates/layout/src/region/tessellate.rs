@@ -1,8 +1,8 @@
-//! Cuts a figure into convex pieces, finely enough for the size at which it is seen.
+//! Cuts a region into convex pieces, finely enough for the size at which it is seen.
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
 
-use super::{Figure, Sector, Shape};
+use super::{Sector, Shape, SizedRegion};
 use crate::Edges;
 use crate::convex::Corner;
 use crate::glam::{DVec2, Vec2};
@@ -10,10 +10,10 @@ use crate::glam::{DVec2, Vec2};
 /// How far a chord may lie from its arc, in pixels.
 const TOLERANCE: f64 = 0.1;
 /// Keeps the tolerance on circles of up to 85,000 pixels' radius, and bounds the work on larger ones.
-const LEAST_STEP_RADIANS: f64 = TAU / 2048.0;
+const MIN_STEP_RADIANS: f64 = TAU / 2048.0;
 
-impl Figure<'_> {
-    /// Calls `visit` with each convex piece, in the figure's own space and with UVs in fractions of the picture.
+impl SizedRegion<'_> {
+    /// Calls `visit` with each convex piece, in the region's own space and with UVs in fractions of the picture.
     pub(crate) fn for_each_piece(
         &self,
         pixels_per_unit: f64,
@@ -152,7 +152,7 @@ fn slice_lines(border: Edges, size: Vec2) -> [Vec2; 4] {
 /// Returns points on the unit circle, both ends included, close enough for a circle of `radius_pixels`.
 fn arc(start_radians: f64, sweep_radians: f64, radius_pixels: f64) -> impl Iterator<Item = DVec2> {
     // A chord over the angle a lies r a² / 8 from its arc.
-    let longest_step = (8.0 * TOLERANCE / radius_pixels).sqrt().clamp(LEAST_STEP_RADIANS, FRAC_PI_4);
+    let longest_step = (8.0 * TOLERANCE / radius_pixels).sqrt().clamp(MIN_STEP_RADIANS, FRAC_PI_4);
     let steps = (sweep_radians / longest_step).ceil().max(1.0);
     let step = DVec2::from_angle(sweep_radians / steps);
     std::iter::successors(Some(DVec2::from_angle(start_radians)), move |&point| Some(step.rotate(point)))

@@ -9,7 +9,7 @@ use crate::id::Key;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Carry {
     /// In the node's space.
-    grip: Vec2,
+    grab_point: Vec2,
     /// On the screen.
     position: Vec2,
     /// Falls from 1 to 0 once the node is let go.
@@ -20,34 +20,34 @@ pub(crate) struct Carry {
 impl Carry {
     /// Returns how far to move a node whose home is `world`.
     pub(crate) fn shift(&self, world: &Affine2) -> Vec2 {
-        (self.position - world.transform_point2(self.grip)) * self.remaining * self.remaining
+        (self.position - world.transform_point2(self.grab_point)) * self.remaining * self.remaining
     }
 }
 
 impl Tree {
-    pub(crate) fn carry(&mut self, key: Key, grip: Vec2, position: Vec2) {
-        let carry = Carry { grip, position, remaining: 1.0, held: true };
+    pub(crate) fn carry(&mut self, key: Key, grab_point: Vec2, position: Vec2) {
+        let carry = Carry { grab_point, position, remaining: 1.0, held: true };
         let before = self.nodes[key].carry.replace(carry);
         self.order.is_stale |= before.is_none();
         if before != Some(carry) {
-            self.mark(key);
+            self.mark_dirty(key);
         }
     }
 
-    pub(crate) fn let_go(&mut self, key: Key) {
+    pub(crate) fn release_carry(&mut self, key: Key) {
         if let Some(carry) = self.nodes.get_mut(key).and_then(|node| node.carry.as_mut()) {
             carry.held = false;
-            if !self.landing.contains(&key) {
-                self.landing.push(key);
+            if !self.gliding.contains(&key) {
+                self.gliding.push(key);
             }
         }
     }
 
-    /// Takes the nodes that were let go this fraction of the time that they need to get home.
-    pub(crate) fn land(&mut self, fraction: f32) {
-        let mut landing = std::mem::take(&mut self.landing);
-        landing.retain(|&key| {
-            self.mark(key);
+    /// Advances the glide of each released node back to its place, by this fraction of its duration.
+    pub(crate) fn advance_glides(&mut self, fraction: f32) {
+        let mut gliding = std::mem::take(&mut self.gliding);
+        gliding.retain(|&key| {
+            self.mark_dirty(key);
             let Some(node) = self.nodes.get_mut(key) else { return false };
             let Some(carry) = node.carry.as_mut().filter(|carry| !carry.held) else { return false };
             carry.remaining -= fraction;
@@ -58,6 +58,6 @@ impl Tree {
             }
             on_its_way
         });
-        self.landing = landing;
+        self.gliding = gliding;
     }
 }

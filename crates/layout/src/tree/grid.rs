@@ -1,4 +1,4 @@
-//! Finds the objects near a point of the screen.
+//! A hierarchical loose grid, which finds the objects near a point of the screen.
 //!
 //! There are grids of 128, 64, ... 1 cells a side. An object is listed once: in the finest grid where it reaches at
 //! most into the next cell, under its top left corner. So a move costs one relinking whatever the object's size,

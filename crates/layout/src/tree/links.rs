@@ -22,16 +22,16 @@ impl Tree {
 
     /// Returns whether `key` is `top` or one of its descendants.
     pub(crate) fn is_within(&self, key: Key, top: Key) -> bool {
-        self.upwards(key).any(|ancestor| ancestor == top)
+        self.self_and_ancestors(key).any(|ancestor| ancestor == top)
     }
 
     /// Returns the node, or else its nearest ancestor, whose object passes `test`.
     pub(crate) fn nearest(&self, key: Key, test: impl Fn(&Object) -> bool) -> Option<Key> {
-        self.upwards(key).find(|&ancestor| test(&self.nodes[ancestor].object))
+        self.self_and_ancestors(key).find(|&ancestor| test(&self.nodes[ancestor].object))
     }
 
     /// Returns a node and then its ancestors.
-    pub(crate) fn upwards(&self, key: Key) -> impl Iterator<Item = Key> {
+    pub(crate) fn self_and_ancestors(&self, key: Key) -> impl Iterator<Item = Key> {
         successors(Some(key), |&key| self.parent(key))
     }
 
@@ -49,7 +49,7 @@ impl Tree {
     /// As [`next_within`](Self::next_within), but passes over the descendants of `key`.
     #[inline]
     pub(crate) fn next_past(&self, key: Key, top: Key) -> Option<Key> {
-        self.upwards(key).take_while(|&ancestor| ancestor != top).find_map(|key| self.nodes[key].links.next)
+        self.self_and_ancestors(key).take_while(|&ancestor| ancestor != top).find_map(|key| self.nodes[key].links.next)
     }
 
     pub(super) fn link(&mut self, key: Key, parent: Key, next: Option<Key>) {

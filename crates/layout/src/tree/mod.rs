@@ -1,7 +1,7 @@
 //! Stores the objects of a HUD, and what [`compute`](crate::compute) works out from them.
 //!
-//! Edits only mark nodes, so that a refresh can visit the marked subtrees and nothing else. Nodes are linked to their
-//! siblings, so that walks need no recursion and moving a node allocates nothing.
+//! Edits only mark nodes dirty, so that a refresh can visit the dirty subtrees and nothing else. Nodes are linked to
+//! their siblings, so that walks need no recursion and moving a node allocates nothing.
 
 mod carry;
 mod grid;
@@ -12,7 +12,7 @@ use slotmap::{Key as _, SecondaryMap, SlotMap};
 
 use self::grid::Grid;
 pub(crate) use self::links::children;
-pub(crate) use self::node::{Mark, Node, Placed};
+pub(crate) use self::node::{Dirty, Node, Placed};
 use crate::id::Key;
 use crate::place::{Camera, Canvas, Table};
 use crate::states::Status;
@@ -27,7 +27,7 @@ pub(crate) struct Order {
     pub back_to_front: Vec<Key>,
     pub pins: Vec<Key>,
     pub modals: Vec<Key>,
-    /// Nodes still to visit, the next one last, each after its z and its place among its siblings.
+    /// Nodes still to visit, the next one last, each with its z and its index among its siblings.
     pub stack: Vec<(i32, u32, Key)>,
     /// The tops of subtrees that are drawn one over the other: the root, then whatever is lifted.
     pub layers: Vec<Key>,
@@ -36,17 +36,17 @@ pub(crate) struct Order {
 /// What has changed since the draw list was last brought up to date.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Damage {
-    /// Nodes that have been drawn and have become stale, each after its rank.
+    /// Nodes that have been drawn and have become stale, each with its draw index.
     pub stale: Vec<(u32, Key)>,
     /// Nodes that have been drawn and are gone.
     pub removed: Vec<Key>,
-    /// If so, any node may be new or have another rank.
+    /// If so, any node may be new or have another draw index.
     pub is_reordered: bool,
 }
 
 /// What the flex layout keeps of a node.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Measures {
+pub(crate) struct FlexCache {
     pub cache: taffy::Cache,
     /// The children that are in the flow.
     pub items: Vec<Key>,
@@ -60,17 +60,17 @@ pub(crate) struct Tree {
     pub canvas: Canvas,
     pub camera: Option<Camera>,
     pub fonts: Fonts,
-    /// Nodes to refresh, each after its depth as of the last reordering.
-    pub marked: Vec<(u32, Key)>,
+    /// Nodes to refresh, each with its depth as of the last reordering.
+    pub dirty_nodes: Vec<(u32, Key)>,
     /// Nodes between the styles of two states.
     pub fading: Vec<Key>,
     /// Nodes on their way back from being carried.
-    landing: Vec<Key>,
+    gliding: Vec<Key>,
     pub order: Order,
     pub damage: Damage,
     pub grid: Grid,
     pub table: Table,
-    pub measures: SecondaryMap<Key, Measures>,
+    pub flex_caches: SecondaryMap<Key, FlexCache>,
 }
 
 pub(crate) fn label_id(key: Key) -> LabelId {
@@ -87,14 +87,14 @@ impl Tree {
             canvas,
             camera: None,
             fonts: Fonts::default(),
-            marked: Vec::new(),
+            dirty_nodes: Vec::new(),
             fading: Vec::with_capacity(16),
-            landing: Vec::with_capacity(16),
+            gliding: Vec::with_capacity(16),
             order: Order::default(),
             damage: Damage::default(),
             grid: Grid::new(),
             table: Table::default(),
-            measures: SecondaryMap::new(),
+            flex_caches: SecondaryMap::new(),
         };
         tree.set_canvas(canvas);
         tree
@@ -104,22 +104,22 @@ impl Tree {
         self.canvas = canvas;
         self.grid.set_screen(canvas.screen.size());
         self.nodes[self.root].placed = Placed::screen(&canvas);
-        self.mark(self.root);
+        self.mark_dirty(self.root);
     }
 
     pub(crate) fn set_camera(&mut self, camera: Camera) {
         if self.camera.replace(camera) != Some(camera) {
             // A pin that is not listed yet is new, and so already marked.
             for index in 0..self.order.pins.len() {
-                self.mark(self.order.pins[index]);
+                self.mark_dirty(self.order.pins[index]);
             }
         }
     }
 
     pub(crate) fn set_fonts(&mut self, fonts: Fonts) {
         self.fonts = fonts;
-        self.measures.clear();
-        self.mark(self.root);
+        self.flex_caches.clear();
+        self.mark_dirty(self.root);
     }
 
     #[inline]
@@ -139,10 +139,10 @@ impl Tree {
         self.order.modals.iter().copied().rfind(|&key| self.nodes.get(key).is_some_and(|node| node.placed.shown))
     }
 
-    /// Has a node, if it still exists, refreshed with its subtree.
+    /// Marks a node and its subtree for the next refresh, if it still exists.
     #[inline]
-    pub(crate) fn mark(&mut self, key: Key) {
-        self.raise_mark(key, Mark::Changed);
+    pub(crate) fn mark_dirty(&mut self, key: Key) {
+        self.raise_dirty(key, Dirty::Changed);
     }
 
     pub(crate) fn add(&mut self, parent: Key, object: Object) -> Key {
@@ -174,8 +174,10 @@ impl Tree {
             self.detach(key);
             let node = self.nodes.remove(key)?;
             self.grid.remove(node.slot);
-            self.measures.remove(key);
-            self.damage.removed.extend(node.was_drawn.then_some(key));
+            self.flex_caches.remove(key);
+            if node.was_drawn {
+                self.damage.removed.push(key);
+            }
             if node.object.text.is_some() {
                 self.forget_label(key);
             }
@@ -201,9 +203,9 @@ impl Tree {
         let loses_text = old.text.is_some() && new.text.is_none();
         node.owners.release(Values::of(old).differences(&Values::of(&new)));
         node.object = new;
-        self.mark(key);
+        self.mark_dirty(key);
         if is_resized {
-            self.forget_measures(key);
+            self.clear_flex_cache(key);
         }
         if changes_flow {
             self.relayout_around(key);
@@ -226,7 +228,7 @@ impl Tree {
                 node.owners.release(fields);
             }
             new.write_to(&mut node.object);
-            self.mark(key);
+            self.mark_dirty(key);
         }
         Ok(())
     }
@@ -236,25 +238,25 @@ impl Tree {
         let Some(node) = self.nodes.get_mut(key) else { return };
         change(&mut node.status);
         if node.object.states.is_some() || node.is_followed {
-            self.mark(key);
+            self.mark_dirty(key);
         }
     }
 
     #[inline]
-    fn raise_mark(&mut self, key: Key, mark: Mark) {
+    fn raise_dirty(&mut self, key: Key, dirty: Dirty) {
         let Some(node) = self.nodes.get_mut(key) else { return };
-        if node.mark == Mark::Clean {
-            self.marked.push((node.depth, key));
+        if node.dirty == Dirty::Clean {
+            self.dirty_nodes.push((node.depth, key));
             node.prefetch();
         }
-        node.mark = node.mark.max(mark);
+        node.dirty = node.dirty.max(dirty);
     }
 
     fn attach(&mut self, key: Key, parent: Key, next: Option<Key>) {
         self.link(key, parent, next);
         self.order.is_stale = true;
-        self.mark(key);
-        self.forget_measures(key);
+        self.mark_dirty(key);
+        self.clear_flex_cache(key);
         self.relayout_around(key);
     }
 
@@ -263,19 +265,19 @@ impl Tree {
         self.unlink(key);
     }
 
-    /// Has the containers laid out again in which a node's size or presence counts.
+    /// Marks for layout each container that depends on a node's size or presence.
     fn relayout_around(&mut self, mut key: Key) {
         while let Some(parent) = self.parent(key) {
             let container = &self.nodes[parent].object;
             let is_in_flow = container.is_in_flow();
             if container.flex.is_none() {
                 if container.arrangement.is_some() {
-                    self.mark(parent);
+                    self.mark_dirty(parent);
                 }
                 return;
             }
-            self.forget_measures(parent);
-            self.raise_mark(parent, Mark::Layout);
+            self.clear_flex_cache(parent);
+            self.raise_dirty(parent, Dirty::Layout);
             if !is_in_flow {
                 return;
             }
@@ -283,9 +285,9 @@ impl Tree {
         }
     }
 
-    fn forget_measures(&mut self, key: Key) {
-        if let Some(measures) = self.measures.get_mut(key) {
-            measures.cache.clear();
+    fn clear_flex_cache(&mut self, key: Key) {
+        if let Some(flex_cache) = self.flex_caches.get_mut(key) {
+            flex_cache.cache.clear();
         }
     }
 

@@ -2,10 +2,10 @@ use super::carry::Carry;
 use super::grid::Slot;
 use crate::glam::{Affine2, Vec2};
 use crate::id::Key;
-use crate::param::undo;
+use crate::param::inverse_transform_point;
 use crate::place::Canvas;
-use crate::region::Figure;
-use crate::states::{Look, Status};
+use crate::region::SizedRegion;
+use crate::states::{StateTransition, Status};
 use crate::values::Owners;
 use crate::{Color, Object, Rect};
 
@@ -20,7 +20,7 @@ pub(crate) struct Placed {
     /// The nearest ancestor that clips this node.
     pub clip: Option<Key>,
     /// The part of the screen outside which the clips leave nothing.
-    pub window: Rect,
+    pub clip_bounds: Rect,
     pub shown: bool,
     pub enabled: bool,
     /// A scale is zero here or above, or the shape's place on the screen has overflowed.
@@ -32,7 +32,7 @@ pub(crate) struct Placed {
 impl Placed {
     pub(super) fn screen(canvas: &Canvas) -> Self {
         let (world, bounds) = (canvas.transform(), canvas.safe_units());
-        Self { world, bounds, window: canvas.screen, shown: true, enabled: true, ..Self::default() }
+        Self { world, bounds, clip_bounds: canvas.screen, shown: true, enabled: true, ..Self::default() }
     }
 
     pub(crate) fn is_drawn(&self) -> bool {
@@ -41,13 +41,13 @@ impl Placed {
 
     #[inline]
     pub(crate) fn to_local(self, point: Vec2) -> Option<Vec2> {
-        if self.collapsed { None } else { undo(&self.world, point) }
+        if self.collapsed { None } else { inverse_transform_point(&self.world, point) }
     }
 }
 
 /// What the next refresh has to do for a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Mark {
+pub(crate) enum Dirty {
     Clean,
     /// Lay it out, and go on to what that moves.
     Layout,
@@ -75,7 +75,7 @@ pub(crate) struct Node {
     /// Whether the draw list has ever had the node.
     pub was_drawn: bool,
     pub owners: Owners,
-    pub look: Look,
+    pub transition: StateTransition,
     pub object: Object,
     pub links: Links,
     pub carry: Option<Carry>,
@@ -83,11 +83,11 @@ pub(crate) struct Node {
     pub shift: Vec2,
     /// Valid after a refresh.
     pub placed: Placed,
-    /// The place in the drawing order.
-    pub rank: u32,
+    /// The index in the drawing order.
+    pub draw_index: u32,
     pub depth: u32,
     pub slot: Slot,
-    pub mark: Mark,
+    pub dirty: Dirty,
     /// Whether a tween or a timeline was ever started here. If not, `owners` need not be touched.
     pub animated: bool,
     /// Whether the draw list lacks the node as it now is.
@@ -101,10 +101,10 @@ impl Node {
         Self {
             object,
             placed: Placed::default(),
-            rank: 0,
+            draw_index: 0,
             depth: 0,
             slot: Slot::default(),
-            mark: Mark::Clean,
+            dirty: Dirty::Clean,
             animated: false,
             is_stale: true,
             is_rearranged: false,
@@ -120,7 +120,7 @@ impl Node {
             is_followed: false,
             was_drawn: false,
             owners: Owners::default(),
-            look: Look::default(),
+            transition: StateTransition::default(),
         }
     }
 
@@ -139,14 +139,14 @@ impl Node {
     }
 
     #[inline]
-    pub(crate) fn figure(&self) -> Figure<'_> {
-        self.object.region.figure(self.placed.bounds)
+    pub(crate) fn sized_region(&self) -> SizedRegion<'_> {
+        self.object.region.sized(self.placed.bounds)
     }
 
     /// Returns the least rectangle of the screen that holds the shape, unclipped.
     #[inline]
     pub(crate) fn screen_bounds(&self) -> Rect {
-        self.figure().extent().transformed(&self.placed.world)
+        self.sized_region().extent().transformed(&self.placed.world)
     }
 
     /// Returns whether the node is drawn above the rest of the tree, and outside its ancestors' clips.

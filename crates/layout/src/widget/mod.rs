@@ -1,31 +1,32 @@
 //! Descriptions of widgets. What they do once they are in a HUD is in [`controls`](crate::controls).
 
-mod looks;
-mod scale;
+mod default_style;
+mod slider_range;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub(crate) use scale::Scale;
+pub(crate) use slider_range::SliderRange;
 
 use crate::error::positive;
 use crate::glam::Vec2;
 use crate::{Error, Object, Text};
 
-/// Each row in sight is a copy of this many objects at most.
-const MAX_OBJECTS_A_ROW: usize = 256;
+/// Each visible row is a copy of this many objects at most.
+const MAX_OBJECTS_PER_ROW: usize = 256;
 
 /// An object within a widget, which can be restyled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Part {
-    /// The words beside a toggle or a slider.
+    /// The text beside a toggle or a slider.
     Label,
-    /// What the knob of a toggle or a slider runs in.
+    /// The track that the knob of a toggle or a slider moves along.
     Track,
     /// The part of a slider's track that is below its value.
     Fill,
     /// The knob of a toggle or a slider.
+    #[doc(alias("thumb", "handle"))]
     Knob,
     /// The row of tabs.
     TabBar,
@@ -44,7 +45,7 @@ pub enum Part {
 pub(crate) enum Role {
     Plain,
     Toggle(bool),
-    Slider(Scale, f32),
+    Slider(SliderRange, f32),
     Tabs(usize),
     ScrollView,
     List { rows: usize, row_height: f32, row: Arc<Widget> },
@@ -74,47 +75,50 @@ pub(crate) enum Role {
 pub struct Widget {
     pub(crate) object: Object,
     pub(crate) role: Role,
-    /// What it is to the nearest ancestor that is no part. A page is a part, and has parts of its own.
+    /// Which part it is of its owner, the nearest ancestor that is not a part. A page is both a part and an owner.
     pub(crate) part: Option<Part>,
     pub(crate) children: Vec<Widget>,
 }
 
 impl Widget {
-    /// Makes words that are as large as they need to be.
+    /// Makes a label that is as large as its text.
     pub fn label(text: impl Into<Text>) -> Self {
         Object::label(text).into()
     }
 
-    /// Makes a button that fits its words. See [`Response::clicked`](crate::Response::clicked).
+    /// Makes a button that fits its text. See [`Response::clicked`](crate::Response::clicked).
     pub fn button(text: impl Into<Text>) -> Self {
-        looks::button(text.into()).into()
+        default_style::button(text.into()).into()
     }
 
     /// Makes a switch with a label, which sends [`Toggled`](crate::EventKind::Toggled).
     #[doc(alias = "checkbox")]
     pub fn toggle(label: impl Into<Text>, is_on: bool) -> Self {
-        let track = Self::part(Part::Track, looks::toggle_track());
-        Self::new(looks::row(), Role::Toggle(is_on))
+        let track = Self::part(Part::Track, default_style::toggle_track());
+        Self::new(default_style::row(), Role::Toggle(is_on))
             .with_label(Object::label(label).with_grow(1.0))
-            .with_child(track.with_child(Self::part(Part::Knob, looks::toggle_knob())))
+            .with_child(track.with_child(Self::part(Part::Knob, default_style::toggle_knob())))
     }
 
-    /// Makes a slider with a label, which sends [`Changed`](crate::EventKind::Changed). The range is not empty, and
-    /// the value is brought into it. Left and right move it by a twentieth, or by its step.
+    /// Makes a slider with a label, which sends [`ValueChanged`](crate::EventKind::ValueChanged). The range is not
+    /// empty, and the value is clamped to it. Left and right move it by a twentieth, or by its step.
     pub fn slider(label: impl Into<Text>, range: RangeInclusive<f32>, value: f32) -> Self {
-        let track = Self::part(Part::Track, looks::slider_track())
-            .with_child(Self::part(Part::Fill, looks::slider_fill()))
-            .with_child(Self::part(Part::Knob, looks::slider_knob()));
-        let scale = Scale { min: *range.start(), max: *range.end(), step: None };
-        Self::new(looks::slider(), Role::Slider(scale, value)).with_label(Object::label(label)).with_child(track)
+        let track = Self::part(Part::Track, default_style::slider_track())
+            .with_child(Self::part(Part::Fill, default_style::slider_fill()))
+            .with_child(Self::part(Part::Knob, default_style::slider_knob()));
+        let range = SliderRange { min: *range.start(), max: *range.end(), step: None };
+        Self::new(default_style::slider(), Role::Slider(range, value))
+            .with_label(Object::label(label))
+            .with_child(track)
     }
 
-    /// Makes a row of tabs over their pages, which sends [`TabChosen`](crate::EventKind::TabChosen). The first is
-    /// chosen.
+    /// Makes a row of tabs over their pages, which sends [`TabSelected`](crate::EventKind::TabSelected). The first
+    /// is selected.
     pub fn tabs<T: Into<Text>>(pages: impl IntoIterator<Item = (T, Self)>) -> Self {
-        let mut tabs = Self::new(looks::tabs(), Role::Tabs(0)).with_child(Self::part(Part::TabBar, looks::tab_bar()));
+        let mut tabs = Self::new(default_style::tabs(), Role::Tabs(0))
+            .with_child(Self::part(Part::TabBar, default_style::tab_bar()));
         for (title, page) in pages {
-            tabs.children[0].children.push(Self::part(Part::Tab, looks::tab(title.into())));
+            tabs.children[0].children.push(Self::part(Part::Tab, default_style::tab(title.into())));
             tabs.children.push(Self { part: Some(Part::Page), ..page });
         }
         tabs
@@ -123,33 +127,33 @@ impl Widget {
     /// Makes a column that scrolls its children by the wheel, a drag, its bars and the focus. A side of zero is left
     /// to the layout.
     pub fn scroll_view(size: impl Into<Vec2>) -> Self {
-        Self::new(looks::scroll_view(size.into()), Role::ScrollView)
-            .with_child(Self::part(Part::ScrollBar, looks::scroll_bar()))
-            .with_child(Self::part(Part::ScrollBar, looks::scroll_bar()))
+        Self::new(default_style::scroll_view(size.into()), Role::ScrollView)
+            .with_child(Self::part(Part::ScrollBar, default_style::scroll_bar()))
+            .with_child(Self::part(Part::ScrollBar, default_style::scroll_bar()))
     }
 
-    /// Makes a scroll view of any number of rows, of which only those in sight exist. Each is a copy of `row`, for
+    /// Makes a scroll view of any number of rows, of which only the visible ones exist. Each is a copy of `row`, for
     /// the game to fill in at [`ShowRow`](crate::EventKind::ShowRow). A row has up to 256 objects, and no list.
     #[doc(alias = "virtual list")]
     pub fn list(size: impl Into<Vec2>, rows: usize, row_height: f32, row: Self) -> Self {
-        Self::new(looks::list(size.into()), Role::List { rows, row_height, row: Arc::new(row) })
-            .with_child(Self::part(Part::ScrollBar, looks::scroll_bar()))
+        Self::new(default_style::list(size.into()), Role::List { rows, row_height, row: Arc::new(row) })
+            .with_child(Self::part(Part::ScrollBar, default_style::scroll_bar()))
     }
 
     /// Makes a slider stop only at multiples of a step, which is over 0, from the start of its range, and at its end.
     /// Other widgets stay as they are.
     pub fn with_step(mut self, step: f32) -> Self {
-        if let Role::Slider(scale, _) = &mut self.role {
-            scale.step = Some(step);
+        if let Role::Slider(range, _) = &mut self.role {
+            range.step = Some(step);
         }
         self
     }
 
-    /// Adds words that show beside the widget once the pointer or the focus has rested on it.
+    /// Adds a tooltip, which shows beside the widget once the pointer or the focus has rested on it.
     pub fn with_tooltip(mut self, text: impl Into<Text>) -> Self {
         self.object.hittable = true;
         self.children.retain(|child| child.part != Some(Part::Tooltip));
-        self.with_child(Self::part(Part::Tooltip, looks::tooltip(text.into())))
+        self.with_child(Self::part(Part::Tooltip, default_style::tooltip(text.into())))
     }
 
     /// Adds a last child.
@@ -168,7 +172,7 @@ impl Widget {
         Self { object: change(self.object), ..self }
     }
 
-    /// Restyles each such part that the widget has.
+    /// Restyles every part of this kind that the widget has.
     pub fn with_part(mut self, part: Part, mut change: impl FnMut(Object) -> Object) -> Self {
         self.for_each_part(part, &mut |object| *object = change(object.clone()));
         self
@@ -192,23 +196,25 @@ impl Widget {
 
     /// Checks the widget and its descendants.
     pub(crate) fn validate(&self) -> Result<(), Error> {
-        self.descendants().try_for_each(|widget| {
+        for widget in self.descendants() {
             widget.validate_own()?;
-            let Role::List { row, .. } = &widget.role else { return Ok(()) };
-            row.validate()
-        })
+            if let Role::List { row, .. } = &widget.role {
+                row.validate()?;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn validate_own(&self) -> Result<(), Error> {
         self.object.validate()?;
         match &self.role {
-            Role::Slider(scale, value) => scale.validate(*value),
+            Role::Slider(range, value) => range.validate(*value),
             Role::List { row_height, row, .. } => {
                 positive("the row's height", &[*row_height])?;
                 if row.descendants().any(|widget| matches!(widget.role, Role::List { .. })) {
                     return Err(Error::WrongKind("fit to be a row: it holds a list"));
                 }
-                if row.descendants().nth(MAX_OBJECTS_A_ROW).is_some() {
+                if row.descendants().nth(MAX_OBJECTS_PER_ROW).is_some() {
                     return Err(Error::OutOfRange("the number of objects in a row"));
                 }
                 Ok(())
@@ -220,7 +226,11 @@ impl Widget {
     /// Returns the widget and all below it, parents first, without the rows of lists.
     pub(crate) fn descendants(&self) -> impl Iterator<Item = &Self> {
         let mut stack = vec![self];
-        std::iter::from_fn(move || stack.pop().inspect(|widget| stack.extend(widget.children.iter().rev())))
+        std::iter::from_fn(move || {
+            let widget = stack.pop()?;
+            stack.extend(widget.children.iter().rev());
+            Some(widget)
+        })
     }
 
     fn new(object: Object, role: Role) -> Self {
@@ -231,7 +241,7 @@ impl Widget {
         Self { part: Some(part), ..object.into() }
     }
 
-    /// A label without words would still leave a gap.
+    /// An empty label would still leave a gap.
     fn with_label(self, label: Object) -> Self {
         let is_empty = label.text.as_ref().is_none_or(|text| text.as_str().is_empty());
         if is_empty { self } else { self.with_child(Self::part(Part::Label, label)) }

@@ -1,4 +1,4 @@
-use bunraku_layout::EventKind::{Changed, TabChosen, Toggled};
+use bunraku_layout::EventKind::{TabSelected, Toggled, ValueChanged};
 use bunraku_layout::{Anchor, Color, Error, EventKind, Hud, Input, Object, ObjectId, Paint, Part, Widget};
 
 use crate::{DOWN, FRAME, LEFT, RIGHT, UP, block, button, down, hud, middle, place, step, tap, towards, up, walk};
@@ -9,7 +9,7 @@ fn part(hud: &Hud, widget: ObjectId, part: Part) -> ObjectId {
 
 fn changes(hud: &mut Hud, input: impl Into<Input>) -> Vec<EventKind> {
     let kinds = step(hud, input).into_iter().map(|(_, kind)| kind);
-    kinds.filter(|kind| matches!(kind, Changed(_) | Toggled(_) | TabChosen(_))).collect()
+    kinds.filter(|kind| matches!(kind, ValueChanged(_) | Toggled(_) | TabSelected(_))).collect()
 }
 
 #[test]
@@ -32,12 +32,12 @@ fn a_sliders_knob_stays_under_the_pointer_and_a_cancel_puts_it_back() {
     let mut hud = hud();
     let slider = Widget::slider("", 0.0..=100.0, 50.0).with_part(Part::Track, |track| track.with_size([216.0, 6.0]));
     let slider = hud.add_widget(None, &slider).unwrap();
-    assert_eq!(changes(&mut hud, down([70.0, 14.0])), [Changed(25.0)]);
-    assert_eq!(changes(&mut hud, down([170.0, 300.0])), [Changed(75.0)]);
+    assert_eq!(changes(&mut hud, down([70.0, 14.0])), [ValueChanged(25.0)]);
+    assert_eq!(changes(&mut hud, down([170.0, 300.0])), [ValueChanged(75.0)]);
     let knob = part(&hud, slider, Part::Knob);
     assert_eq!(middle(&mut hud, knob).x, 170.0);
-    assert_eq!(changes(&mut hud, down([900.0, 14.0])), [Changed(100.0)]);
-    assert_eq!(changes(&mut hud, Input::from(down([900.0, 14.0])).with_cancel(true)), [Changed(50.0)]);
+    assert_eq!(changes(&mut hud, down([900.0, 14.0])), [ValueChanged(100.0)]);
+    assert_eq!(changes(&mut hud, Input::from(down([900.0, 14.0])).with_cancel(true)), [ValueChanged(50.0)]);
 }
 
 #[test]
@@ -55,13 +55,13 @@ fn left_and_right_take_a_slider_through_exact_steps_to_its_ends() {
     let tenths = hud.add_widget(None, &Widget::slider("", 0.0..=1.0, 0.68).with_step(0.1)).unwrap();
     hud.set_focus(tenths).unwrap();
     let values: Vec<_> = (0..5).flat_map(|_| changes(&mut hud, towards(RIGHT))).collect();
-    assert_eq!(values, [0.8, 0.9, 1.0].map(Changed));
+    assert_eq!(values, [0.8, 0.9, 1.0].map(ValueChanged));
 
     let uneven = hud.add_widget(None, &Widget::slider("", 0.0..=10.0, 6.0).with_step(3.0)).unwrap();
     hud.set_focus(uneven).unwrap();
     let values: Vec<_> =
         [RIGHT, RIGHT, LEFT, LEFT].into_iter().flat_map(|way| changes(&mut hud, towards(way))).collect();
-    assert_eq!(values, [9.0, 10.0, 9.0, 6.0].map(Changed));
+    assert_eq!(values, [9.0, 10.0, 9.0, 6.0].map(ValueChanged));
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn tabs_show_one_page_and_the_focus_comes_back_to_its_tab() {
     let tabs = hud.add_widget(None, &Widget::tabs(pages)).unwrap();
     let [heads, pages] = [Part::Tab, Part::Page].map(|part| hud.parts(tabs, part).collect::<Vec<_>>());
     assert_eq!(walk(&mut hud, [DOWN, LEFT, DOWN, UP]), [heads[0], heads[2], pages[0], heads[2]]);
-    assert_eq!(changes(&mut hud, Input::new().with_activate(true)), [TabChosen(2)]);
+    assert_eq!(changes(&mut hud, Input::new().with_activate(true)), [TabSelected(2)]);
     assert_eq!(pages.iter().map(|&page| hud.is_shown(page)).collect::<Vec<_>>(), [false, false, true]);
 
     assert_eq!(walk(&mut hud, [DOWN]), [pages[2]]);
@@ -124,7 +124,7 @@ fn a_widget_that_is_restyled_or_loses_a_part_goes_on_working() {
     let slider = Widget::slider("", 0.0..=1.0, 0.0).with_part(Part::Fill, |fill| fill.with_paint(Paint::Texture(7)));
     let slider = hud.add_widget(None, &slider).unwrap();
     hud.remove(part(&hud, slider, Part::Knob));
-    assert_eq!(changes(&mut hud, tap([72.0, 14.0])), [Changed(0.5)]);
+    assert_eq!(changes(&mut hud, tap([72.0, 14.0])), [ValueChanged(0.5)]);
     let fill = hud.object(part(&hud, slider, Part::Fill)).unwrap();
     assert_eq!((fill.paint, fill.fill_amount), (Paint::Texture(7), 0.5));
     hud.remove(part(&hud, slider, Part::Track));

@@ -40,6 +40,21 @@ fn own_fields_count_over_styles_styles_over_the_template_and_that_over_the_widge
 }
 
 #[test]
+fn a_drop_target_is_hit_even_if_it_is_not_focusable() {
+    let mut hud = hud();
+    hud.load(&spec(json!({"objects": [{"name": "bin", "size": 50, "focusable": false, "drop_target": true}]})))
+        .unwrap();
+    assert_eq!(hud.hit_test([25.0, 25.0]), Some(hud.named("bin").unwrap()));
+}
+
+#[test]
+fn a_style_with_an_empty_name_applies_only_where_it_is_asked_for() {
+    let mut hud = hud();
+    hud.load(&spec(json!({"styles": {"": {"z": 3}}, "objects": [{"name": "plain"}]}))).unwrap();
+    assert_eq!(hud.object(hud.named("plain").unwrap()).unwrap().z, 0);
+}
+
+#[test]
 fn each_spawned_copy_plays_its_own_timeline_and_is_removed_by_it() {
     let mut hud = hud();
     let rise =

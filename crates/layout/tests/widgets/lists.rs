@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use bunraku_layout::{EventKind, Flex, Hud, Input, Object, ObjectId, Scope, Widget};
+use bunraku_layout::{EventKind, Flex, FocusScope, Hud, Input, Object, ObjectId, Widget};
 
 use crate::{DOWN, FRAME, UP, button, hud, place, step, tap, towards, up, walk};
 
@@ -87,7 +87,7 @@ fn the_focus_stays_on_its_row_when_that_is_scrolled_away() {
 #[test]
 fn a_list_that_wraps_goes_from_its_first_row_to_its_last() {
     let mut hud = hud();
-    let list = hud.add_widget(None, &list(100_000).with_object(|list| list.with_scope(Scope::Wrap))).unwrap();
+    let list = hud.add_widget(None, &list(100_000).with_object(|list| list.with_scope(FocusScope::Wrap))).unwrap();
     let first = hud.scroll_to_row(list, 0).unwrap();
     hud.set_focus(first).unwrap();
     let rows = [UP, UP, DOWN, DOWN].map(|way| {

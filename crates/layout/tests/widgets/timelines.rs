@@ -22,7 +22,7 @@ fn an_intro_goes_on_into_a_loop_and_reverse_leads_back_through_it() {
     assert_eq!([0.5, 1.0, 2.0, 1000.5].map(|seconds| x_after(&mut hud, id, seconds)), [-50.0, 5.0, 5.0, 10.0]);
     hud.reverse(timeline).unwrap();
     assert_eq!(x_after(&mut hud, id, 1.5), -50.0);
-    assert_eq!(hud.update(9.0, &Input::new()).events()[0].kind, EventKind::Ended(timeline));
+    assert_eq!(hud.update(9.0, &Input::new()).events()[0].kind, EventKind::TimelineEnded(timeline));
     assert!(!hud.is_playing(timeline) && x_after(&mut hud, id, 1.0) == -100.0);
 }
 

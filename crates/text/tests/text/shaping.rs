@@ -34,7 +34,7 @@ fn japanese_comes_from_the_font_that_has_it_and_no_line_begins_with_a_full_stop(
     let (size, glyphs) = lay_out(narrow("一時停止。", 66.0));
     let rows: Vec<_> = glyphs.iter().map(|glyph| (glyph.rect.center().y / line.y) as u32).collect();
     assert_eq!((size.y, rows), (2.0 * line.y, vec![0, 0, 0, 1, 1]));
-    assert!(fonts().has('止') && !Fonts::new().has('止'));
+    assert!(fonts().has_glyph('止') && !Fonts::new().has_glyph('止'));
 }
 
 #[test]

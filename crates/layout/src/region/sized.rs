@@ -6,12 +6,12 @@ use crate::glam::Vec2;
 
 /// A region with the bounds that its placement gave it.
 #[derive(Clone, Copy)]
-pub(crate) struct Figure<'a> {
+pub(crate) struct SizedRegion<'a> {
     pub(super) region: &'a Region,
     pub bounds: Rect,
 }
 
-impl Figure<'_> {
+impl SizedRegion<'_> {
     #[inline]
     pub(crate) fn contains(&self, point: Vec2) -> bool {
         let fractions = || (point - self.bounds.min) / self.bounds.size();
@@ -45,7 +45,7 @@ impl Figure<'_> {
     }
 
     /// Returns a large rectangle that lies wholly in the shape, if the shape is a box.
-    pub(crate) fn core(&self) -> Option<Rect> {
+    pub(crate) fn inner_rect(&self) -> Option<Rect> {
         // A quarter circle comes 1 - 1/√2 of its radius in from the corner; the rest allows for chords.
         const CORNER_DEPTH: f32 = 0.35;
         match self.region.shape {

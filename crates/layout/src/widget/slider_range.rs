@@ -8,13 +8,13 @@ const ROUNDING: f64 = 1e-3;
 
 /// The values that a slider can have.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Scale {
+pub(crate) struct SliderRange {
     pub min: f32,
     pub max: f32,
     pub step: Option<f32>,
 }
 
-impl Scale {
+impl SliderRange {
     /// Returns how far along the range a value is, from 0 to 1.
     pub(crate) fn fraction(&self, value: f32) -> f64 {
         (f64::from(value) - f64::from(self.min)) / self.length()
@@ -36,10 +36,10 @@ impl Scale {
     }
 
     /// Returns the next stop above a value for 1, or below it for -1.
-    pub(crate) fn next(&self, value: f32, way: i32) -> f32 {
-        let (steps, way) = (self.fraction(value) * self.steps(), f64::from(way));
+    pub(crate) fn next(&self, value: f32, direction: i32) -> f32 {
+        let (steps, direction) = (self.fraction(value) * self.steps(), f64::from(direction));
         let is_between_stops = self.step.is_some() && value == self.max;
-        self.at((if is_between_stops { steps.ceil() } else { steps } + way) / self.steps())
+        self.at((if is_between_stops { steps.ceil() } else { steps } + direction) / self.steps())
     }
 
     pub(crate) fn validate(&self, value: f32) -> Result<(), Error> {
@@ -53,7 +53,8 @@ impl Scale {
         f64::from(self.max) - f64::from(self.min)
     }
 
-    /// Dividing by this, and not adding steps up, makes nine steps of 0.1 the very value 0.9.
+    /// Returns the number of steps in the range. Dividing by this, and not adding steps up, makes nine steps of 0.1
+    /// exactly 0.9.
     fn steps(&self) -> f64 {
         let steps = self.step.map_or(FREE_STEPS, |step| self.length() / f64::from(step));
         if (steps - steps.round()).abs() < ROUNDING && steps >= 0.5 { steps.round() } else { steps }

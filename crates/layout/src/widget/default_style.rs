@@ -2,7 +2,8 @@
 
 use crate::glam::Vec2;
 use crate::{
-    Align, Anchor, Color, Drag, Ease, Edges, Flex, Object, Paint, Param, Region, Scope, State, States, Text, TextAlign,
+    Align, Anchor, Color, Drag, Ease, Edges, Flex, FocusScope, Object, Paint, Param, Region, State, States, Text,
+    TextAlign,
 };
 
 const DARK: Color = Color::hex(0x12151f);
@@ -81,7 +82,7 @@ pub(super) fn tabs() -> Object {
 }
 
 pub(super) fn tab_bar() -> Object {
-    Object::container(Flex::row(4.0).with_align(Align::Stretch)).with_scope(Scope::WrapHorizontal)
+    Object::container(Flex::row(4.0).with_align(Align::Stretch)).with_scope(FocusScope::WrapHorizontal)
 }
 
 pub(super) fn tab(title: Text) -> Object {
@@ -91,7 +92,7 @@ pub(super) fn tab(title: Text) -> Object {
 pub(super) fn list(size: Vec2) -> Object {
     let view = Object::new(Region::rect(0.0, 0.0, size.x, size.y)).with_paint(Paint::None).clipping().scrollable();
     // The padding keeps the content clear of the bar.
-    view.with_drag(Drag::Report).with_scope(Scope::Open).with_padding(Edges { right: 12.0, ..Edges::ZERO })
+    view.with_drag(Drag::Report).with_scope(FocusScope::Open).with_padding(Edges { right: 12.0, ..Edges::ZERO })
 }
 
 pub(super) fn scroll_view(size: Vec2) -> Object {
