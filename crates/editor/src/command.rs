@@ -5,8 +5,8 @@ use bunraku_io::Format;
 use eframe::egui::containers::menu::is_in_menu;
 use eframe::egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Ui, ViewportCommand};
 
-use crate::dialog::{Dialog, Leaving, Purpose};
-use crate::session::{Notice, Session};
+use crate::dialog::{Dialog, PendingAction, Purpose};
+use crate::session::{Session, Status};
 use crate::{Editor, counted};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +48,7 @@ pub(crate) enum Command {
 const CONTROL: Modifiers = Modifiers::COMMAND;
 const CONTROL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
-/// Those with Shift come first, because egui lets a shortcut match with Shift to spare.
+/// Those with Shift come first, because in egui a shortcut without Shift also matches while Shift is held.
 const SHORTCUTS: [(Modifiers, Key, Command); 24] = [
     (CONTROL_SHIFT, Key::S, Command::SaveAs),
     (CONTROL_SHIFT, Key::Z, Command::Redo),
@@ -78,7 +78,7 @@ const SHORTCUTS: [(Modifiers, Key, Command); 24] = [
 
 /// Returns the commands that were typed. A text field that has the keyboard keeps it for all but the commands of
 /// the File menu.
-pub(crate) fn read_keyboard(context: &Context, listening: bool) -> Vec<Command> {
+pub(crate) fn read_keyboard(context: &Context, shortcuts_enabled: bool) -> Vec<Command> {
     let take = |modifiers, key| context.input_mut(|input| input.count_and_consume_key(modifiers, key));
     if context.text_edit_focused() {
         use ViewportCommand::{RequestCopy, RequestCut, RequestPaste};
@@ -88,16 +88,22 @@ pub(crate) fn read_keyboard(context: &Context, listening: bool) -> Vec<Command> 
             }
         }
     }
+    if !shortcuts_enabled {
+        return Vec::new();
+    }
     // A widget that was reached with Tab keeps Space and the arrows.
     let focused = context.egui_wants_keyboard_input();
     let command_of = |event: &Event| {
         let &Event::Key { key, modifiers, pressed: true, .. } = event else { return None };
         let fits = |wanted: Modifiers| modifiers.matches_logically(wanted) && !(focused && wanted.is_none());
-        SHORTCUTS.iter().find(|shortcut| listening && shortcut.1 == key && fits(shortcut.0)).map(|shortcut| shortcut.2)
+        let &(_, _, command) = SHORTCUTS.iter().find(|&&(wanted, wanted_key, _)| wanted_key == key && fits(wanted))?;
+        Some(command)
     };
     let mut commands: Vec<Command> = context.input(|input| input.events.iter().filter_map(command_of).collect());
-    if let Some(field) = context.memory(|memory| memory.focused()).filter(|_| context.text_edit_focused()) {
-        commands.retain(|command| command.is_about_files());
+    if context.text_edit_focused()
+        && let Some(field) = context.memory(|memory| memory.focused())
+    {
+        commands.retain(|command| command.is_file_command());
         if !commands.is_empty() {
             context.memory_mut(|memory| memory.surrender_focus(field));
         }
@@ -106,8 +112,8 @@ pub(crate) fn read_keyboard(context: &Context, listening: bool) -> Vec<Command> 
 }
 
 impl Command {
-    /// Those run after the panels, so that a number that was being typed is in the model by then.
-    pub(crate) fn is_about_files(self) -> bool {
+    /// File commands run after the panels, so that a number that was being typed is in the model by then.
+    pub(crate) fn is_file_command(self) -> bool {
         matches!(self, Self::Open | Self::Import | Self::Save | Self::SaveAs | Self::Quit)
     }
 
@@ -161,7 +167,7 @@ impl Command {
     }
 
     /// Returns why the command cannot be run now, if it cannot.
-    fn obstacle(self, session: &Session) -> Option<&'static str> {
+    fn disabled_reason(self, session: &Session) -> Option<&'static str> {
         use Command::*;
         match self {
             Undo if !session.model().can_undo() => Some("There is nothing to undo"),
@@ -176,25 +182,27 @@ impl Command {
     }
 
     pub(crate) fn button(self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
-        let (shortcut, obstacle) = (self.shortcut(ui.ctx()), self.obstacle(session));
+        let (shortcut, disabled_reason) = (self.shortcut(ui.ctx()), self.disabled_reason(session));
         let in_menu = is_in_menu(ui);
         let button =
             if in_menu { Button::new(self.label()).shortcut_text(&shortcut) } else { Button::new(self.label()) };
-        let mut response = ui.add_enabled(obstacle.is_none(), button).accessible_name(self.label());
-        if let Some(obstacle) = obstacle {
-            response = response.on_disabled_hover_text(obstacle);
+        let mut response = ui.add_enabled(disabled_reason.is_none(), button).accessible_name(self.label());
+        if let Some(disabled_reason) = disabled_reason {
+            response = response.on_disabled_hover_text(disabled_reason);
         } else if !in_menu && !shortcut.is_empty() {
             response = response.on_hover_text(shortcut);
         }
-        commands.extend(response.clicked().then_some(self));
+        if response.clicked() {
+            commands.push(self);
+        }
     }
 }
 
 impl Editor {
     pub(crate) fn run(&mut self, command: Command) {
         let session = &mut self.session;
-        if let Some(obstacle) = command.obstacle(session) {
-            session.notice = Notice::Problem(obstacle.into());
+        if let Some(disabled_reason) = command.disabled_reason(session) {
+            session.status = Status::Problem(disabled_reason.into());
             return;
         }
         let name = session.motion().name().to_owned();
@@ -207,24 +215,24 @@ impl Editor {
             Command::Export(format) => {
                 self.dialog = Some(Dialog::path(Purpose::Export(format, session.frame_rate.map(f64::from)), session));
             }
-            Command::Quit => self.leave(Leaving::Quit),
-            Command::Undo => session.travel(Model::undo),
-            Command::Redo => session.travel(Model::redo),
+            Command::Quit => self.confirm_unsaved(PendingAction::Quit),
+            Command::Undo => session.step_history(Model::undo),
+            Command::Redo => session.step_history(Model::redo),
             Command::SelectAll => session.selection = session.motion().select_all(),
-            Command::Copy => session.hold(Some(session.motion().copy(&session.selection)), false, "Copied"),
+            Command::Copy => session.set_clipboard(Some(session.motion().copy(&session.selection)), false, "Copied"),
             Command::CopySymmetric => {
                 let copied = session.report(session.motion().copy_symmetric(&session.selection, &session.symmetry));
-                session.hold(copied, true, "Copied the mirror image of");
-                session.warn_of_pairs();
+                session.set_clipboard(copied, true, "Copied the mirror image of");
+                session.warn_of_mirror_problems();
             }
             Command::Cut => {
-                let cut = session.take_selection();
-                session.hold(cut, false, "Cut");
+                let cut = session.cut_selection();
+                session.set_clipboard(cut, false, "Cut");
             }
             Command::Paste => session.paste(),
             Command::Delete => {
-                let count = session.take_selection().map_or(0, |keys| keys.len());
-                session.say(format!("Deleted {}", counted(count, "key")));
+                let count = session.cut_selection().map_or(0, |keys| keys.len());
+                session.set_status(format!("Deleted {}", counted(count, "key")));
             }
             Command::Earlier => session.move_selection(-self.timeline.step()),
             Command::Later => session.move_selection(self.timeline.step()),
@@ -234,7 +242,7 @@ impl Editor {
             Command::DeleteMotion => session.delete_motion(),
             Command::MirrorMotion => {
                 session.add_motion(session.symmetry.mirror_motion(session.motion()), &format!("{name} mirrored"));
-                session.warn_of_pairs();
+                session.warn_of_mirror_problems();
             }
             Command::ReverseMotion => {
                 session.selection = Selection::default();

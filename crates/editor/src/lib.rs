@@ -17,7 +17,7 @@ use std::path::Path;
 
 use bunraku_anim::{Model, Motion, Selection, Track};
 use command::Command;
-use dialog::{Dialog, Leaving};
+use dialog::{Dialog, PendingAction};
 use eframe::egui::{CentralPanel, Color32, Context, Panel, Pos2, Theme, Ui, ViewportCommand, Window};
 use panel::SidePanel;
 use recovery::Recovery;
@@ -70,19 +70,28 @@ impl Editor {
     ///
     /// If the file cannot be read. The model stays, and the window shows why.
     pub fn open(&mut self, path: &Path) -> Result<(), bunraku_io::Error> {
-        let session = Session::open(path).inspect_err(|error| self.dialog = Some(Dialog::failed_open(path, error)))?;
-        self.begin(session);
-        Ok(())
+        match Session::open(path) {
+            Ok(session) => {
+                self.set_session(session);
+                Ok(())
+            }
+            Err(error) => {
+                self.dialog = Some(Dialog::failed_open(path, &error));
+                Err(error)
+            }
+        }
     }
 
     /// Keeps a copy of unsaved work in a folder from now on, and offers any that an earlier run left there.
     pub fn keep_recovery_in(&mut self, folder: &Path) {
-        if let Some(copy) = self.recovery.start(folder).filter(|_| self.dialog.is_none()) {
+        if let Some(copy) = self.recovery.start(folder)
+            && self.dialog.is_none()
+        {
             self.dialog = Some(Dialog::Recover(Some(copy)));
         }
     }
 
-    fn begin(&mut self, session: Session) {
+    fn set_session(&mut self, session: Session) {
         (self.session, self.panel) = (session, SidePanel::default());
         self.timeline.set_skeleton(self.session.skeleton());
         self.viewport.reset_camera();
@@ -120,16 +129,19 @@ impl Editor {
     }
 
     /// Returns where the motion window last had a track's own row at a time.
+    #[doc(hidden)]
     pub fn track_position(&self, track: Track, time: f32) -> Option<Pos2> {
         self.timeline.track_position(track, time)
     }
 
     /// Returns where a key last was on one of the curves or, with a side, its handle before it (0) or after it (1).
+    #[doc(hidden)]
     pub fn curve_position(&self, time: f32, axis: usize, side: Option<usize>) -> Option<Pos2> {
         self.timeline.curve_position(self.motion(), time, axis, side)
     }
 
     /// Returns a point of the 3D view at which an axis's ring or arrow last was.
+    #[doc(hidden)]
     pub fn gizmo_position(&self, axis: usize) -> Option<Pos2> {
         self.viewport.gizmo_position(axis)
     }
@@ -148,17 +160,18 @@ impl Editor {
         // Whatever one press of a mouse button edits is one step of undo.
         let pressed = context.input(|input| input.pointer.any_down());
         self.session.set_grouping(pressed);
-        let (mut clicked, at_once): (Vec<_>, Vec<_>) = typed.into_iter().partition(|command| command.is_about_files());
-        for command in at_once {
+        let (mut deferred, immediate): (Vec<_>, Vec<_>) =
+            typed.into_iter().partition(|command| command.is_file_command());
+        for command in immediate {
             self.run(command);
         }
         self.session.advance(context.input(|input| input.stable_dt));
 
-        self.show_panels(ui, &mut clicked);
-        if !clicked.is_empty() || self.session.is_playing() {
+        self.show_panels(ui, &mut deferred);
+        if !deferred.is_empty() || self.session.is_playing() {
             context.request_repaint();
         }
-        for command in clicked {
+        for command in deferred {
             self.run(command);
         }
         self.show_dialog(&context);
@@ -175,8 +188,8 @@ impl Editor {
             .show(ui, |ui| self.panel.show(ui, &mut self.session, commands));
         if self.timeline.visible && self.timeline.is_floating {
             let (room, mut is_open) = (ui.available_rect_before_wrap(), true);
-            let place = room.with_min_y(room.center().y + 0.1 * room.height()).shrink(24.0);
-            let window = Window::new("Motion window").default_rect(place).min_size([420.0, 160.0]).open(&mut is_open);
+            let rect = room.with_min_y(room.center().y + 0.1 * room.height()).shrink(24.0);
+            let window = Window::new("Motion window").default_rect(rect).min_size([420.0, 160.0]).open(&mut is_open);
             window.show(ui.ctx(), |ui| self.show_motion_window(ui, commands));
             self.timeline.visible = is_open;
         } else if self.timeline.visible {
@@ -201,11 +214,11 @@ impl Editor {
     fn handle_window_events(&mut self, context: &Context) {
         if context.input(|input| input.viewport().close_requested()) && !self.closing && self.session.is_modified() {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.leave(Leaving::Quit);
+            self.confirm_unsaved(PendingAction::Quit);
         }
         if let Some(path) = context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
             self.dialog = None;
-            self.leave(Leaving::Open(path));
+            self.confirm_unsaved(PendingAction::Open(path));
         }
     }
 
@@ -237,6 +250,6 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 /// Returns a name to show, since those in files may be empty.
-fn shown_name(name: &str, kind: &str, index: usize) -> String {
+fn display_name(name: &str, kind: &str, index: usize) -> String {
     if name.trim().is_empty() { format!("({kind} {index})") } else { name.to_owned() }
 }

@@ -26,34 +26,36 @@ fn main() -> ExitCode {
     let mut arguments = std::env::args_os().skip(1);
     while let Some(argument) = arguments.next() {
         match &*argument.to_string_lossy() {
-            "-h" | "--help" => return inform(USAGE),
-            "-V" | "--version" => return inform(concat!("bunraku-editor ", env!("CARGO_PKG_VERSION"))),
+            "-h" | "--help" => return print_and_succeed(USAGE),
+            "-V" | "--version" => return print_and_succeed(concat!("bunraku-editor ", env!("CARGO_PKG_VERSION"))),
             "--screenshot" => match arguments.next() {
                 Some(path) => screenshot = Some(PathBuf::from(path)),
-                None => return misused("--screenshot needs a file to write"),
+                None => return usage_error("--screenshot needs a file to write"),
             },
-            text if text.starts_with('-') || file.is_some() => return misused(&format!("unexpected argument {text}")),
+            text if text.starts_with('-') || file.is_some() => {
+                return usage_error(&format!("unexpected argument {text}"));
+            }
             _ => file = Some(PathBuf::from(&argument)),
         }
     }
     if screenshot.as_ref().is_some_and(|path| !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"))) {
-        return misused("the screenshot's name must end in .png");
+        return usage_error("the screenshot's name must end in .png");
     }
-    run(file, screenshot).map_or_else(
-        |error| {
+    match run(file, screenshot) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
             eprintln!("error: {error}");
             ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+        }
+    }
 }
 
-fn inform(text: &str) -> ExitCode {
+fn print_and_succeed(text: &str) -> ExitCode {
     println!("{text}");
     ExitCode::SUCCESS
 }
 
-fn misused(reason: &str) -> ExitCode {
+fn usage_error(reason: &str) -> ExitCode {
     eprintln!("error: {reason}\n\n{USAGE}");
     ExitCode::from(2)
 }
@@ -61,12 +63,15 @@ fn misused(reason: &str) -> ExitCode {
 fn run(file: Option<PathBuf>, screenshot: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
     let mut editor = Editor::default();
     // With a person in front of it, the window itself says why a file did not open.
-    if let Some(Err(error)) = file.map(|path| editor.open(&path))
+    if let Some(path) = file
+        && let Err(error) = editor.open(&path)
         && screenshot.is_some()
     {
         return Err(error.into());
     }
-    if let Some(folder) = dirs::data_local_dir().filter(|_| screenshot.is_none()) {
+    if screenshot.is_none()
+        && let Some(folder) = dirs::data_local_dir()
+    {
         editor.keep_recovery_in(&folder.join("bunraku-editor").join("recovery"));
     }
     let (sender, pictures) = channel();

@@ -5,8 +5,8 @@ use eframe::egui::{Label, MenuBar, RichText, ScrollArea, Sides, Ui};
 
 use crate::command::Command::{self, *};
 use crate::dialog::Dialog;
-use crate::session::{Notice, Session};
-use crate::{Editor, counted, shown_name};
+use crate::session::{Session, Status};
+use crate::{Editor, counted, display_name};
 
 impl Editor {
     pub(crate) fn show_menus(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
@@ -47,9 +47,9 @@ impl Editor {
 
     pub(crate) fn show_status(&mut self, ui: &mut Ui) {
         let session = &self.session;
-        let notice = match &session.notice {
-            Notice::Done(text) => RichText::new(text),
-            Notice::Problem(text) => RichText::new(text).color(ui.visuals().warn_fg_color),
+        let status = match &session.status {
+            Status::Done(text) => RichText::new(text),
+            Status::Problem(text) => RichText::new(text).color(ui.visuals().warn_fg_color),
         };
         let facts = |ui: &mut Ui| {
             let warnings = session.warnings();
@@ -58,7 +58,7 @@ impl Editor {
             }
             ui.label(format!("{}, {} selected", counted(session.motion().key_count(), "key"), session.selection.len()));
         };
-        Sides::new().shrink_left().truncate().show(ui, |ui| ui.add(Label::new(notice)), facts);
+        Sides::new().shrink_left().truncate().show(ui, |ui| ui.add(Label::new(status)), facts);
     }
 }
 
@@ -66,7 +66,7 @@ impl Editor {
 pub(crate) fn choose_motion(ui: &mut Ui, session: &mut Session) {
     let mut chosen = None;
     for (index, (id, motion)) in session.model().motions().enumerate() {
-        if ui.selectable_label(id == session.current(), shown_name(motion.name(), "motion", index)).clicked() {
+        if ui.selectable_label(id == session.current(), display_name(motion.name(), "motion", index)).clicked() {
             chosen = Some(id);
         }
     }

@@ -1,15 +1,15 @@
-//! The motion's name, the six buttons, the time and the speed.
+//! The transport bar: the motion's name, the playback buttons, the time and the speed.
 
 use eframe::egui::{Button, Color32, ComboBox, DragValue, Pos2, Rect, Shape, Slider, Stroke, StrokeKind, Ui, vec2};
 
 use crate::command::Command;
+use crate::display_name;
 use crate::menus::choose_motion;
 use crate::session::Session;
-use crate::shown_name;
 
 /// A part of an icon, from left to right in points from the button's middle. egui's fonts have no such signs.
 #[derive(Clone, Copy)]
-enum Part {
+enum IconPart {
     Block(f32, f32),
     /// From its base to its tip.
     Arrow(f32, f32),
@@ -17,16 +17,16 @@ enum Part {
     Key(f32),
 }
 
-const BUTTONS: [(&[Part], Command); 6] = [
-    (&[Part::Block(-6.0, -4.0), Part::Arrow(5.0, -4.0)], Command::ToStart),
-    (&[Part::Key(-5.0), Part::Arrow(8.0, 0.0)], Command::PreviousKey),
-    (&[Part::Arrow(4.0, -6.0)], Command::PlayBackwards),
-    (&[Part::Block(-5.0, 5.0)], Command::Stop),
-    (&[Part::Arrow(-4.0, 6.0)], Command::Play),
-    (&[Part::Arrow(-8.0, 0.0), Part::Key(5.0)], Command::NextKey),
+const BUTTONS: [(&[IconPart], Command); 6] = [
+    (&[IconPart::Block(-6.0, -4.0), IconPart::Arrow(5.0, -4.0)], Command::ToStart),
+    (&[IconPart::Key(-5.0), IconPart::Arrow(8.0, 0.0)], Command::PreviousKey),
+    (&[IconPart::Arrow(4.0, -6.0)], Command::PlayBackwards),
+    (&[IconPart::Block(-5.0, 5.0)], Command::Stop),
+    (&[IconPart::Arrow(-4.0, 6.0)], Command::Play),
+    (&[IconPart::Arrow(-8.0, 0.0), IconPart::Key(5.0)], Command::NextKey),
 ];
 
-impl Part {
+impl IconPart {
     fn shape(self, middle: Pos2, color: Color32) -> Shape {
         let at = |x: f32, y: f32| middle + vec2(x, y);
         match self {
@@ -49,7 +49,7 @@ impl Part {
 pub(crate) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Command>) {
     ui.horizontal_wrapped(|ui| {
         let index = session.model().motions().take_while(|(id, _)| *id != session.current()).count();
-        let name = shown_name(session.motion().name(), "motion", index);
+        let name = display_name(session.motion().name(), "motion", index);
         let motions = ComboBox::from_id_salt("motion").selected_text(name).width(160.0).truncate();
         motions.show_ui(ui, |ui| choose_motion(ui, session)).response.accessible_name("Current motion");
 
@@ -58,7 +58,9 @@ pub(crate) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Comman
             let color = ui.style().interact(&button).text_color();
             ui.painter().extend(icon.iter().map(|part| part.shape(button.rect.center(), color)));
             let hint = format!("{}   {}", command.label(), command.shortcut(ui.ctx()));
-            commands.extend(button.on_hover_text(hint.trim_end()).clicked().then_some(command));
+            if button.on_hover_text(hint.trim_end()).clicked() {
+                commands.push(command);
+            }
         }
 
         ui.separator();

@@ -13,7 +13,7 @@ use crate::session::Session;
 #[derive(Debug)]
 pub(crate) struct Import {
     source: Model,
-    /// For each of its motions: whether it is taken, and under what name.
+    /// For each of its motions: whether to import it, and under what name.
     motions: Vec<(bool, String)>,
     map: BoneMap,
     plant_feet: bool,
@@ -35,7 +35,7 @@ impl Import {
         let motions = source.motions().map(|(_, motion)| (motion.key_count() > 0, name(motion.name()))).collect();
 
         let doubts_of = |whose: &str, humanoid: &Humanoid| -> Vec<String> {
-            humanoid.doubts().iter().map(|doubt| format!("In {whose}, {doubt}.")).collect()
+            humanoid.warnings().iter().map(|doubt| format!("In {whose}, {doubt}.")).collect()
         };
         let mut doubts =
             [doubts_of("that file", &Humanoid::new(source.skeleton())), doubts_of("this model", &session.humanoid)]
@@ -74,16 +74,16 @@ impl Import {
 
     fn show_motions(&mut self, ui: &mut Ui) {
         if self.motions.len() > 1 {
-            let mut all = self.motions.iter().all(|(is_taken, _)| *is_taken);
+            let mut all = self.motions.iter().all(|(is_selected, _)| *is_selected);
             if ui.checkbox(&mut all, "All").changed() {
-                for (is_taken, _) in self.motions.iter_mut() {
-                    *is_taken = all;
+                for (is_selected, _) in self.motions.iter_mut() {
+                    *is_selected = all;
                 }
             }
         }
-        for (index, ((_, motion), (is_taken, name))) in self.source.motions().zip(&mut self.motions).enumerate() {
+        for (index, ((_, motion), (is_selected, name))) in self.source.motions().zip(&mut self.motions).enumerate() {
             ui.horizontal(|ui| {
-                ui.checkbox(is_taken, "").accessible_name(format!("Take motion {index}"));
+                ui.checkbox(is_selected, "").accessible_name(format!("Take motion {index}"));
                 ui.add(TextEdit::singleline(name).desired_width(300.0))
                     .accessible_name(format!("Name of motion {index}"));
                 ui.weak(format!("{:.2} s", motion.length()));
@@ -101,7 +101,9 @@ impl Import {
                     Some(Some(source)) => {
                         self.problem = self.map.insert(source, target).err().map(|error| error.to_string())
                     }
-                    Some(None) => drop(self.map.remove(target)),
+                    Some(None) => {
+                        self.map.remove(target);
+                    }
                     None => {}
                 }
                 ui.end_row();
@@ -114,18 +116,23 @@ impl Import {
         let mut options =
             RetargetOptions::from_skins(&self.map, &self.source, session.model()).map_err(|error| error.to_string())?;
         options.plant_feet = self.plant_feet;
-        let mut moved = Vec::new();
-        for ((_, motion), (_, name)) in self.source.motions().zip(&self.motions).filter(|(_, (is_taken, _))| *is_taken)
+        let mut retargeted = Vec::new();
+        for ((_, motion), (_, name)) in
+            self.source.motions().zip(&self.motions).filter(|(_, (is_selected, _))| *is_selected)
         {
-            moved.push((self.map.retarget_with(motion, &options).map_err(|error| format!("{name}: {error}"))?, name));
+            retargeted
+                .push((self.map.retarget_with(motion, &options).map_err(|error| format!("{name}: {error}"))?, name));
         }
-        if moved.is_empty() {
+        if retargeted.is_empty() {
             return Err("Choose a motion first.".into());
         }
-        let count = moved.len();
-        session
-            .as_one_step(|session| moved.into_iter().for_each(|(motion, name)| session.add_motion(Ok(motion), name)));
-        session.say(format!("Imported {}", counted(count, "motion")));
+        let count = retargeted.len();
+        session.as_one_undo_step(|session| {
+            for (motion, name) in retargeted {
+                session.add_motion(Ok(motion), name);
+            }
+        });
+        session.set_status(format!("Imported {}", counted(count, "motion")));
         Ok(())
     }
 }

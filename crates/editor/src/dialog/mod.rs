@@ -1,4 +1,4 @@
-//! Opening, saving and leaving, and the questions that they ask.
+//! Modal dialogs, and the opening, saving and quitting that they lead to.
 
 mod import;
 mod parts;
@@ -11,72 +11,76 @@ use std::task::Poll;
 use bunraku_io::{Format, Warning};
 use eframe::egui::{Context, Id, Modal, ScrollArea, Ui};
 use import::Import;
-use parts::{Line, buttons, buttons_or_enter};
+use parts::{TextField, buttons, buttons_or_enter};
 use path::PathDialog;
-pub(crate) use path::{Leaving, Purpose};
+pub(crate) use path::{PendingAction, Purpose};
 
 use crate::Editor;
-use crate::recovery::Copy;
+use crate::recovery::Autosave;
 use crate::session::Session;
 
 #[derive(Debug)]
 pub(crate) enum Dialog {
     Path(PathDialog),
     Import(Box<Import>),
-    Recover(Option<Copy>),
-    Rename(Line),
-    Unsaved(Leaving),
-    Message { title: &'static str, lines: Vec<String>, then: Option<Leaving> },
+    Recover(Option<Autosave>),
+    Rename(TextField),
+    Unsaved(PendingAction),
+    Message { title: &'static str, lines: Vec<String>, then: Option<PendingAction> },
 }
 
 impl Dialog {
     pub(crate) fn path(purpose: Purpose, session: &Session) -> Self {
-        let near = session.path().unwrap_or(Path::new("puppet"));
-        let near = std::path::absolute(near).unwrap_or(near.to_owned());
+        let current_path = session.path().unwrap_or(Path::new("puppet"));
+        let current_path = std::path::absolute(current_path).unwrap_or(current_path.to_owned());
         let extension = match purpose {
             Purpose::Open | Purpose::Import | Purpose::Graph => {
-                let folder = near.parent().unwrap_or(&near).display().to_string();
-                return Self::asking(
+                let folder = current_path.parent().unwrap_or(&current_path).display().to_string();
+                return Self::path_prompt(
                     purpose,
                     format!("{}{MAIN_SEPARATOR}", folder.trim_end_matches(MAIN_SEPARATOR)),
                     None,
                 );
             }
-            Purpose::Save(_) if holds_everything(&near) => {
-                return Self::asking(purpose, near.display().to_string(), None);
+            Purpose::Save(_) if is_gltf(&current_path) => {
+                return Self::path_prompt(purpose, current_path.display().to_string(), None);
             }
             Purpose::Save(_) => Format::Glb,
             Purpose::Export(format, _) => format,
         };
-        Self::asking(purpose, near.with_extension(extension.extension()).display().to_string(), None)
+        Self::path_prompt(purpose, current_path.with_extension(extension.extension()).display().to_string(), None)
     }
 
     pub(crate) fn failed_open(path: &Path, error: &bunraku_io::Error) -> Self {
-        Self::asking(Purpose::Open, path.display().to_string(), Some(error.to_string()))
+        Self::path_prompt(Purpose::Open, path.display().to_string(), Some(error.to_string()))
     }
 
     pub(crate) fn rename(name: String) -> Self {
-        Self::Rename(Line { text: name, fresh: true })
+        Self::Rename(TextField { text: name, wants_focus: true })
     }
 
     pub(crate) fn warnings(title: &'static str, warnings: &[Warning]) -> Self {
         Self::Message { title, lines: warnings.iter().map(Warning::to_string).collect(), then: None }
     }
 
-    fn asking(purpose: Purpose, text: String, problem: Option<String>) -> Self {
-        Self::Path(PathDialog { purpose, line: Line { text, fresh: true }, problem, picker: None })
+    fn path_prompt(purpose: Purpose, text: String, problem: Option<String>) -> Self {
+        Self::Path(PathDialog { purpose, field: TextField { text, wants_focus: true }, problem, picker: None })
     }
 }
 
 impl Editor {
     /// Quits or opens, after asking about unsaved work.
-    pub(crate) fn leave(&mut self, leaving: Leaving) {
-        if self.session.is_modified() { self.dialog = Some(Dialog::Unsaved(leaving)) } else { self.go(Some(leaving)) }
+    pub(crate) fn confirm_unsaved(&mut self, action: PendingAction) {
+        if self.session.is_modified() {
+            self.dialog = Some(Dialog::Unsaved(action))
+        } else {
+            self.perform(Some(action))
+        }
     }
 
     /// Saves over the open file if that is glTF, and otherwise asks where.
-    pub(crate) fn save(&mut self, then: Option<Leaving>) {
-        match self.session.path().filter(|path| holds_everything(path)) {
+    pub(crate) fn save(&mut self, then: Option<PendingAction>) {
+        match self.session.path().filter(|path| is_gltf(path)) {
             Some(path) => self.use_path(Purpose::Save(then), path.to_owned()),
             None => self.dialog = Some(Dialog::path(Purpose::Save(then), &self.session)),
         }
@@ -118,55 +122,62 @@ impl Editor {
                     _ => {}
                 }
             }
-            Dialog::Rename(line) => {
+            Dialog::Rename(field) => {
                 ui.heading("Rename the motion");
-                let entered = line.show(ui, "Name");
-                let mut others = self.session.model().motions().filter(|(id, _)| *id != self.session.current());
-                let is_taken = others.any(|(_, motion)| motion.name() == line.text.trim());
-                drop(others);
+                let entered = field.show(ui, "Name");
+                let current = self.session.current();
+                let is_taken = self
+                    .session
+                    .model()
+                    .motions()
+                    .any(|(id, motion)| id != current && motion.name() == field.text.trim());
                 if is_taken {
                     ui.colored_label(
                         ui.visuals().warn_fg_color,
                         "Another motion has that name, and a game would find only the first.",
                     );
-                    line.fresh |= entered;
+                    field.wants_focus |= entered;
                 }
                 let verb = if is_taken { "Rename anyway" } else { "Rename" };
                 match buttons(ui, &[verb, "Cancel"]).or((entered && !is_taken).then_some(verb)) {
-                    Some("Rename" | "Rename anyway") => drop(self.session.edit(|motion| {
-                        motion.set_name(line.text.trim());
-                        Ok(())
-                    })),
+                    Some("Rename" | "Rename anyway") => {
+                        self.session.edit(|motion| {
+                            motion.set_name(field.text.trim());
+                            Ok(())
+                        });
+                    }
                     answer => return answer.is_some(),
                 }
             }
-            Dialog::Unsaved(leaving) => {
+            Dialog::Unsaved(action) => {
                 ui.heading("Save your changes?");
                 ui.label(format!("{} has changes that are not saved.", self.session.file_name()));
                 match buttons_or_enter(ui, &["Save", "Discard", "Cancel"]) {
-                    Some("Save") => self.save(Some(leaving.clone())),
-                    Some("Discard") => self.go(Some(leaving.clone())),
+                    Some("Save") => self.save(Some(action.clone())),
+                    Some("Discard") => self.perform(Some(action.clone())),
                     answer => return answer.is_some(),
                 }
             }
             Dialog::Message { title, lines, then } => {
                 ui.heading(*title);
-                ScrollArea::vertical()
-                    .max_height(300.0)
-                    .show(ui, |ui| lines.iter().for_each(|line| drop(ui.label(line))));
+                ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+                    for line in lines.iter() {
+                        ui.label(line);
+                    }
+                });
                 if buttons_or_enter(ui, &["OK"]).is_none() {
                     return false;
                 }
-                self.go(then.take());
+                self.perform(then.take());
             }
         }
         true
     }
 
-    fn recover(&mut self, copy: Copy) {
+    fn recover(&mut self, copy: Autosave) {
         match Session::recover(&copy.path, copy.original.clone()) {
             Ok(session) => {
-                self.begin(session);
+                self.set_session(session);
                 self.recovery.adopt(copy);
             }
             Err(error) => {
@@ -176,24 +187,28 @@ impl Editor {
         }
     }
 
-    fn go(&mut self, leaving: Option<Leaving>) {
-        match leaving {
-            Some(Leaving::Quit) => self.closing = true,
+    /// Quits or opens without asking.
+    fn perform(&mut self, action: Option<PendingAction>) {
+        match action {
+            Some(PendingAction::Quit) => self.closing = true,
             // A failure puts up its own dialog.
-            Some(Leaving::Open(path)) => drop(self.open(&path)),
+            Some(PendingAction::Open(path)) => drop(self.open(&path)),
             None => {}
         }
     }
 
     fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
         let (written, then) = match &purpose {
-            Purpose::Open => return self.leave(Leaving::Open(path)),
+            Purpose::Open => return self.confirm_unsaved(PendingAction::Open(path)),
             Purpose::Import => match Import::open(&path, &self.session) {
-                Ok(import) => return self.dialog = Some(Dialog::Import(import.into())),
+                Ok(import) => {
+                    self.dialog = Some(Dialog::Import(import.into()));
+                    return;
+                }
                 Err(problem) => (Err(problem), None),
             },
             Purpose::Graph => (self.panel.open_graph(&path, self.session.model()).map(|()| Vec::new()), None),
-            Purpose::Save(_) if !holds_everything(&path) => (
+            Purpose::Save(_) if !is_gltf(&path) => (
                 Err("The name must end in .glb, .gltf, .vrm or .vrma. For other formats, use File > Export.".into()),
                 None,
             ),
@@ -201,16 +216,17 @@ impl Editor {
             Purpose::Export(_, rate) => (self.session.export(&path, *rate).map_err(|error| error.to_string()), None),
         };
         match written {
-            Ok(warnings) if warnings.is_empty() => self.go(then),
+            Ok(warnings) if warnings.is_empty() => self.perform(then),
             Ok(warnings) => {
                 let lines = warnings.iter().map(Warning::to_string).collect();
                 self.dialog = Some(Dialog::Message { title: "Written, with warnings", lines, then });
             }
-            Err(problem) => self.dialog = Some(Dialog::asking(purpose, path.display().to_string(), Some(problem))),
+            Err(problem) => self.dialog = Some(Dialog::path_prompt(purpose, path.display().to_string(), Some(problem))),
         }
     }
 }
 
-fn holds_everything(path: &Path) -> bool {
+/// Only glTF keeps all that the editor can change, so other formats are exported and not saved.
+fn is_gltf(path: &Path) -> bool {
     matches!(Format::from_path(path), Some(Format::Glb | Format::Gltf))
 }

@@ -7,14 +7,14 @@ use std::time::Duration;
 use bunraku_io::Format;
 use eframe::egui::{DragValue, Ui};
 
-use super::parts::{Line, buttons};
+use super::parts::{TextField, buttons};
 use super::picker::Picker;
 
 const MODELS: [&str; 7] = ["glb", "gltf", "vrm", "vrma", "bvh", "x", "fbx"];
 
-/// What would lose unsaved work.
+/// An action that would lose unsaved work, and so waits for the user to confirm it.
 #[derive(Clone, Debug)]
-pub(crate) enum Leaving {
+pub(crate) enum PendingAction {
     Quit,
     Open(PathBuf),
 }
@@ -26,7 +26,7 @@ pub(crate) enum Purpose {
     Import,
     Graph,
     /// With what to do once the work is safe.
-    Save(Option<Leaving>),
+    Save(Option<PendingAction>),
     /// With the frame rate, unless that is to suit the keys.
     Export(Format, Option<f64>),
 }
@@ -34,7 +34,7 @@ pub(crate) enum Purpose {
 #[derive(Debug)]
 pub(crate) struct PathDialog {
     pub(super) purpose: Purpose,
-    pub(super) line: Line,
+    pub(super) field: TextField,
     pub(super) problem: Option<String>,
     pub(super) picker: Option<Picker>,
 }
@@ -52,8 +52,8 @@ impl PathDialog {
         let writing = matches!(self.purpose, Purpose::Save(_) | Purpose::Export(..));
         ui.heading(title);
         ui.weak(format!("Type the file's path (.{}), or browse for it.", extensions.join(", .")));
-        let entered = self.line.show(ui, "Path");
-        let mut path = typed_path(&self.line.text);
+        let entered = self.field.show(ui, "Path");
+        let mut path = typed_path(&self.field.text);
         let named = !path.is_dir() && path.file_name().is_some();
         if writing && named && path.extension().is_none() {
             path.set_extension(extensions[0]);
@@ -74,14 +74,17 @@ impl PathDialog {
             Some("Browse…") => self.picker = Some(Picker::start(&path, &extensions, writing)),
             Some("Cancel") => return Poll::Ready(None),
             Some(_) if named => return Poll::Ready(Some(path)),
-            Some(_) => (self.problem, self.line.fresh) = (Some("The path must end in a file's name.".into()), true),
+            Some(_) => {
+                self.problem = Some("The path must end in a file's name.".into());
+                self.field.wants_focus = true;
+            }
             None => {}
         }
         match self.picker.as_mut().map(Picker::poll) {
             Some(Poll::Ready(Some(path))) => return Poll::Ready(Some(path)),
             Some(Poll::Ready(None)) => {
                 self.problem = Some("No file was chosen. If no file dialog appeared, type the path.".into());
-                (self.picker, self.line.fresh) = (None, true);
+                (self.picker, self.field.wants_focus) = (None, true);
                 ui.ctx().request_repaint();
             }
             Some(Poll::Pending) => ui.ctx().request_repaint_after(Duration::from_millis(100)),

@@ -10,12 +10,12 @@ use rfd::{AsyncFileDialog, FileHandle};
 pub(crate) struct Picker(Pin<Box<dyn Future<Output = Option<FileHandle>>>>);
 
 impl Picker {
-    /// Asks for a file to open or, with `writing`, for one to write. It starts at `near`.
-    pub(crate) fn start(near: &Path, extensions: &[&str], writing: bool) -> Self {
-        let folder = if near.is_dir() { near } else { near.parent().unwrap_or(near) };
+    /// Asks for a file to open or, with `writing`, for one to write. It starts at `start`.
+    pub(crate) fn start(start: &Path, extensions: &[&str], writing: bool) -> Self {
+        let folder = if start.is_dir() { start } else { start.parent().unwrap_or(start) };
         let dialog = AsyncFileDialog::new().add_filter(extensions.join(", "), extensions).set_directory(folder);
         if writing {
-            Self(Box::pin(dialog.set_file_name(near.file_name().unwrap_or_default().to_string_lossy()).save_file()))
+            Self(Box::pin(dialog.set_file_name(start.file_name().unwrap_or_default().to_string_lossy()).save_file()))
         } else {
             Self(Box::pin(dialog.pick_file()))
         }

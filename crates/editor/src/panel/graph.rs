@@ -19,8 +19,8 @@ pub(super) struct GraphPanel {
     character: GraphAnimator,
     /// Each motion with its clip, so that only those that change are baked again.
     clips: Vec<(Motion, Clip)>,
-    /// Of the file and of the model, when they were last read.
-    stamps: (Option<(SystemTime, u64)>, u64),
+    /// What the graph was last built from.
+    version: SourceVersion,
     /// The numbers as they were set, which a damped parameter only approaches.
     numbers: Vec<(String, f32)>,
     /// Why the file as it is now is not the one that runs.
@@ -28,16 +28,32 @@ pub(super) struct GraphPanel {
     events: Vec<String>,
 }
 
+/// Changes when the graph has to be built again.
+#[derive(Debug, PartialEq)]
+struct SourceVersion {
+    /// The file's modification time and length.
+    file: Option<(SystemTime, u64)>,
+    model_revision: u64,
+}
+
+impl SourceVersion {
+    fn read(path: &Path, model: &Model) -> Self {
+        let file = path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok();
+        Self { file, model_revision: model.revision() }
+    }
+}
+
 impl GraphPanel {
     pub(super) fn open(path: &Path, model: &Model) -> Result<Self, String> {
-        let (stamps, mut clips) = (stamps(path, model), Vec::new());
+        let version = SourceVersion::read(path, model);
+        let mut clips = Vec::new();
         let symmetry = Symmetry::from_model(model, &Default::default()).map_err(|error| error.to_string())?;
         let character = GraphAnimator::new(&build(path, model, &symmetry, &mut clips)?);
         Ok(Self {
             path: path.to_owned(),
             character,
             clips,
-            stamps,
+            version,
             numbers: Vec::new(),
             problem: None,
             events: Vec::new(),
@@ -49,7 +65,9 @@ impl GraphPanel {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, session: &Session) {
-        if std::mem::replace(&mut self.stamps, stamps(&self.path, session.model())) != self.stamps {
+        let version = SourceVersion::read(&self.path, session.model());
+        if version != self.version {
+            self.version = version;
             self.problem = self.reload(session).err();
         }
         let seconds = ui.input(|input| input.stable_dt) * session.speed;
@@ -131,17 +149,13 @@ impl GraphPanel {
         let old = std::mem::replace(&mut self.character, GraphAnimator::new(graph));
         self.numbers.retain(|(name, value)| self.character.set_number(name, *value).is_ok());
         for (name, parameter) in old.graph().parameters() {
-            if let (Parameter::Flag(first), Ok(value)) = (parameter, old.parameter(name))
-                && first != (value != 0.0)
+            if let (Parameter::Flag(default), Ok(value)) = (parameter, old.parameter(name))
+                && default != (value != 0.0)
             {
-                _ = self.character.set_flag(name, !first);
+                _ = self.character.set_flag(name, !default);
             }
         }
     }
-}
-
-fn stamps(path: &Path, model: &Model) -> (Option<(SystemTime, u64)>, u64) {
-    (path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok(), model.revision())
 }
 
 /// A motion that cannot be baked is left out, and is missed only if the graph names it.

@@ -6,7 +6,7 @@ use eframe::egui::{Button, CollapsingHeader, ComboBox, DragValue, Grid, Key, Lab
 
 use crate::fields::{bone_name, choose_bone, number};
 use crate::session::Session;
-use crate::{AXIS_COLORS, AXIS_NAMES, shown_name};
+use crate::{AXIS_COLORS, AXIS_NAMES, display_name};
 
 const INTERPOLATIONS: [(Interpolation, &str); 5] = [
     (Interpolation::Step, "Step"),
@@ -17,6 +17,8 @@ const INTERPOLATIONS: [(Interpolation, &str); 5] = [
 ];
 const LOOP_MODES: [(LoopMode, &str); 3] =
     [(LoopMode::Once, "Once"), (LoopMode::Loop, "Loop"), (LoopMode::PingPong, "Ping-pong")];
+
+const MAX_FALLOFF_SECONDS: f32 = 1000.0;
 
 /// Sets a bone's angles or translation at a time.
 type Setter = fn(&mut Motion, usize, f32, Vec3) -> Result<(), Error>;
@@ -38,7 +40,9 @@ impl Inspector {
         // What was half typed for one bone must not land on the next.
         ui.push_id((session.bone, session.current()), |ui| match session.bone {
             Some(bone) => self.show_bone(ui, session, bone),
-            None => drop(ui.label("The model has no bones.")),
+            None => {
+                ui.label("The model has no bones.");
+            }
         });
         ui.separator();
         ui.push_id(session.current(), |ui| show_settings(ui, session));
@@ -56,8 +60,9 @@ impl Inspector {
         ui.horizontal(|ui| {
             ui.label("Falloff in seconds")
                 .on_hover_text("A change of pose fades out over this long either side. Use it on a capture");
-            session.falloff =
-                number(ui, "Falloff", session.falloff, 0.005, 2).unwrap_or(session.falloff).clamp(0.0, 1e3);
+            session.falloff = number(ui, "Falloff", session.falloff, 0.005, 2)
+                .unwrap_or(session.falloff)
+                .clamp(0.0, MAX_FALLOFF_SECONDS);
         });
 
         let angles = session.motion().angles(bone, session.time()).unwrap_or_default();
@@ -67,16 +72,16 @@ impl Inspector {
             let label = ui.weak("in steps of");
             ui.add(DragValue::new(&mut self.step_degrees).range(0.1..=180.0).suffix("°")).labelled_by(label.id);
         });
-        let fields = Fields { name: "Angle", value: angles.degrees, step: self.step_degrees, decimals: 1 };
-        fields.show(ui, session, bone, Motion::set_angles);
+        let field = VectorField { name: "Angle", value: angles.degrees, step: self.step_degrees, decimals: 1 };
+        field.show(ui, session, bone, Motion::set_angles);
 
         ui.add_space(6.0);
         ui.strong("Translation").on_hover_text("In the parent's space");
         let step = translation_step(session, bone);
         let value = session.pose().local(bone).unwrap_or_default().translation;
-        let fields =
-            Fields { name: "Translation", value, step, decimals: (2.0 - step.log10()).clamp(1.0, 9.0) as usize };
-        fields.show(ui, session, bone, Motion::set_translation);
+        let field =
+            VectorField { name: "Translation", value, step, decimals: (2.0 - step.log10()).clamp(1.0, 9.0) as usize };
+        field.show(ui, session, bone, Motion::set_translation);
 
         ui.add_space(6.0);
         let time = session.time();
@@ -101,11 +106,11 @@ impl Inspector {
         ui.strong("Events");
         ui.horizontal(|ui| {
             let field = TextEdit::singleline(&mut self.event_name).hint_text("name").desired_width(150.0);
-            let left = ui.add(field).accessible_name("Event name").lost_focus();
+            let lost_focus = ui.add(field).accessible_name("Event name").lost_focus();
             let name = self.event_name.trim();
             let button =
                 ui.add_enabled(!name.is_empty(), Button::new("Add event")).on_hover_text("At the current time");
-            let entered = left && !name.is_empty() && ui.input(|input| input.key_pressed(Key::Enter));
+            let entered = lost_focus && !name.is_empty() && ui.input(|input| input.key_pressed(Key::Enter));
             if button.on_disabled_hover_text("Type a name first").clicked() || entered {
                 let event = Event::point(name, session.time());
                 session.edit(|motion| motion.add_event(event));
@@ -142,14 +147,14 @@ fn show_partner(ui: &mut Ui, session: &mut Session, bone: usize) {
 }
 
 /// A minus button, a number and a plus button for each of x, y and z.
-struct Fields {
+struct VectorField {
     name: &'static str,
     value: Vec3,
     step: f32,
     decimals: usize,
 }
 
-impl Fields {
+impl VectorField {
     fn show(self, ui: &mut Ui, session: &mut Session, bone: usize, set: Setter) {
         let (mut value, mut is_typed) = (self.value, false);
         for axis in 0..3 {
@@ -161,16 +166,20 @@ impl Fields {
                     .clicked()
             };
             ui.horizontal(|ui| {
-                value[axis] -= if button(ui, "-") { self.step } else { 0.0 };
+                if button(ui, "-") {
+                    value[axis] -= self.step;
+                }
                 if let Some(number) = number(ui, &name, value[axis], self.step / 10.0, self.decimals) {
                     (value[axis], is_typed) = (number, true);
                 }
-                value[axis] += if button(ui, "+") { self.step } else { 0.0 };
+                if button(ui, "+") {
+                    value[axis] += self.step;
+                }
             });
         }
         let time = session.time();
         if value != self.value {
-            session.pose_by(|motion| set(motion, bone, time, value));
+            session.edit_pose(|motion| set(motion, bone, time, value));
         } else if is_typed {
             session.edit(|motion| set(motion, bone, time, value));
         }
@@ -187,7 +196,7 @@ fn translation_step(session: &Session, bone: usize) -> f32 {
     if step.is_normal() { 10f32.powf(step.log10().round()) } else { 0.1 }
 }
 
-/// Interpolation belongs to whole chains: those with selected keys, or else the bone's.
+/// Interpolation belongs to whole tracks: those with selected keys, or else the bone's.
 fn show_interpolation(ui: &mut Ui, session: &mut Session, bone: usize) {
     let (tracks, whose): (Vec<Track>, _) = match session.selection.is_empty() {
         true => (vec![Track::Translation(bone), Track::Rotation(bone)], "of this bone"),
@@ -198,7 +207,10 @@ fn show_interpolation(ui: &mut Ui, session: &mut Session, bone: usize) {
     let mut kinds = if moving.is_empty() { &tracks } else { &moving }.iter().map(|&track| motion.interpolation(track));
     let first = kinds.next().flatten();
     let shared = kinds.all(|kind| kind == first).then(|| first.unwrap_or_default());
-    ui.horizontal(|ui| (ui.strong("Interpolation"), ui.add(Label::new(RichText::new(whose).weak()).truncate())));
+    ui.horizontal(|ui| {
+        ui.strong("Interpolation");
+        ui.add(Label::new(RichText::new(whose).weak()).truncate());
+    });
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (kind, name) in INTERPOLATIONS {
@@ -239,10 +251,10 @@ fn show_settings(ui: &mut Ui, session: &mut Session) {
 fn show_channels(ui: &mut Ui, session: &mut Session) {
     let (pose, time) = (session.pose(), session.time());
     for (index, (channel, &value)) in pose.skeleton().channels().iter().zip(pose.channels()).enumerate() {
-        let name = shown_name(&channel.name, "channel", index);
+        let name = display_name(&channel.name, "channel", index);
         ui.horizontal(|ui| {
             if let Some(value) = number(ui, &name, value, 0.01, 3) {
-                session.pose_by(|motion| motion.set_channel(index, time, value));
+                session.edit_pose(|motion| motion.set_channel(index, time, value));
             }
             ui.add(Label::new(name).truncate());
         });

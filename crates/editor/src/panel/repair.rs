@@ -1,11 +1,11 @@
-//! From a capture to a game's loop, at one click or step by step.
+//! The Repair tab: turns motion capture into a looping clip, at one click or step by step.
 
 use bunraku_anim::{Error, LoopOptions, Motion, Pose, Selection};
 use eframe::egui::{Button, DragValue, Grid, Ui};
 
 use crate::counted;
 use crate::fields::number;
-use crate::session::{Notice, Session};
+use crate::session::{Session, Status};
 
 #[derive(Debug)]
 pub(super) struct Repair {
@@ -71,7 +71,7 @@ impl Repair {
             self.options.seconds = shortest..=longest;
             if is_wanted && let Some(span) = session.report(session.motion().find_loop(shortest..=longest)) {
                 session.seek(*span.start());
-                session.say(format!("The best loop is from {:.3} to {:.3} s", span.start(), span.end()));
+                session.set_status(format!("The best loop is from {:.3} to {:.3} s", span.start(), span.end()));
                 session.span = Some(span);
             }
         });
@@ -85,10 +85,10 @@ impl Repair {
         let hint = "Trim to the span, or else to the best loop, and close the seam";
         if ui.button("Make a loop").on_hover_text(hint).clicked() {
             self.options.span = session.span.clone();
-            if let Some(span) = reshape(session, |motion| motion.make_loop(&self.options)) {
+            if let Some(span) = edit_and_deselect(session, |motion| motion.make_loop(&self.options)) {
                 let events = counted(session.motion().events().len(), "event");
                 session.seek(0.0);
-                session.say(format!(
+                session.set_status(format!(
                     "Made a loop of {:.3} to {:.3} s, with {events}. Space plays it.",
                     span.start(),
                     span.end()
@@ -98,9 +98,10 @@ impl Repair {
     }
 
     fn show_time_and_keys(&mut self, ui: &mut Ui, session: &mut Session) {
-        if ui.button("Scale time").clicked() && reshape(session, |motion| motion.scale_time(self.time_factor)).is_some()
+        if ui.button("Scale time").clicked()
+            && edit_and_deselect(session, |motion| motion.scale_time(self.time_factor)).is_some()
         {
-            session.say(format!("The motion now lasts {:.3} s", session.motion().length()));
+            session.set_status(format!("The motion now lasts {:.3} s", session.motion().length()));
         }
         ui.add(DragValue::new(&mut self.time_factor).range(0.01..=100.0).speed(0.01).prefix("× "))
             .accessible_name("Time factor");
@@ -108,8 +109,8 @@ impl Repair {
 
         if ui.button("Reduce keys").on_hover_text("Drop the keys that the motion can do without").clicked() {
             let tolerance = figure_size(session) * self.tolerance_percent / 100.0;
-            if let Some(count) = reshape(session, |motion| motion.reduce_keys(tolerance)) {
-                session.say(format!("Dropped {}", counted(count, "key")));
+            if let Some(count) = edit_and_deselect(session, |motion| motion.reduce_keys(tolerance)) {
+                session.set_status(format!("Dropped {}", counted(count, "key")));
             }
         }
         let field = DragValue::new(&mut self.tolerance_percent).range(0.001..=10.0).speed(0.005);
@@ -120,8 +121,10 @@ impl Repair {
 
 fn show_steps(ui: &mut Ui, session: &mut Session) {
     let trim = ui.add_enabled(session.span.is_some(), Button::new("Trim to the span"));
-    if let Some(span) = session.span.clone().filter(|_| trim.on_disabled_hover_text("Choose a span first").clicked()) {
-        reshape(session, |motion| motion.trim(span));
+    if trim.on_disabled_hover_text("Choose a span first").clicked()
+        && let Some(span) = session.span.clone()
+    {
+        edit_and_deselect(session, |motion| motion.trim(span));
     }
     type Step = fn(&mut Motion) -> Result<(), Error>;
     let steps: [(&str, Step, &str); 3] = [
@@ -130,30 +133,34 @@ fn show_steps(ui: &mut Ui, session: &mut Session) {
         ("Close the seam", Motion::close_seam, "The motion now ends as it begins"),
     ];
     for (name, step, done) in steps {
-        if ui.button(name).clicked() && reshape(session, step).is_some() {
-            session.say(done);
+        if ui.button(name).clicked() && edit_and_deselect(session, step).is_some() {
+            session.set_status(done);
         }
     }
     if ui.button("Mark footfalls").clicked() {
         match session.edit(Motion::mark_footfalls) {
             Some(0) => {
-                session.notice = Notice::Problem("No footfalls were found: that takes a humanoid that steps".into())
+                session.status = Status::Problem("No footfalls were found: that takes a humanoid that steps".into())
             }
-            Some(count) => session.say(format!("Marked {}", counted(count, "footfall"))),
+            Some(count) => session.set_status(format!("Marked {}", counted(count, "footfall"))),
             None => {}
         }
     }
 }
 
 /// Makes an edit after which the selection and the span mean nothing.
-fn reshape<R>(session: &mut Session, edit: impl FnOnce(&mut Motion) -> Result<R, Error>) -> Option<R> {
-    session.edit(edit).inspect(|_| (session.selection, session.span) = (Selection::default(), None))
+fn edit_and_deselect<R>(session: &mut Session, edit: impl FnOnce(&mut Motion) -> Result<R, Error>) -> Option<R> {
+    let result = session.edit(edit)?;
+    session.selection = Selection::default();
+    session.span = None;
+    Some(result)
 }
 
 fn figure_size(session: &Session) -> f32 {
     let rest = Pose::new(session.skeleton()).to_model_matrices();
     let joints = rest.iter().map(|matrix| matrix.w_axis.truncate());
-    let extent =
-        joints.clone().reduce(|a, b| a.max(b)).unwrap_or_default() - joints.reduce(|a, b| a.min(b)).unwrap_or_default();
-    Some(extent.max_element()).filter(|size| size.is_normal()).unwrap_or(1.0)
+    let max = joints.clone().reduce(|a, b| a.max(b)).unwrap_or_default();
+    let min = joints.reduce(|a, b| a.min(b)).unwrap_or_default();
+    let size = (max - min).max_element();
+    if size.is_normal() { size } else { 1.0 }
 }

@@ -14,9 +14,9 @@ use crate::counted;
 
 const NEW_MOTION_SECONDS: f32 = 1.0;
 
-/// The line at the bottom of the window.
+/// The message in the status bar.
 #[derive(Debug)]
-pub(crate) enum Notice {
+pub(crate) enum Status {
     Done(String),
     Problem(String),
 }
@@ -35,7 +35,7 @@ pub(crate) struct Session {
     grouping: bool,
     /// The motion as it was when the present drag began to change it.
     before_drag: Option<Motion>,
-    /// Holds the partners that were given by hand.
+    /// Holds the left/right pairs that the user has set.
     pairing: SymmetryOptions,
     /// Multiplies the motion's own speed.
     pub(crate) speed: f32,
@@ -53,7 +53,7 @@ pub(crate) struct Session {
     pub(crate) selection: Selection,
     /// With whether it is a symmetric copy.
     pub(crate) clipboard: Option<(Clipboard, bool)>,
-    pub(crate) notice: Notice,
+    pub(crate) status: Status,
 }
 
 impl Session {
@@ -71,7 +71,7 @@ impl Session {
     /// Opens a recovery copy as unsaved work on the file that it came from.
     pub(crate) fn recover(copy: &Path, original: Option<PathBuf>) -> Result<Self, bunraku_io::Error> {
         let mut session = Self { saved_revision: None, ..Self::new(bunraku_io::open(copy)?, original) };
-        session.say("The work was recovered, and is not saved yet");
+        session.set_status("The work was recovered, and is not saved yet");
         Ok(session)
     }
 
@@ -86,7 +86,7 @@ impl Session {
         let (bones, pairs) = (model.skeleton().bones().len(), symmetry.pairs().len());
         let contents = [(bones, "bone"), (pairs, "left/right pair"), (model.motions().len(), "motion")];
         Self {
-            notice: Notice::Done(contents.map(|(count, noun)| counted(count, noun)).join(", ")),
+            status: Status::Done(contents.map(|(count, noun)| counted(count, noun)).join(", ")),
             saved_revision: Some(model.revision()),
             bone: humanoid.bone(Part::Thigh(Side::Left)).or(first_pair).or((bones > 0).then_some(0)),
             humanoid,
@@ -172,7 +172,9 @@ impl Session {
         if let Some(playhead) = &mut self.playhead {
             let running = playhead.advance(f64::from(seconds * self.speed)).is_ok() && !playhead.is_finished();
             self.time = playhead.time();
-            self.playhead.take_if(|_| !running);
+            if !running {
+                self.playhead = None;
+            }
         }
     }
 
@@ -183,16 +185,17 @@ impl Session {
         self.report(result)
     }
 
+    /// Shows an error in the status bar, or else clears it.
     pub(crate) fn report<R>(&mut self, result: Result<R, Error>) -> Option<R> {
-        self.notice = match &result {
-            Ok(_) => Notice::Done(String::new()),
-            Err(error) => Notice::Problem(format!("Nothing was changed: {error}")),
+        self.status = match &result {
+            Ok(_) => Status::Done(String::new()),
+            Err(error) => Status::Problem(format!("Nothing was changed: {error}")),
         };
         result.ok()
     }
 
-    pub(crate) fn say(&mut self, text: impl Into<String>) {
-        self.notice = Notice::Done(text.into());
+    pub(crate) fn set_status(&mut self, text: impl Into<String>) {
+        self.status = Status::Done(text.into());
     }
 
     /// While this is on, edits join one step of undo.
@@ -208,7 +211,7 @@ impl Session {
     }
 
     /// Makes several edits one step of undo.
-    pub(crate) fn as_one_step(&mut self, edits: impl FnOnce(&mut Self)) {
+    pub(crate) fn as_one_undo_step(&mut self, edits: impl FnOnce(&mut Self)) {
         self.document.model_mut().begin_group();
         edits(self);
         self.document.model_mut().end_group();
@@ -234,29 +237,29 @@ impl Session {
         });
         if let Some(id) = self.report(added) {
             self.select_motion(id);
-            self.say(format!("Added the motion \"{unique}\""));
+            self.set_status(format!("Added the motion \"{unique}\""));
         }
     }
 
     /// Removes the current motion, unless it is the only one.
     pub(crate) fn delete_motion(&mut self) {
-        let (doomed, ids) = (self.current, self.model().motions().map(|(id, _)| id));
-        let neighbour = ids.clone().find(|&id| id > doomed).or(ids.rev().find(|&id| id < doomed));
+        let (deleted, ids) = (self.current, self.model().motions().map(|(id, _)| id));
+        let neighbour = ids.clone().find(|&id| id > deleted).or(ids.rev().find(|&id| id < deleted));
         let Some(neighbour) = neighbour else { return };
         self.select_motion(neighbour);
-        let removed = self.document.model_mut().remove_motion(doomed);
+        let removed = self.document.model_mut().remove_motion(deleted);
         if let Some(motion) = self.report(removed) {
-            self.say(format!("Deleted the motion \"{}\"", motion.name()));
+            self.set_status(format!("Deleted the motion \"{}\"", motion.name()));
         }
     }
 
     /// Undoes or redoes, and shows the motion that this changed.
-    pub(crate) fn travel(&mut self, step: fn(&mut Model) -> bool) {
+    pub(crate) fn step_history(&mut self, step: fn(&mut Model) -> bool) {
         let before: Vec<(MotionId, Motion)> = self.model().motions().map(|(id, motion)| (id, motion.clone())).collect();
         let skeleton = self.skeleton().clone();
         step(self.document.model_mut());
         if !skeleton.matches(self.skeleton()) {
-            self.study_rig();
+            self.analyze_rig();
         }
         let motions = self.model().motions();
         let is_old = |id: MotionId, motion: &Motion| before.iter().any(|(old, was)| *old == id && was == motion);
@@ -265,7 +268,7 @@ impl Session {
         self.current = shown.map_or(self.current, |(id, _)| id);
         (self.selection, self.span) = (Selection::default(), None);
         self.seek(self.time);
-        self.say("");
+        self.set_status("");
     }
 
     pub(crate) fn is_modified(&self) -> bool {
@@ -288,7 +291,7 @@ impl Session {
     pub(crate) fn save(&mut self, path: &Path) -> Result<Vec<Warning>, bunraku_io::Error> {
         let warnings = self.document.save(path)?;
         (self.path, self.saved_revision) = (Some(path.to_owned()), Some(self.model().revision()));
-        self.say(format!("Saved {}", path.display()));
+        self.set_status(format!("Saved {}", path.display()));
         Ok(warnings)
     }
 
@@ -298,7 +301,7 @@ impl Session {
         options.frames_per_second = rate;
         options.motion = (Format::from_path(path) == Some(Format::Bvh)).then_some(self.current);
         let warnings = self.document.save_with(path, &options)?;
-        self.say(format!("Exported {}", path.display()));
+        self.set_status(format!("Exported {}", path.display()));
         Ok(warnings)
     }
 }

@@ -8,11 +8,19 @@ use eframe::egui::{
 use crate::ACCENT;
 use crate::session::Session;
 
-const CURSOR: Color32 = Color32::from_rgb(96, 200, 255);
+const PLAYHEAD: Color32 = Color32::from_rgb(96, 200, 255);
 /// Room at either end, in points, to start a box outside the first and the last key.
 pub(super) const MARGIN: f32 = 18.0;
 /// The pointer is on a key that is this near, in points.
 const SNAP: f32 = 5.0;
+/// The least distance between the ruler's ticks, in points.
+const TICK_GAP: f32 = 70.0;
+/// A drag's step is at least this many points wide, and this many seconds long.
+const MIN_STEP_POINTS: f32 = 2.5;
+const MIN_STEP_SECONDS: f32 = 1e-3;
+/// Zooming in stops at this many seconds, or at this fraction of the motion, where `f32` times get too coarse.
+const MIN_VISIBLE_SECONDS: f32 = 0.02;
+const MIN_VISIBLE_FRACTION: f32 = 1e-4;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct TimeAxis {
@@ -27,20 +35,23 @@ pub(super) struct TimeAxis {
 
 impl TimeAxis {
     pub(super) fn x(&self, time: f32) -> f32 {
-        self.screen.min + (time - self.start) / self.seconds_a_point()
+        self.screen.min + (time - self.start) / self.seconds_per_point()
     }
 
     pub(super) fn time(&self, x: f32) -> f32 {
-        self.start + (x - self.screen.min) * self.seconds_a_point()
+        self.start + (x - self.screen.min) * self.seconds_per_point()
     }
 
-    pub(super) fn seconds_a_point(&self) -> f32 {
+    pub(super) fn seconds_per_point(&self) -> f32 {
         self.seconds / self.screen.span().max(1.0)
     }
 
     /// Returns the seconds that drags move by: a frame, or a round number that suits the zoom.
     pub(super) fn step(&self) -> f32 {
-        self.frame_rate.map_or(10f32.powf((2.5 * self.seconds_a_point()).log10().ceil()).max(1e-3), f32::recip)
+        match self.frame_rate {
+            Some(rate) => rate.recip(),
+            None => 10f32.powf((MIN_STEP_POINTS * self.seconds_per_point()).log10().ceil()).max(MIN_STEP_SECONDS),
+        }
     }
 
     pub(super) fn round(&self, time: f32) -> f32 {
@@ -51,14 +62,14 @@ impl TimeAxis {
 
     /// Returns the time of the key that a pointer at `time` is on, if any.
     pub(super) fn key_near(&self, motion: &Motion, tracks: impl Iterator<Item = Track>, time: f32) -> Option<f32> {
-        let reach = SNAP * self.seconds_a_point();
+        let reach = SNAP * self.seconds_per_point();
         let keys = tracks.flat_map(|track| motion.key_times(track, time - reach..=time + reach));
         keys.min_by(|a, b| (a - time).abs().total_cmp(&(b - time).abs()))
     }
 
     /// Keeps the time `fixed` where it is on the screen.
     pub(super) fn zoom(&mut self, factor: f32, fixed: f32, length: f32) {
-        let finest = 0.02f32.max(length * 1e-4).min(length);
+        let finest = MIN_VISIBLE_SECONDS.max(length * MIN_VISIBLE_FRACTION).min(length);
         let seconds = (self.seconds / factor).clamp(finest, length);
         self.start = fixed - (fixed - self.start) * (seconds / self.seconds);
         self.seconds = seconds;
@@ -66,7 +77,7 @@ impl TimeAxis {
 
     /// Returns the round times in view that lie at least `gap` points apart, and the decimals that they need.
     pub(super) fn ticks(&self, gap: f32) -> (impl Iterator<Item = f32> + use<>, usize) {
-        let least = gap * self.seconds_a_point();
+        let least = gap * self.seconds_per_point();
         let power = 10f32.powf(least.log10().floor());
         let step = [1.0, 2.0, 5.0]
             .map(|factor| factor * power)
@@ -80,7 +91,7 @@ impl TimeAxis {
     /// Shades what lies outside the motion, and draws lines at the round times.
     pub(super) fn paint_grid(&self, painter: &Painter, length: f32) {
         let rect = painter.clip_rect();
-        for time in self.ticks(70.0).0 {
+        for time in self.ticks(TICK_GAP).0 {
             painter.vline(self.x(time), rect.y_range(), Stroke::new(1.0, Color32::from_white_alpha(10)));
         }
         for outside in [rect.with_max_x(self.x(0.0)), rect.with_min_x(self.x(length))] {
@@ -88,8 +99,8 @@ impl TimeAxis {
         }
     }
 
-    pub(super) fn paint_cursor(&self, painter: &Painter, time: f32) {
-        painter.vline(self.x(time), painter.clip_rect().y_range(), Stroke::new(1.5, CURSOR));
+    pub(super) fn paint_playhead(&self, painter: &Painter, time: f32) {
+        painter.vline(self.x(time), painter.clip_rect().y_range(), Stroke::new(1.5, PLAYHEAD));
     }
 
     /// The time slider: a ruler, with the chosen span and the falloff marked on it.
@@ -112,8 +123,8 @@ impl TimeAxis {
             );
         }
         let fade = self.x(session.time() - session.falloff)..=self.x(session.time() + session.falloff);
-        painter.rect_filled(Rect::from_x_y_ranges(fade, rect.y_range()), 0.0, CURSOR.gamma_multiply(0.2));
-        let (ticks, decimals) = self.ticks(70.0);
+        painter.rect_filled(Rect::from_x_y_ranges(fade, rect.y_range()), 0.0, PLAYHEAD.gamma_multiply(0.2));
+        let (ticks, decimals) = self.ticks(TICK_GAP);
         for time in ticks.filter(|&time| time >= 0.0 && self.screen.expand(4.0).contains(self.x(time))) {
             let (x, color) = (self.x(time), Color32::from_gray(170));
             painter.vline(x, rect.bottom() - 5.0..=rect.bottom(), Stroke::new(1.0, color));
@@ -128,7 +139,7 @@ impl TimeAxis {
         let tip = pos2(self.x(session.time()), rect.bottom());
         let handle =
             [(0.0, 0.0), (-6.0, -6.0), (-6.0, -13.0), (6.0, -13.0), (6.0, -6.0)].map(|(x, y)| tip + vec2(x, y));
-        painter.add(Shape::convex_polygon(handle.to_vec(), CURSOR, Stroke::NONE));
+        painter.add(Shape::convex_polygon(handle.to_vec(), PLAYHEAD, Stroke::NONE));
     }
 }
 
@@ -148,8 +159,8 @@ pub(super) fn scroll_bar(ui: &Ui, name: &str, rect: Rect, offset: &mut f32, visi
         thumb
     };
     let response = ui.interact(rect, ui.scope_id().with(name), Sense::DRAG).accessible_name(name);
-    let aside = |pointer: &Pos2| response.drag_started() && !thumb(*offset).expand(2.0).contains(*pointer);
-    let jump = response.interact_pointer_pos().filter(aside).map(|pointer| pointer - thumb(*offset).center());
+    let is_off_thumb = |pointer: &Pos2| response.drag_started() && !thumb(*offset).expand(2.0).contains(*pointer);
+    let jump = response.interact_pointer_pos().filter(is_off_thumb).map(|pointer| pointer - thumb(*offset).center());
     *offset = (*offset + jump.unwrap_or(response.drag_delta())[along] / travel * hidden).clamp(0.0, hidden);
     ui.painter().rect_filled(thumb(*offset), 4.0, Color32::from_gray(if response.hovered() { 140 } else { 90 }));
 }

@@ -1,4 +1,4 @@
-//! The curves of one track, whose keys and tangents can be dragged.
+//! The curve editor: the curves of one track, whose keys and tangents can be dragged.
 
 use bunraku_anim::glam::Vec3;
 use bunraku_anim::{Error, KEY_TIME_TOLERANCE, Motion, Track};
@@ -12,11 +12,11 @@ use crate::{AXIS_COLORS, AXIS_NAMES};
 
 /// The pointer is on a key or a handle that is this near, in points. A key stays at its time until it is dragged twice
 /// as far sideways.
-const REACH: f32 = 7.0;
+const PICK_RADIUS: f32 = 7.0;
 
-/// A key on one curve, or with a side (0 before it, 1 after), that handle of it.
+/// A key on one curve or, with a side (0 for in, 1 for out), that tangent's handle.
 #[derive(Clone, Copy, Debug)]
-struct Grip {
+struct ControlPoint {
     time: f32,
     curve: usize,
     side: Option<usize>,
@@ -24,7 +24,7 @@ struct Grip {
 
 #[derive(Debug)]
 struct Drag {
-    grip: Grip,
+    control: ControlPoint,
     start: Pos2,
     value: Vec3,
     /// As it was, so that the scale holds still under the pointer.
@@ -34,12 +34,12 @@ struct Drag {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Curves {
+pub(super) struct CurveEditor {
     plot: Option<Plot>,
     drag: Option<Drag>,
 }
 
-impl Curves {
+impl CurveEditor {
     /// Returns where a key was last drawn, or with a side, that handle of it.
     pub(super) fn position(&self, motion: &Motion, time: f32, curve: usize, side: Option<usize>) -> Option<Pos2> {
         let plot = self.plot.as_ref()?;
@@ -55,72 +55,82 @@ impl Curves {
         let response =
             ui.interact(rect, ui.scope_id().with("curves"), Sense::CLICK | Sense::DRAG).accessible_name("Curve editor");
         let Some(track) = session.curve_track() else { return };
-        self.plot.take_if(|plot| plot.track != track);
+        if self.plot.as_ref().is_some_and(|plot| plot.track != track) {
+            self.plot = None;
+        }
         self.interact(ui, &response, session);
 
         let mut plot = Plot::new(session.motion(), track, *axis, rect);
-        plot.range = self.drag.as_ref().map_or(plot.range, |drag| drag.plot.range);
+        if let Some(drag) = &self.drag {
+            plot.range = drag.plot.range;
+        }
         paint(ui, legend, &plot, session);
-        axis.paint_cursor(&painter, session.time());
+        axis.paint_playhead(&painter, session.time());
         self.plot = Some(plot);
     }
 
     fn interact(&mut self, ui: &Ui, response: &Response, session: &mut Session) {
         let Some(plot) = &self.plot else { return };
-        if response.hover_pos().is_some_and(|pointer| grip_at(plot, pointer, session).is_some()) {
+        if response.hover_pos().is_some_and(|pointer| control_at(plot, pointer, session).is_some()) {
             ui.ctx().set_cursor_icon(CursorIcon::Grab);
         }
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            let time =
-                grip_at(plot, pointer, session).map_or(plot.axis.round(plot.axis.time(pointer.x)), |grip| grip.time);
+        if response.clicked()
+            && let Some(pointer) = response.interact_pointer_pos()
+        {
+            let time = control_at(plot, pointer, session)
+                .map_or(plot.axis.round(plot.axis.time(pointer.x)), |control| control.time);
             session.seek(time);
             session.selection = session.motion().select_tracks([plot.track], time..=time);
             ui.ctx().request_repaint();
         }
-        let origin =
-            ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started_by(PointerButton::Primary));
-        if let Some((start, grip)) = origin.and_then(|start| Some((start, grip_at(plot, start, session)?))) {
+        if response.drag_started_by(PointerButton::Primary)
+            && let Some(start) = ui.input(|input| input.pointer.press_origin())
+            && let Some(control) = control_at(plot, start, session)
+        {
+            // Keeps the key far enough from its neighbours not to merge with them.
             let (motion, gap) = (session.motion(), 4.0 * KEY_TIME_TOLERANCE);
-            let earliest = motion.previous_key([plot.track], grip.time).map_or(0.0, |time| time + gap);
-            let latest = motion.next_key([plot.track], grip.time).map_or(motion.length(), |time| time - gap);
+            let earliest = motion.previous_key([plot.track], control.time).map_or(0.0, |time| time + gap);
+            let latest = motion.next_key([plot.track], control.time).map_or(motion.length(), |time| time - gap);
             let (value, limits) =
-                (value(motion, plot.track, grip.time), [earliest.min(grip.time), latest.max(grip.time)]);
-            self.drag = Some(Drag { grip, start, value, plot: plot.clone(), limits });
+                (value(motion, plot.track, control.time), [earliest.min(control.time), latest.max(control.time)]);
+            self.drag = Some(Drag { control, start, value, plot: plot.clone(), limits });
         }
         if self.drag.is_some() && ui.input(|input| input.key_pressed(Key::Escape)) {
             session.cancel_drag();
             self.drag = None;
         }
-        self.drag.take_if(|_| !response.dragged());
+        if !response.dragged() {
+            self.drag = None;
+        }
         if let (Some(drag), Some(pointer)) = (&self.drag, response.interact_pointer_pos()) {
-            drag.go_to(pointer, ui.input(|input| input.modifiers.shift), session);
+            drag.move_to(pointer, ui.input(|input| input.modifiers.shift), session);
         }
     }
 }
 
 impl Drag {
-    /// With `alone`, a handle leaves the one across the key as it is.
-    fn go_to(&self, pointer: Pos2, alone: bool, session: &mut Session) {
-        let (Grip { time, curve, side }, Plot { track, axis, .. }) = (self.grip, &self.plot);
+    /// With `break_tangents`, only the dragged tangent moves, and not the opposite one.
+    fn move_to(&self, pointer: Pos2, break_tangents: bool, session: &mut Session) {
+        let (ControlPoint { time, curve, side }, Plot { track, axis, .. }) = (self.control, &self.plot);
         if let Some(side) = side {
-            let way = pointer - pos2(axis.x(time), self.plot.y(self.value[curve]));
-            let run = if side == 0 { way.x.min(-1.0) } else { way.x.max(1.0) };
-            let slope = self.plot.rise(way.y) / (run * axis.seconds_a_point());
-            let slopes = [0, 1].map(|other| (other == side || !alone).then_some(slope));
-            return session.drag_by(|motion| motion.set_tangents(*track, time, curve, slopes));
+            let delta = pointer - pos2(axis.x(time), self.plot.y(self.value[curve]));
+            let run = if side == 0 { delta.x.min(-1.0) } else { delta.x.max(1.0) };
+            let slope = self.plot.value_delta(delta.y) / (run * axis.seconds_per_point());
+            let slopes = [0, 1].map(|other| (other == side || !break_tangents).then_some(slope));
+            return session.edit_drag(|motion| motion.set_tangents(*track, time, curve, slopes));
         }
         let (moved, mut value) = (pointer - self.start, self.value);
-        value[curve] += self.plot.rise(moved.y);
-        let is_shifted = moved.x.abs() > 2.0 * REACH && session.falloff == 0.0;
-        let shifted = axis.round(time + moved.x * axis.seconds_a_point()).clamp(self.limits[0], self.limits[1]);
-        let landing = if is_shifted { shifted } else { time };
-        session.drag_at(time, |motion| {
+        value[curve] += self.plot.value_delta(moved.y);
+        let is_shifted = moved.x.abs() > 2.0 * PICK_RADIUS && session.falloff == 0.0;
+        let shifted = axis.round(time + moved.x * axis.seconds_per_point()).clamp(self.limits[0], self.limits[1]);
+        let new_time = if is_shifted { shifted } else { time };
+        session.edit_drag_at(time, |motion| {
             set_value(motion, *track, time, value)?;
-            motion.move_keys_and_events(&motion.select_tracks([*track], time..=time), landing - time).map(drop)
+            motion.move_keys_and_events(&motion.select_tracks([*track], time..=time), new_time - time).map(drop)
         });
-        let landing = session.motion().key_times(*track, landing..=landing).next().unwrap_or(landing);
-        session.seek(landing);
-        session.selection = session.motion().select_tracks([*track], landing..=landing);
+        let new_time = session.motion().key_times(*track, new_time..=new_time).next().unwrap_or(new_time);
+        session.seek(new_time);
+        session.selection = session.motion().select_tracks([*track], new_time..=new_time);
     }
 }
 
@@ -135,17 +145,19 @@ fn set_value(motion: &mut Motion, track: Track, time: f32, value: Vec3) -> Resul
 }
 
 /// Only the key at the current time has handles.
-fn grip_at(plot: &Plot, pointer: Pos2, session: &Session) -> Option<Grip> {
-    let (motion, mut grips) = (session.motion(), Vec::new());
+fn control_at(plot: &Plot, pointer: Pos2, session: &Session) -> Option<ControlPoint> {
+    let (motion, mut controls) = (session.motion(), Vec::new());
     for curve in plot.curves() {
-        let near = plot.keys.iter().filter(|&&time| (plot.axis.x(time) - pointer.x).abs() < REACH);
-        grips.extend(near.map(|&time| (plot.point(motion, time, curve), Grip { time, curve, side: None })));
+        let near = plot.keys.iter().filter(|&&time| (plot.axis.x(time) - pointer.x).abs() < PICK_RADIUS);
+        controls.extend(near.map(|&time| (plot.point(motion, time, curve), ControlPoint { time, curve, side: None })));
         for (side, handle) in plot.handles(motion, session.time(), curve).into_iter().enumerate() {
-            grips.extend(handle.map(|handle| (handle, Grip { time: session.time(), curve, side: Some(side) })));
+            if let Some(handle) = handle {
+                controls.push((handle, ControlPoint { time: session.time(), curve, side: Some(side) }));
+            }
         }
     }
-    let nearest = grips.into_iter().min_by(|a, b| a.0.distance(pointer).total_cmp(&b.0.distance(pointer)));
-    nearest.filter(|(point, _)| point.distance(pointer) < REACH).map(|(_, grip)| grip)
+    let nearest = controls.into_iter().min_by(|a, b| a.0.distance(pointer).total_cmp(&b.0.distance(pointer)));
+    nearest.filter(|(point, _)| point.distance(pointer) < PICK_RADIUS).map(|(_, control)| control)
 }
 
 fn show_kinds(ui: &mut Ui, legend: Rect, session: &mut Session) {

@@ -1,4 +1,4 @@
-//! The events along the foot of the ruler, where they can be dragged.
+//! The events along the bottom of the ruler, where they can be dragged.
 
 use bunraku_anim::{Event, Track};
 use eframe::egui::{Align2, Color32, CursorIcon, FontId, Rect, Role, Sense, Ui, WidgetInfo, pos2};
@@ -13,7 +13,9 @@ const HEIGHT: f32 = 11.0;
 
 /// Dragging the start of a span moves all of it, and dragging its end moves only that. It is moved on release.
 pub(super) fn show(ui: &Ui, ruler: Rect, axis: &TimeAxis, session: &mut Session) {
-    let (painter, mut free, mut dropped) = (ui.painter_at(ruler), f32::NEG_INFINITY, None);
+    let painter = ui.painter_at(ruler);
+    let mut last_label_end = f32::NEG_INFINITY;
+    let mut dropped = None;
     let marker = |time: f32| {
         Rect::from_x_y_ranges(
             axis.x(time) - HALF_WIDTH..=axis.x(time) + HALF_WIDTH,
@@ -37,16 +39,19 @@ pub(super) fn show(ui: &Ui, ruler: Rect, axis: &TimeAxis, session: &mut Session)
                     true => (event.time, Some(time.max(event.time))),
                     false => (time, event.end.map(|end| time + (end - event.time))),
                 };
-                dropped = response.drag_stopped().then(|| (index, shown.clone())).or(dropped);
+                if response.drag_stopped() {
+                    dropped = Some((index, shown.clone()));
+                }
             }
         }
         let (start, end) = (marker(shown.time), marker(shown.end.unwrap_or(shown.time)));
         for rect in [start, end, start.union(end).with_min_y(ruler.bottom() - 3.0)] {
             painter.rect_filled(rect, 1.0, COLOR);
         }
-        if start.left() >= free && start.intersects(ruler) {
+        if start.left() >= last_label_end && start.intersects(ruler) {
             let corner = pos2(start.right() + 5.0, ruler.bottom() - 2.0);
-            free = painter.text(corner, Align2::LEFT_BOTTOM, &event.name, FontId::proportional(10.0), COLOR).right();
+            last_label_end =
+                painter.text(corner, Align2::LEFT_BOTTOM, &event.name, FontId::proportional(10.0), COLOR).right();
         }
     }
     if let Some((index, event)) = dropped {

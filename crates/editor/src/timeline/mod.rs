@@ -1,4 +1,4 @@
-//! The motion window.
+//! The motion window: a time ruler over a dope sheet and a curve editor.
 
 mod axis;
 mod curves;
@@ -9,9 +9,9 @@ mod sheet;
 
 use axis::{MARGIN, TimeAxis, scroll_bar};
 use bunraku_anim::{Motion, MotionId, Skeleton, Track};
-use curves::Curves;
+use curves::CurveEditor;
 use eframe::egui::{ComboBox, Pos2, Rangef, Rect, Ui, UiBuilder, pos2};
-use sheet::Sheet;
+use sheet::DopeSheet;
 
 use crate::command::Command::{self, *};
 use crate::session::Session;
@@ -22,20 +22,22 @@ const BAR_WIDTH: f32 = 10.0;
 const CURVES_SHARE: f32 = 0.36;
 const FRAME_RATES: [f32; 6] = [24.0, 25.0, 30.0, 50.0, 60.0, 120.0];
 /// A motion of no length still gets this much of the ruler.
-const LEAST_SECONDS: f32 = 0.1;
+const MIN_SECONDS: f32 = 0.1;
+/// A zoom factor so small that it is always clamped to the whole motion.
+const ZOOM_TO_FIT: f32 = 1e-9;
 
 #[derive(Debug)]
 pub(crate) struct Timeline {
     pub(crate) visible: bool,
     pub(crate) is_floating: bool,
     pub(crate) curves_visible: bool,
-    sheet: Sheet,
-    curves: Curves,
+    sheet: DopeSheet,
+    curves: CurveEditor,
     axis: TimeAxis,
     /// The motion in view and how many seconds there are to see of it, or `None` to see all of it next.
     shown: Option<(MotionId, f32)>,
     /// The current time, once it has been scrolled to.
-    revealed: f32,
+    scrolled_to: f32,
 }
 
 impl Timeline {
@@ -45,16 +47,16 @@ impl Timeline {
             visible: true,
             is_floating: false,
             curves_visible: true,
-            curves: Curves::default(),
-            sheet: Sheet::new(skeleton),
+            curves: CurveEditor::default(),
+            sheet: DopeSheet::new(skeleton),
             axis,
             shown: None,
-            revealed: 0.0,
+            scrolled_to: 0.0,
         }
     }
 
     pub(crate) fn set_skeleton(&mut self, skeleton: &Skeleton) {
-        (self.sheet, self.curves) = (Sheet::new(skeleton), Curves::default());
+        (self.sheet, self.curves) = (DopeSheet::new(skeleton), CurveEditor::default());
     }
 
     pub(crate) fn fit(&mut self) {
@@ -141,13 +143,15 @@ impl Timeline {
     fn follow(&mut self, session: &Session) -> f32 {
         let motion = session.motion();
         let last_key = motion.previous_key(Track::all(motion.skeleton()), f32::INFINITY).unwrap_or(0.0);
-        let total = motion.length().max(last_key).max(LEAST_SECONDS);
+        let total = motion.length().max(last_key).max(MIN_SECONDS);
         let zoomed = self.shown.is_some_and(|(id, old)| id == session.current() && self.axis.seconds < old);
         self.axis.seconds = if zoomed { self.axis.seconds.min(total) } else { total };
         self.shown = Some((session.current(), total));
 
         let (time, view) = (session.time(), self.axis.start..=self.axis.start + self.axis.seconds);
-        if std::mem::replace(&mut self.revealed, time) != time && !view.contains(&time) {
+        let has_moved = self.scrolled_to != time;
+        self.scrolled_to = time;
+        if has_moved && !view.contains(&time) {
             self.axis.start = if time < *view.start() { time } else { time - self.axis.seconds };
         }
         total
@@ -156,7 +160,8 @@ impl Timeline {
     fn show_zoom(&mut self, ui: &mut Ui, rect: Rect, time: f32, total: f32) {
         ui.new_child(UiBuilder::new().max_rect(rect)).horizontal_centered(|ui| {
             ui.weak("Zoom");
-            for (text, name, factor) in [(" - ", "Zoom out", 0.5), (" + ", "Zoom in", 2.0), ("Fit", "Fit", 1e-9)] {
+            for (text, name, factor) in [(" - ", "Zoom out", 0.5), (" + ", "Zoom in", 2.0), ("Fit", "Fit", ZOOM_TO_FIT)]
+            {
                 if ui.button(text).accessible_name(name).on_hover_text("Or Ctrl+scroll").clicked() {
                     self.axis.zoom(factor, time, total);
                 }

@@ -10,10 +10,12 @@ use super::axis::TimeAxis;
 const STRIDE: usize = 2;
 const KEY_GAP: usize = 6;
 /// A flat curve still gets this much room: in degrees, and for other values.
-const LEAST_DEGREES: f32 = 10.0;
-const LEAST_VALUE: f32 = 1.0;
+const MIN_RANGE_DEGREES: f32 = 10.0;
+const MIN_RANGE: f32 = 1.0;
 /// How far a tangent's handle is from its key, in points.
 const HANDLE_LENGTH: f32 = 34.0;
+/// Above and below the curves, in points.
+const PADDING: f32 = 8.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Plot {
@@ -39,11 +41,11 @@ impl Plot {
         let low = samples.iter().map(|(_, value)| value.min_element()).fold(0.0, f32::min);
         let high = samples.iter().map(|(_, value)| value.max_element()).fold(0.0, f32::max);
         let least = if let Track::Rotation(_) = track {
-            LEAST_DEGREES
+            MIN_RANGE_DEGREES
         } else if high > low {
             0.0
         } else {
-            LEAST_VALUE
+            MIN_RANGE
         };
         let spare = (least - (high - low)).max(0.0) / 2.0;
         Self { track, axis, rect, range: Rangef::new(low - spare, high + spare), keys, samples }
@@ -55,12 +57,12 @@ impl Plot {
     }
 
     pub(super) fn y(&self, value: f32) -> f32 {
-        remap(value, self.range, self.rect.bottom() - 8.0..=self.rect.top() + 8.0)
+        remap(value, self.range, self.rect.bottom() - PADDING..=self.rect.top() + PADDING)
     }
 
     /// Returns the change of value for a change of height on the screen.
-    pub(super) fn rise(&self, points: f32) -> f32 {
-        -points * self.range.span() / (self.rect.height() - 16.0).max(1.0)
+    pub(super) fn value_delta(&self, points: f32) -> f32 {
+        -points * self.range.span() / (self.rect.height() - 2.0 * PADDING).max(1.0)
     }
 
     pub(super) fn point(&self, motion: &Motion, time: f32, curve: usize) -> Pos2 {
@@ -74,15 +76,19 @@ impl Plot {
         let is_key = self.keys.contains(&time);
         let neighbours = [motion.previous_key([self.track], time), motion.next_key([self.track], time)];
         neighbours.map(|neighbour| {
-            let near = time + (neighbour.filter(|_| is_curved && is_key)? - time) / 100.0;
+            if !(is_curved && is_key) {
+                return None;
+            }
+            // The slope is a finite difference, over a hundredth of the way to the neighbouring key.
+            let near = time + (neighbour? - time) / 100.0;
             let change = value(motion, self.track, near)[curve] - value(motion, self.track, time)[curve];
-            let way = vec2((near - time) / self.axis.seconds_a_point(), change / self.rise(1.0));
-            Some(self.point(motion, time, curve) + HANDLE_LENGTH * way.normalized())
+            let direction = vec2((near - time) / self.axis.seconds_per_point(), change / self.value_delta(1.0));
+            Some(self.point(motion, time, curve) + HANDLE_LENGTH * direction.normalized())
         })
     }
 }
 
-/// A rotation's is its angles, and a float channel's is in every axis.
+/// Returns a track's value at a time: Euler angles for a rotation, and the same number three times for a float channel.
 pub(super) fn value(motion: &Motion, track: Track, time: f32) -> Vec3 {
     let (skeleton, chains) = (motion.skeleton(), track.bone().and_then(|bone| motion.bone(bone)));
     match track {

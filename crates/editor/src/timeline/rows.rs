@@ -1,8 +1,8 @@
-//! The rows of the sheet. A bone's can be opened into one each for translation, rotation and scale.
+//! The rows of the dope sheet. A bone's can be expanded into one each for translation, rotation and scale.
 
 use bunraku_anim::{Skeleton, Track};
 
-use crate::shown_name;
+use crate::display_name;
 
 #[derive(Debug)]
 pub(super) struct Row {
@@ -10,7 +10,7 @@ pub(super) struct Row {
     pub(super) depth: usize,
     pub(super) tracks: Vec<Track>,
     /// `None` for a row of one track.
-    pub(super) is_open: Option<bool>,
+    pub(super) is_expanded: Option<bool>,
 }
 
 impl Row {
@@ -20,31 +20,37 @@ impl Row {
 }
 
 /// Bones come depth first, as in an outline, and then float channels.
-pub(super) fn of(skeleton: &Skeleton) -> Vec<Row> {
+pub(super) fn from_skeleton(skeleton: &Skeleton) -> Vec<Row> {
     let bones = skeleton.bones();
-    let mut ahead: Vec<_> =
+    let mut stack: Vec<_> =
         (0..bones.len()).rev().filter(|&bone| bones[bone].parent.is_none()).map(|root| (root, 0)).collect();
     let mut rows = Vec::new();
-    while let Some((bone, depth)) = ahead.pop() {
-        let name = shown_name(&bones[bone].name, "bone", bone);
-        rows.push(Row { name, depth, tracks: Track::of_bone(bone).into(), is_open: Some(false) });
-        ahead.extend(skeleton.children(bone).rev().map(|child| (child, depth + 1)));
+    while let Some((bone, depth)) = stack.pop() {
+        let name = display_name(&bones[bone].name, "bone", bone);
+        rows.push(Row { name, depth, tracks: Track::of_bone(bone).into(), is_expanded: Some(false) });
+        stack.extend(skeleton.children(bone).rev().map(|child| (child, depth + 1)));
     }
     for (index, channel) in skeleton.channels().iter().enumerate() {
-        let name = shown_name(&channel.name, "channel", index);
-        rows.push(Row { name, depth: 0, tracks: vec![Track::Channel(index)], is_open: None });
+        let name = display_name(&channel.name, "channel", index);
+        rows.push(Row { name, depth: 0, tracks: vec![Track::Channel(index)], is_expanded: None });
     }
     rows
 }
 
-/// Opens or closes a bone's row.
+/// Expands or collapses a bone's row.
 pub(super) fn toggle(rows: &mut Vec<Row>, index: usize) {
-    let (Row { depth, tracks, is_open: Some(is_open), .. }, below) = (&mut rows[index], index + 1) else { return };
-    *is_open = !*is_open;
-    let row =
-        |(name, &track): (&str, &Track)| Row { name: name.into(), depth: *depth, tracks: vec![track], is_open: None };
+    let (Row { depth, tracks, is_expanded: Some(is_expanded), .. }, below) = (&mut rows[index], index + 1) else {
+        return;
+    };
+    *is_expanded = !*is_expanded;
+    let row = |(name, &track): (&str, &Track)| Row {
+        name: name.into(),
+        depth: *depth,
+        tracks: vec![track],
+        is_expanded: None,
+    };
     let parts: Vec<Row> = ["translation", "rotation", "scale"].into_iter().zip(&*tracks).map(row).collect();
-    if *is_open {
+    if *is_expanded {
         rows.splice(below..below, parts);
     } else {
         rows.drain(below..below + parts.len());

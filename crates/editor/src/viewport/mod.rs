@@ -10,23 +10,25 @@ use std::fmt;
 use bunraku_anim::glam::{Mat4, Vec3};
 use bunraku_anim::{Mesh, Pose, Skeleton, Vertices};
 use bunraku_preview::Textures;
-use camera::{Camera, Lens, distance_to_line};
+use camera::{Camera, Projection, distance_to_line};
 use eframe::egui::{Align2, Color32, FontId, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke};
 use eframe::egui::{TextureHandle, TextureOptions, Ui, UiBuilder, pos2, vec2};
 use gizmo::Gizmo;
 use surface::Surface;
-use trails::{BonePath, paint_ghosts};
+use trails::{MotionPath, paint_ghosts};
 
 use crate::command::{Command, Tool};
 use crate::session::Session;
-use crate::{ACCENT, shown_name};
+use crate::{ACCENT, display_name};
 
 const BACKGROUND: Color32 = Color32::from_rgb(68, 75, 87);
 const BONE: Color32 = Color32::from_rgb(190, 214, 240);
 /// How near, in points, a click must be to a joint or a bone.
-const REACH: f32 = 7.0;
+const PICK_RADIUS: f32 = 7.0;
 /// The floor has this many lines on each side of the figure.
 const FLOOR_LINES: i32 = 8;
+/// Scrolling this many points zooms by a factor of e.
+const SCROLL_PER_ZOOM: f32 = 300.0;
 const HINT: &str = "Click a bone, then drag a ring or an arrow. Drag a square to place a hand or a foot. Drag elsewhere to orbit, right-drag to pan, scroll to zoom.";
 
 pub(crate) struct Viewport {
@@ -36,22 +38,22 @@ pub(crate) struct Viewport {
     pub(crate) path_visible: bool,
     pub(crate) tool: Tool,
     gizmo: Gizmo,
-    path: BonePath,
-    /// `None` until it is aimed at the figure.
+    path: MotionPath,
+    /// `None` until it has framed the figure.
     camera: Option<Camera>,
     joints: Vec<Option<Pos2>>,
     textures: Textures,
     surface: Option<Surface>,
     texture: Option<TextureHandle>,
     /// What the surface was last drawn from.
-    drawn: Option<Drawn>,
+    drawn: Option<RenderInputs>,
 }
 
 #[derive(PartialEq)]
-struct Drawn {
+struct RenderInputs {
     matrices: Vec<Mat4>,
     channels: Vec<f32>,
-    lens: Lens,
+    projection: Projection,
     bone: Option<usize>,
 }
 
@@ -64,7 +66,7 @@ impl Default for Viewport {
             path_visible: true,
             tool: Tool::default(),
             gizmo: Gizmo::default(),
-            path: BonePath::default(),
+            path: MotionPath::default(),
             camera: None,
             joints: Vec::new(),
             textures: Textures::default(),
@@ -94,7 +96,7 @@ impl Viewport {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         let response = response.accessible_name("3D view");
         if let Some(camera) = &mut self.camera {
-            self.gizmo.interact(ui, &response, &camera.lens(response.rect), session);
+            self.gizmo.interact(ui, &response, &camera.projection(response.rect), session);
         }
         let pose = graph_pose.cloned().unwrap_or_else(|| session.pose());
         let matrices = pose.to_model_matrices();
@@ -114,19 +116,23 @@ impl Viewport {
         let joints = matrices.iter().map(|matrix| matrix.w_axis.truncate());
         let vertices = meshes.iter().flat_map(|(_, vertices)| vertices.positions().iter().copied());
         let figure = vertices.chain(joints.clone().filter(|_| !has_meshes));
-        let camera = self.camera.get_or_insert_with(|| Camera::aimed_at(figure.clone()));
+        let camera = self.camera.get_or_insert_with(|| Camera::framing(figure.clone()));
         if !self.gizmo.is_dragging() {
             camera.follow(figure);
-            steer(camera, ui, &response);
+            control_camera(camera, ui, &response);
         }
 
-        let lens = camera.lens(response.rect);
+        let projection = camera.projection(response.rect);
         painter.rect_filled(response.rect, 0.0, BACKGROUND);
-        paint_floor(&painter, camera, &lens);
-        self.joints = joints.map(|joint| lens.project(joint).map(|(position, _)| position)).collect();
+        paint_floor(&painter, camera, &projection);
+        self.joints = joints.map(|joint| projection.project(joint).map(|(position, _)| position)).collect();
         if self.meshes_visible {
-            let drawn =
-                Drawn { matrices: matrices.to_vec(), channels: pose.channels().to_vec(), lens, bone: session.bone };
+            let drawn = RenderInputs {
+                matrices: matrices.to_vec(),
+                channels: pose.channels().to_vec(),
+                projection,
+                bone: session.bone,
+            };
             self.paint_meshes(&painter, &meshes, drawn);
         }
         if self.bones_visible || !(self.meshes_visible && has_meshes) {
@@ -136,21 +142,21 @@ impl Viewport {
             return self.gizmo.clear();
         }
         if self.ghosts_visible {
-            paint_ghosts(&painter, &lens, session);
+            paint_ghosts(&painter, &projection, session);
         }
         if self.path_visible {
-            self.path.paint(&painter, &lens, session);
+            self.path.paint(&painter, &projection, session);
         }
-        self.gizmo.show(&painter, response.hover_pos(), &lens, self.tool, &matrices, session);
+        self.gizmo.show(&painter, response.hover_pos(), &projection, self.tool, &matrices, session);
         self.show_tools(ui, response.rect);
         let corner = response.rect.left_bottom() + vec2(8.0, -6.0);
         painter.text(corner, Align2::LEFT_BOTTOM, HINT, FontId::proportional(11.0), Color32::from_gray(185));
 
-        let pointer = response.hover_pos().filter(|_| !response.dragged());
-        if let Some((pointer, bone)) =
-            pointer.and_then(|at| Some((at, self.pick(at, session.skeleton(), session.bone)?)))
+        if !response.dragged()
+            && let Some(pointer) = response.hover_pos()
+            && let Some(bone) = self.pick(pointer, session.skeleton(), session.bone)
         {
-            let name = shown_name(&session.skeleton().bones()[bone].name, "bone", bone);
+            let name = display_name(&session.skeleton().bones()[bone].name, "bone", bone);
             painter.text(
                 pointer + vec2(14.0, -4.0),
                 Align2::LEFT_BOTTOM,
@@ -185,11 +191,11 @@ impl Viewport {
             self.joints.iter().enumerate().filter_map(|(bone, joint)| Some((bone, joint.as_ref()?.distance(pointer))));
         let nearest = joints.clone().map(|(_, distance)| distance).fold(f32::INFINITY, f32::min);
         let tied: Vec<usize> =
-            joints.filter(|&(_, distance)| distance <= REACH.min(nearest + 1.0)).map(|(bone, _)| bone).collect();
+            joints.filter(|&(_, distance)| distance <= PICK_RADIUS.min(nearest + 1.0)).map(|(bone, _)| bone).collect();
         let after = tied.iter().position(|&bone| Some(bone) == selected).map_or(0, |index| (index + 1) % tied.len());
 
         let lines = self.lines(skeleton).map(|(parent, ends)| (parent, distance_to_line(pointer, ends)));
-        let line = lines.filter(|&(_, distance)| distance <= REACH).min_by(|a, b| a.1.total_cmp(&b.1));
+        let line = lines.filter(|&(_, distance)| distance <= PICK_RADIUS).min_by(|a, b| a.1.total_cmp(&b.1));
         let skin = self.surface.as_ref().filter(|_| self.meshes_visible).and_then(|surface| surface.bone_at(pointer));
         tied.get(after).copied().or(skin).or(line.map(|(bone, _)| bone))
     }
@@ -200,20 +206,19 @@ impl Viewport {
         bones.filter_map(|(bone, &joint)| Some((bone.parent?, [self.joints[bone.parent?]?, joint?])))
     }
 
-    fn paint_meshes(&mut self, painter: &Painter, meshes: &[(&Mesh, Vertices)], drawn: Drawn) {
+    fn paint_meshes(&mut self, painter: &Painter, meshes: &[(&Mesh, Vertices)], drawn: RenderInputs) {
         if self.drawn.as_ref() != Some(&drawn) {
-            self.surface =
-                Surface::draw(meshes, &mut self.textures, &drawn.lens, drawn.bone, painter.pixels_per_point()).map(
-                    |(surface, image)| {
-                        match &mut self.texture {
-                            Some(texture) => texture.set(image, TextureOptions::LINEAR),
-                            None => {
-                                self.texture = Some(painter.ctx().load_texture("meshes", image, TextureOptions::LINEAR))
-                            }
-                        }
-                        surface
-                    },
-                );
+            self.surface = None;
+            let scale = painter.pixels_per_point();
+            if let Some((surface, image)) =
+                Surface::draw(meshes, &mut self.textures, &drawn.projection, drawn.bone, scale)
+            {
+                match &mut self.texture {
+                    Some(texture) => texture.set(image, TextureOptions::LINEAR),
+                    None => self.texture = Some(painter.ctx().load_texture("meshes", image, TextureOptions::LINEAR)),
+                }
+                self.surface = Some(surface);
+            }
             self.drawn = Some(drawn);
         }
         if let (Some(surface), Some(texture)) = (&self.surface, &self.texture) {
@@ -241,19 +246,19 @@ impl fmt::Debug for Viewport {
     }
 }
 
-fn steer(camera: &mut Camera, ui: &Ui, response: &Response) {
+fn control_camera(camera: &mut Camera, ui: &Ui, response: &Response) {
     if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
         camera.orbit(response.drag_delta());
     } else {
         camera.pan(response.drag_delta(), response.rect);
     }
     if response.hovered() {
-        camera.zoom(ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 300.0).exp()));
+        camera.zoom(ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / SCROLL_PER_ZOOM).exp()));
     }
 }
 
 /// The lines stay put in the world and fade with distance, so that travel shows.
-fn paint_floor(painter: &Painter, camera: &Camera, lens: &Lens) {
+fn paint_floor(painter: &Painter, camera: &Camera, projection: &Projection) {
     let cell = 2f32.powf((camera.size / 4.0).log2().round());
     let center = camera.target().with_y(camera.floor);
     let origin = ((center / cell).round() * cell).with_y(camera.floor);
@@ -262,7 +267,9 @@ fn paint_floor(painter: &Painter, camera: &Camera, lens: &Lens) {
         let from = origin + Vec3::new(x as f32, 0.0, z as f32) * cell;
         for to in [from + Vec3::X * cell, from + Vec3::Z * cell] {
             let strength = 1.0 - from.midpoint(to).distance(center) / (cell * FLOOR_LINES as f32);
-            if let (Some((from, _)), Some((to, _)), true) = (lens.project(from), lens.project(to), strength > 0.0) {
+            if let (Some((from, _)), Some((to, _)), true) =
+                (projection.project(from), projection.project(to), strength > 0.0)
+            {
                 painter.line_segment([from, to], Stroke::new(1.0, Color32::from_white_alpha((44.0 * strength) as u8)));
             }
         }

@@ -1,4 +1,4 @@
-//! The meshes as a picture.
+//! A software rasteriser for the meshes.
 //!
 //! egui has no depth buffer, and limbs that pass through each other need one, so they are drawn here. Only the box
 //! around the figure is touched.
@@ -8,12 +8,14 @@ use bunraku_anim::{Mesh, Vertices};
 use bunraku_preview::{Paint, Textures};
 use eframe::egui::{Color32, ColorImage, Pos2, Rect, pos2};
 
-use super::camera::Lens;
+use super::camera::Projection;
 use crate::ACCENT;
 
-const LAMP: Vec3 = Vec3::new(-0.36, 0.48, 0.8);
+const LIGHT_DIRECTION: Vec3 = Vec3::new(-0.36, 0.48, 0.8);
 /// A larger figure is drawn more coarsely, so that it takes no longer.
 const MAX_PIXELS: f32 = 400_000.0;
+/// The longest side of the image in pixels, which any GPU takes as a texture.
+const MAX_SIDE: f32 = 2048.0;
 const NO_BONE: u32 = u32::MAX;
 
 /// A vertex on the screen.
@@ -21,7 +23,7 @@ const NO_BONE: u32 = u32::MAX;
 struct Corner {
     position: Vec2,
     /// One over the depth, which is linear across the screen.
-    nearness: f32,
+    inverse_depth: f32,
     /// How much the selected bone moves it, from 0 to 1.
     tint: f32,
     /// `None` for flat shading.
@@ -42,18 +44,20 @@ impl Surface {
     pub(super) fn draw(
         meshes: &[(&Mesh, Vertices)],
         textures: &mut Textures,
-        lens: &Lens,
+        projection: &Projection,
         selected: Option<usize>,
-        pixels_a_point: f32,
+        pixels_per_point: f32,
     ) -> Option<(Self, ColorImage)> {
-        let corners: Vec<_> = meshes.iter().map(|(mesh, vertices)| corners(mesh, vertices, lens, selected)).collect();
+        let corners: Vec<_> =
+            meshes.iter().map(|(mesh, vertices)| corners(mesh, vertices, projection, selected)).collect();
         let mut rect = Rect::NOTHING;
         for corner in corners.iter().flatten().flatten() {
             rect.extend_with(corner.position.to_array().into());
         }
-        let rect = Some(rect.expand(1.0).intersect(lens.view)).filter(Rect::is_positive)?;
+        let rect = Some(rect.expand(1.0).intersect(projection.view)).filter(Rect::is_positive)?;
         // Twice the screen's density smooths the edges.
-        let scale = (2.0 * pixels_a_point).min((MAX_PIXELS / rect.area()).sqrt()).min(2048.0 / rect.size().max_elem());
+        let scale =
+            (2.0 * pixels_per_point).min((MAX_PIXELS / rect.area()).sqrt()).min(MAX_SIDE / rect.size().max_elem());
         let size = [rect.width(), rect.height()].map(|side| ((side * scale) as usize).max(1));
         let (origin, scale) = (
             Vec2::new(rect.min.x, rect.min.y),
@@ -62,26 +66,30 @@ impl Surface {
 
         let mut surface = Self { rect, size, bones: vec![NO_BONE; size[0] * size[1]] };
         let mut pixels = vec![Color32::TRANSPARENT; surface.bones.len()];
-        let mut nearness = vec![0.0; surface.bones.len()];
+        let mut inverse_depth = vec![0.0; surface.bones.len()];
         let accent = Vec3::from([ACCENT.r(), ACCENT.g(), ACCENT.b()].map(f32::from));
         for ((mesh, vertices), corners) in meshes.iter().zip(&corners) {
             let paint = Paint::new(mesh, textures);
             for &triangle in mesh.triangles.iter() {
                 let [Some(a), Some(b), Some(c)] = triangle.map(|index| corners[index as usize]) else { continue };
                 let [p, q, r] = triangle.map(|index| vertices.positions()[index as usize]);
-                let flat = || brightness(lens.turn((q - p).normalize_or_zero().cross((r - p).normalize_or_zero())));
+                let flat = || {
+                    brightness(
+                        projection.view_direction((q - p).normalize_or_zero().cross((r - p).normalize_or_zero())),
+                    )
+                };
                 let lights = Vec3::from([a, b, c].map(|corner| corner.light.unwrap_or_else(flat)));
-                let (nearnesses, tints) =
-                    (Vec3::new(a.nearness, b.nearness, c.nearness), Vec3::new(a.tint, b.tint, c.tint));
+                let (inverse_depths, tints) =
+                    (Vec3::new(a.inverse_depth, b.inverse_depth, c.inverse_depth), Vec3::new(a.tint, b.tint, c.tint));
                 let places = [a, b, c].map(|corner| (corner.position - origin) * scale);
                 let patch = paint.patch(triangle, places);
-                fill(places, size, |[x, y], weights| {
-                    let (pixel, here) = (y * size[0] + x, weights.dot(nearnesses));
-                    if here > nearness[pixel]
-                        && let Some(color) = patch.color(weights * nearnesses / here, [x, y])
+                rasterize(places, size, |[x, y], weights| {
+                    let (pixel, here) = (y * size[0] + x, weights.dot(inverse_depths));
+                    if here > inverse_depth[pixel]
+                        && let Some(color) = patch.color(weights * inverse_depths / here, [x, y])
                     {
                         let color = (color * 255.0).lerp(accent, 0.6 * weights.dot(tints)) * weights.dot(lights);
-                        nearness[pixel] = here;
+                        inverse_depth[pixel] = here;
                         pixels[pixel] = Color32::from_rgb(color.x as u8, color.y as u8, color.z as u8);
                         surface.bones[pixel] = [a.bone, b.bone, c.bone][weights.max_position()];
                     }
@@ -93,17 +101,17 @@ impl Surface {
     }
 
     pub(super) fn bone_at(&self, point: Pos2) -> Option<usize> {
-        let share = (point - self.rect.min) / self.rect.size();
-        let inside = Rect::from_min_max(Pos2::ZERO, pos2(0.9999, 0.9999)).contains(share.to_pos2());
-        let (x, y) = ((share.x * self.size[0] as f32) as usize, (share.y * self.size[1] as f32) as usize);
+        let fraction = (point - self.rect.min) / self.rect.size();
+        let inside = Rect::from_min_max(Pos2::ZERO, pos2(0.9999, 0.9999)).contains(fraction.to_pos2());
+        let (x, y) = ((fraction.x * self.size[0] as f32) as usize, (fraction.y * self.size[1] as f32) as usize);
         inside.then(|| self.bones[y * self.size[0] + x]).filter(|&bone| bone != NO_BONE).map(|bone| bone as usize)
     }
 }
 
-fn corners(mesh: &Mesh, vertices: &Vertices, lens: &Lens, selected: Option<usize>) -> Vec<Option<Corner>> {
+fn corners(mesh: &Mesh, vertices: &Vertices, projection: &Projection, selected: Option<usize>) -> Vec<Option<Corner>> {
     let joints = mesh.skin.as_ref().map_or(&[][..], |skin| skin.joints());
     let corner = |(index, &point): (usize, &Vec3)| {
-        let (position, depth) = lens.project(point)?;
+        let (position, depth) = projection.project(point)?;
         let influences = mesh.influences_on(index).iter().filter(|influence| influence.weight > 0.0);
         let weights =
             influences.filter_map(|influence| Some((*joints.get(influence.joint as usize)?, influence.weight)));
@@ -112,9 +120,9 @@ fn corners(mesh: &Mesh, vertices: &Vertices, lens: &Lens, selected: Option<usize
         let tint = if joints.is_empty() && Some(bone) == selected { 1.0 } else { tint.min(1.0) };
         Some(Corner {
             position: Vec2::new(position.x, position.y),
-            nearness: depth.recip(),
+            inverse_depth: depth.recip(),
             tint,
-            light: vertices.normals().get(index).map(|&normal| brightness(lens.turn(normal))),
+            light: vertices.normals().get(index).map(|&normal| brightness(projection.view_direction(normal))),
             bone: bone as u32,
         })
     };
@@ -124,11 +132,11 @@ fn corners(mesh: &Mesh, vertices: &Vertices, lens: &Lens, selected: Option<usize
 /// Lights whichever side faces the camera.
 fn brightness(normal: Vec3) -> f32 {
     let facing = if normal.z < -0.3 * normal.length() { -normal } else { normal };
-    0.42 + 0.58 * facing.normalize_or_zero().dot(LAMP).max(0.0)
+    0.42 + 0.58 * facing.normalize_or_zero().dot(LIGHT_DIRECTION).max(0.0)
 }
 
-/// Visits each pixel whose centre lies in the triangle, with the weights of the corners there.
-fn fill([a, b, c]: [Vec2; 3], [width, height]: [usize; 2], mut visit: impl FnMut([usize; 2], Vec3)) {
+/// Visits each pixel whose centre lies in the triangle, with its barycentric weights.
+fn rasterize([a, b, c]: [Vec2; 3], [width, height]: [usize; 2], mut visit: impl FnMut([usize; 2], Vec3)) {
     let area = (b - a).perp_dot(c - a);
     if !area.is_normal() {
         return;

@@ -1,10 +1,10 @@
-//! What the motion does at other times: ghosts of the neighbouring keys, and the path of the selected bone.
+//! Onion skinning (ghosts of the neighbouring keys), and the motion path of the selected bone.
 
 use bunraku_anim::glam::Vec3;
 use bunraku_anim::{MotionId, Pose, Track};
 use eframe::egui::{Color32, Painter, Stroke};
 
-use super::camera::Lens;
+use super::camera::Projection;
 use crate::ACCENT;
 use crate::session::Session;
 
@@ -19,17 +19,18 @@ const PATH_STEPS: usize = 160;
 const MAX_MARKS: usize = 40;
 
 /// Ghosts are stick figures.
-pub(super) fn paint_ghosts(painter: &Painter, lens: &Lens, session: &Session) {
+pub(super) fn paint_ghosts(painter: &Painter, projection: &Projection, session: &Session) {
     let (motion, time) = (session.motion(), session.time());
     let tracks = || session.bone.into_iter().flat_map(Track::of_bone);
     let times = [motion.previous_key(tracks(), time - GHOST_GAP), motion.next_key(tracks(), time + GHOST_GAP)];
     let mut pose = Pose::new(motion.skeleton());
     for (time, color) in times.into_iter().zip([EARLIER, LATER]) {
-        if time.is_none_or(|time| motion.sample(time, &mut pose).is_err()) {
+        let Some(time) = time else { continue };
+        if motion.sample(time, &mut pose).is_err() {
             continue;
         }
         let joints: Vec<_> =
-            pose.to_model_matrices().iter().map(|matrix| lens.project(matrix.w_axis.truncate())).collect();
+            pose.to_model_matrices().iter().map(|matrix| projection.project(matrix.w_axis.truncate())).collect();
         for (bone, joint) in motion.skeleton().bones().iter().zip(&joints) {
             if let (Some((from, _)), Some((to, _))) = (bone.parent.and_then(|parent| joints[parent]), joint) {
                 painter.line_segment([from, *to], Stroke::new(1.5, color.gamma_multiply(0.5)));
@@ -39,19 +40,20 @@ pub(super) fn paint_ghosts(painter: &Painter, lens: &Lens, session: &Session) {
 }
 
 #[derive(Default)]
-pub(super) struct BonePath {
+pub(super) struct MotionPath {
     /// The revision, the motion, the bone and the second that the points are for.
-    made_for: Option<(u64, MotionId, usize, f32)>,
+    cache_key: Option<(u64, MotionId, usize, f32)>,
     points: Vec<Vec3>,
     keys: Vec<Vec3>,
 }
 
-impl BonePath {
-    pub(super) fn paint(&mut self, painter: &Painter, lens: &Lens, session: &Session) {
+impl MotionPath {
+    pub(super) fn paint(&mut self, painter: &Painter, projection: &Projection, session: &Session) {
         let Some(bone) = session.bone else { return };
         let (motion, second) = (session.motion(), session.time().round());
         let wanted = (session.model().revision(), session.current(), bone, second);
-        if self.made_for.replace(wanted) != Some(wanted) {
+        if self.cache_key != Some(wanted) {
+            self.cache_key = Some(wanted);
             let (start, end) = ((second - PATH_SECONDS).max(0.0), (second + PATH_SECONDS).min(motion.length()));
             let mut pose = Pose::new(motion.skeleton());
             let mut joint = |time: f32| {
@@ -65,11 +67,11 @@ impl BonePath {
                 keys.into_iter().filter(|keys| keys.len() <= MAX_MARKS).flatten().filter_map(&mut joint).collect();
         }
         for pair in self.points.windows(2) {
-            if let (Some((from, _)), Some((to, _))) = (lens.project(pair[0]), lens.project(pair[1])) {
+            if let (Some((from, _)), Some((to, _))) = (projection.project(pair[0]), projection.project(pair[1])) {
                 painter.line_segment([from, to], Stroke::new(1.2, ACCENT.gamma_multiply(0.75)));
             }
         }
-        for (key, _) in self.keys.iter().filter_map(|&key| lens.project(key)) {
+        for (key, _) in self.keys.iter().filter_map(|&key| projection.project(key)) {
             painter.circle_filled(key, 2.2, Color32::WHITE);
         }
     }
