@@ -204,6 +204,10 @@ fn bounce(t: f32) -> f32 {
 
 /// Solves x for the curve's parameter by Newton's method, and halves the bracket where that would leave it.
 fn cubic_bezier(controls: [f32; 4], t: f32) -> f32 {
+    /// Bisection alone exhausts an `f64` in fewer.
+    const MAX_ITERATIONS: usize = 64;
+    /// Near the precision of an `f64`, because where x is flat a tiny error in it is a large one in y.
+    const TOLERANCE: f64 = 1e-14;
     if !controls.iter().all(|value| value.is_finite()) {
         return t;
     }
@@ -212,9 +216,9 @@ fn cubic_bezier(controls: [f32; 4], t: f32) -> f32 {
     let value = |first: f64, second: f64, s: f64| 3.0 * s * (1.0 - s) * (first * (1.0 - s) + second * s) + s * s * s;
     let slope = |s: f64| 3.0 * ((1.0 - s) * (x1 * (1.0 - s) + 2.0 * (x2 - x1) * s) + (1.0 - x2) * s * s);
     let (mut low, mut high, mut s) = (0.0, 1.0, time);
-    for _ in 0..64 {
+    for _ in 0..MAX_ITERATIONS {
         let error = value(x1, x2, s) - time;
-        if error.abs() < 1e-14 {
+        if error.abs() < TOLERANCE {
             break;
         }
         (low, high) = if error < 0.0 { (s, high) } else { (low, s) };

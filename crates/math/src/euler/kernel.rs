@@ -12,6 +12,10 @@ use crate::simd::{Lanes, ROUNDER, negate_by, transpose_halves};
 
 /// Blocks of eight in a tile.
 const TILE: usize = 8;
+/// Lanes whose angles or quaternion have a larger squared length take the scalar path, which works in `f64`.
+const MAX_SQUARED_SIZE: f32 = 1e12;
+/// So do those whose middle cosine, scaled by the quaternion's squared length, is small enough to underflow.
+const MIN_COSINE: f32 = 1e-12;
 
 /// What one stage leaves for the next.
 #[derive(Clone, Copy, Default)]
@@ -57,16 +61,16 @@ fn nearest_blocks<S: Simd>(simd: S, angles: &mut [[Euler; 8]], rotations: &[[Qua
             block.solve(simd);
         }
         for ((block, angles), rotations) in tile.iter().zip(angles).zip(rotations) {
-            let left_out = block.choose(simd, angles);
-            if left_out != 0 {
-                nearest_lanes(left_out, angles, rotations);
+            let scalar_lanes = block.choose(simd, angles);
+            if scalar_lanes != 0 {
+                nearest_scalar(scalar_lanes, angles, rotations);
             }
         }
     }
 }
 
 #[cold]
-fn nearest_lanes(lanes: u64, angles: &mut [Euler; 8], rotations: &[Quat; 8]) {
+fn nearest_scalar(lanes: u64, angles: &mut [Euler; 8], rotations: &[Quat; 8]) {
     for lane in (0..8).filter(|lane| lanes >> lane & 1 == 1) {
         angles[lane] = angles[lane].nearest(rotations[lane]);
     }
@@ -139,7 +143,8 @@ impl Block {
         let moved = outer_error.simd_gt((-step_m).mul_add(step_m, (FIT_DEGREES * FIT_DEGREES) as f32) * total);
 
         let size = old_a.mul_add(old_a, old_m.mul_add(old_m, old_c.mul_add(old_c, total)));
-        let ordinary = size.simd_lt(1e12) & self.real[1].load(simd).simd_gt(total.mul_add(LOCK_RADIANS as f32, 1e-12));
+        let ordinary = size.simd_lt(MAX_SQUARED_SIZE)
+            & self.real[1].load(simd).simd_gt(total.mul_add(LOCK_RADIANS as f32, MIN_COSINE));
         let new = moved & ordinary;
         let [x, y, z] = swaps.to_xyz([new.select(a, old_a), new.select(m, old_m), new.select(c, old_c)]);
         for (lane, row) in transpose_halves(simd, [x, y, z, z]).into_iter().enumerate() {

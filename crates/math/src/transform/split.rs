@@ -1,4 +1,4 @@
-//! From a matrix to translation, rotation and scale.
+//! Decomposes a matrix into translation, rotation and scale.
 
 use glam::{Affine3A, DMat3, DQuat, DVec3, Mat4, Vec4};
 
@@ -27,10 +27,13 @@ impl Transform {
     ///   [`try_from_affine`](Self::try_from_affine) reports it instead.
     /// - A collapsed axis gets a scale of zero, and the other axes give the rotation.
     /// - An element that is not finite is read as that of the identity.
+    #[doc(alias = "decompose")]
     pub fn from_affine(matrix: Affine3A) -> Self {
         let (mut elements, identity) = (matrix.to_cols_array(), Affine3A::IDENTITY.to_cols_array());
-        for (element, fallback) in elements.iter_mut().zip(identity).filter(|(element, _)| !element.is_finite()) {
-            *element = fallback;
+        for (element, fallback) in elements.iter_mut().zip(identity) {
+            if !element.is_finite() {
+                *element = fallback;
+            }
         }
         let matrix = Affine3A::from_cols_array(&elements);
         let columns = columns(matrix);
