@@ -2,13 +2,13 @@ use bunraku_math::glam::Vec3;
 
 use super::{KeyChain, Motion};
 
-/// How much an error in a bone's own space is magnified in model space.
+/// Each bone's lever arm: how much an error in its own space is magnified in model space.
 pub(crate) struct Levers {
     /// For each bone, the most that its space is scaled.
     pub(crate) gain: Vec<f32>,
     /// For each bone, how far away the farthest thing that it carries can be.
     pub(crate) reach: Vec<f32>,
-    /// How far from each bone the points lie that it is taken to carry.
+    /// The shell distance: how far from each bone its skin is taken to lie.
     pub(crate) shell: f32,
 }
 
@@ -16,7 +16,7 @@ impl Levers {
     pub(crate) fn of(motion: &Motion, shell: f32) -> Self {
         let (skeleton, bones) = (&motion.skeleton, motion.skeleton.bones());
         let largest = |chain: Option<&KeyChain<Vec3>>, rest: Vec3, size: fn(Vec3) -> f32| {
-            chain.and_then(|chain| chain.values.iter().copied().map(size).reduce(f32::max)).unwrap_or(size(rest))
+            chain.and_then(|chain| chain.values().iter().copied().map(size).reduce(f32::max)).unwrap_or(size(rest))
         };
         let mut gain = vec![1.0f32; bones.len()];
         for bone in skeleton.parents_first() {

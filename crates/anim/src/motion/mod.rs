@@ -1,25 +1,31 @@
-mod chain_edit;
+//! Editable animation: keys at their exact times.
+//!
+//! This file has [`Motion`] with its settings, events and chains. The chains themselves are in `chain`, and each other
+//! job has a file:
+//!
+//! | To | See |
+//! | --- | --- |
+//! | evaluate a pose | `sample` |
+//! | find keys by track and time | `track` |
+//! | key one bone, or a whole pose with a falloff | `posing`, `offset` |
+//! | select, move, copy and paste keys | `selection`, `clipboard` |
+//! | trim, stretch and reverse | `timing` |
+//! | drop needless keys | `reduce` |
+//! | make keys from computed poses | `record` |
+//! | store a change for undo | `patch` |
+
+mod chain;
 mod clipboard;
-mod convert;
-mod curve;
 mod event;
-mod falloff;
-mod fit;
-mod interpolate;
-mod key_chain;
-mod key_value;
 mod levers;
-mod measure;
 mod offset;
 mod patch;
 mod posing;
 pub(crate) mod record;
 mod reduce;
 pub(crate) mod refine;
-mod rotation;
 mod sample;
 mod selection;
-mod shape;
 mod time;
 mod timing;
 mod track;
@@ -28,16 +34,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bunraku_math::glam::Vec3;
+pub use chain::{EulerChain, Interpolation, Key, KeyChain, KeyValue, RotationChain};
 pub use clipboard::Clipboard;
 pub use event::Event;
-pub(crate) use key_chain::MAX_TIME;
-pub use key_chain::{Interpolation, Key, KeyChain};
-pub use key_value::KeyValue;
 pub(crate) use levers::Levers;
 pub(crate) use patch::MotionPatch;
-pub use rotation::{EulerChain, RotationChain};
 pub use selection::Selection;
 pub use time::KEY_TIME_TOLERANCE;
+pub(crate) use time::MAX_TIME;
+use time::same_time;
 pub use track::Track;
 
 use crate::error::check_finite;
@@ -290,5 +295,20 @@ impl Motion {
     /// Returns the float channels that have chains, lowest index first.
     pub fn channels(&self) -> impl Iterator<Item = (usize, &KeyChain<f32>)> + Clone {
         self.channels.iter().map(|(&channel, chain)| (channel, &**chain))
+    }
+
+    /// Runs an edit of several steps on a copy, which shares the chains that it leaves alone.
+    pub(crate) fn all_or_nothing<R>(&mut self, edit: impl FnOnce(&mut Self) -> Result<R, Error>) -> Result<R, Error> {
+        let mut copy = self.clone();
+        let result = edit(&mut copy)?;
+        *self = copy;
+        Ok(result)
+    }
+
+    /// Lengthens the motion so that a key at `time` is played.
+    fn grow_to(&mut self, time: f32) {
+        if time > self.length && !same_time(self.length, time) {
+            self.length = time;
+        }
     }
 }

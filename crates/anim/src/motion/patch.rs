@@ -34,7 +34,8 @@ impl MotionPatch {
         };
         let same_settings = (from.length, from.speed, from.loop_mode) == (to.length, to.speed, to.loop_mode);
         let same_keys = patch.bones.0.is_empty() && patch.channels.0.is_empty();
-        (!(same_settings && same_keys && patch.name.is_none() && patch.events.is_empty())).then_some(patch)
+        let is_empty = same_settings && same_keys && patch.name.is_none() && patch.events.is_empty();
+        if is_empty { None } else { Some(patch) }
     }
 
     pub(crate) fn apply(self, motion: &mut Motion) {
@@ -81,9 +82,17 @@ impl<T: Patchable> MapPatch<T> {
     fn apply(self, map: &mut BTreeMap<usize, Arc<T>>) {
         for (index, entry) in self.0 {
             match entry {
-                Entry::Remove => drop(map.remove(&index)),
-                Entry::Insert(whole) => drop(map.insert(index, whole)),
-                Entry::Change(patch) => drop(map.entry(index).and_modify(|old| Arc::make_mut(old).apply(patch))),
+                Entry::Remove => {
+                    map.remove(&index);
+                }
+                Entry::Insert(whole) => {
+                    map.insert(index, whole);
+                }
+                Entry::Change(patch) => {
+                    if let Some(old) = map.get_mut(&index) {
+                        Arc::make_mut(old).apply(patch);
+                    }
+                }
             }
         }
     }
@@ -143,11 +152,11 @@ impl<T: KeyValue> Patchable for KeyChain<T> {
 
     fn patch_to(&self, other: &Self) -> ChainPatch<T> {
         let keys = ListPatch::between(self.keys(), other.keys(), |key| key.time);
-        ChainPatch { interpolation: other.interpolation, keys }
+        ChainPatch { interpolation: other.interpolation(), keys }
     }
 
     fn apply(&mut self, patch: ChainPatch<T>) {
-        self.interpolation = patch.interpolation;
+        self.set_interpolation(patch.interpolation);
         if !patch.keys.is_empty() {
             *self = self.with_keys(patch.keys.apply(self.keys()));
         }

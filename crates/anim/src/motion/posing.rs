@@ -2,11 +2,9 @@
 
 use bunraku_math::glam::{Quat, Vec3};
 
-use super::KeyValue;
-use super::convert::{EDIT_TOLERANCE_DEGREES, Rewinding};
-use super::fit::Form;
-use super::time::landing;
-use super::{Key, KeyChain, Motion, RotationChain, Track};
+use super::chain::{EDIT_TOLERANCE_DEGREES, Form, Rewinding};
+use super::time::checked_time;
+use super::{Key, Motion, RotationChain, Track};
 use crate::{Error, Euler, EulerOrder};
 
 impl Motion {
@@ -120,7 +118,8 @@ impl Motion {
         })
     }
 
-    /// Sets the slopes, a second, with which one axis of a track arrives at a key and leaves it; `None` keeps a slope.
+    /// Sets the in and out tangents of the key at `time`, on one axis, in change per second. `None` keeps one.
+    ///
     /// The chain becomes cubic, and a rotation's becomes Euler angles in degrees. A float channel has only axis 0.
     ///
     /// # Errors
@@ -162,7 +161,7 @@ impl Motion {
     ///
     /// # Errors
     ///
-    /// If there is no such bone, or as [`KeyChain::to_linear`].
+    /// If there is no such bone, or as [`KeyChain::to_linear`](crate::KeyChain::to_linear).
     pub fn convert_to_euler(&mut self, bone: usize, order: EulerOrder, tolerance_degrees: f32) -> Result<(), Error> {
         let rest = self.skeleton.check_bone(bone)?.rest.rotation;
         self.edit_rotation(bone, |chain| {
@@ -174,7 +173,7 @@ impl Motion {
     ///
     /// # Errors
     ///
-    /// If there is no such bone, or as [`KeyChain::to_linear`].
+    /// If there is no such bone, or as [`KeyChain::to_linear`](crate::KeyChain::to_linear).
     pub fn convert_to_quaternion(&mut self, bone: usize, tolerance_degrees: f32) -> Result<(), Error> {
         self.edit_rotation(bone, |chain| chain.to_quaternion(tolerance_degrees).map(RotationChain::Quaternion))
     }
@@ -210,38 +209,12 @@ impl Motion {
         time: f32,
         edit: impl FnOnce(&mut Self, f32) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let time = landing(time.into())?;
+        let time = checked_time(time.into())?;
         match self.interpolation(track) {
             Some(_) => edit(self, time)?,
             None => self.all_or_nothing(|motion| edit(motion, time))?,
         }
         self.grow_to(time);
-        Ok(())
-    }
-}
-
-impl<T: KeyValue> KeyChain<T> {
-    fn set_slopes(&mut self, time: f32, slopes: [Option<f32>; 2], set: impl Fn(T, f32) -> T) -> Result<(), Error> {
-        *self = self.to_cubic()?;
-        let index = self.find(time).ok_or(Error::Invalid("there is no key at that time"))?;
-        let key = self.key_at(index);
-        let tangent = |old: T, slope: Option<f32>| slope.map_or(old, |slope| set(old, slope));
-        let key = key.with_tangents(tangent(key.in_tangent, slopes[0]), tangent(key.out_tangent, slopes[1]));
-        key.checked().map_err(|reason| Error::InvalidKey { index, reason })?;
-        self.remove(index)?;
-        self.insert_at(index, key);
-        Ok(())
-    }
-
-    /// Replaces the value at a time by a function of it. `rest` is the value of a chain without keys.
-    fn change(&mut self, time: f32, rest: T, change: impl FnOnce(T) -> T) -> Result<(), Error> {
-        let old = self.find(time).map(|index| self.values[index]).or(self.sample(time));
-        let value = change(old.unwrap_or(rest)).checked().ok_or(Error::NotFinite("the key's value"))?;
-        if self.is_empty() {
-            self.set(0.0, rest)?;
-        }
-        let index = self.insert_on_curve(time)?;
-        self.values[index] = value;
         Ok(())
     }
 }

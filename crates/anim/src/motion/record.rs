@@ -1,5 +1,7 @@
-//! Keys for bones that are worked out from others: one wherever those have any, and more where straight lines between
-//! them stray.
+//! Adaptive resampling: linear keys for bones whose poses are computed from those of other bones.
+//!
+//! A bone gets a key wherever its sources have one. Each segment is then probed, and halved until a straight line is
+//! within the tolerance.
 
 use std::collections::BTreeMap;
 
@@ -51,21 +53,21 @@ impl Times {
 }
 
 /// Some bones' local transforms at one time.
-struct Moment {
+struct Sample {
     time: f32,
     locals: Vec<Transform>,
 }
 
-impl Moment {
-    fn only(&self, places: &[usize]) -> Self {
-        Self { time: self.time, locals: places.iter().map(|&place| self.locals[place]).collect() }
+impl Sample {
+    fn only(&self, indices: &[usize]) -> Self {
+        Self { time: self.time, locals: indices.iter().map(|&index| self.locals[index]).collect() }
     }
 }
 
 pub(crate) struct Recorder {
-    tracks: BTreeMap<usize, Track>,
+    tracks: BTreeMap<usize, BoneKeys>,
     /// By bone: the rig's size in the space of its parent.
-    reaches: Vec<f32>,
+    rig_sizes: Vec<f32>,
     keys: usize,
     splits: usize,
     pose: Pose,
@@ -80,35 +82,38 @@ impl Recorder {
         let size = size.or(spread.is_normal().then_some(spread)).unwrap_or(1.0);
         let parents =
             pose.skeleton().bones().iter().map(|bone| bone.parent.map_or(Mat4::IDENTITY, |parent| matrices[parent]));
-        let reaches = parents.map(|parent| size / parent.x_axis.length()).collect();
-        Self { tracks: BTreeMap::new(), reaches, keys: 0, splits: 0, pose: pose.clone() }
+        let rig_sizes = parents.map(|parent| size / parent.x_axis.length()).collect();
+        Self { tracks: BTreeMap::new(), rig_sizes, keys: 0, splits: 0, pose: pose.clone() }
     }
 
     /// Returns whether two transforms of a bone are within the tolerance.
     pub(crate) fn is_near(&self, bone: usize, one: Transform, other: Transform) -> bool {
-        let reach = self.reaches[bone].max(FAR * one.translation.length());
-        near_vectors(one.translation, other.translation, reach)
+        let rig_size = self.rig_sizes[bone].max(FAR * one.translation.length());
+        near_vectors(one.translation, other.translation, rig_size)
             && near_rotations(one.rotation, other.rotation, 1.0)
             && near_vectors(one.scale, other.scale, one.scale.length().max(SMALL_SCALE))
     }
 
     /// Replaces the keys of the bones that were recorded.
     pub(crate) fn write(self, motion: &mut Motion) -> Result<(), Error> {
-        self.tracks.into_iter().try_for_each(|(bone, track)| track.write(motion, bone, self.reaches[bone]))
+        for (bone, track) in self.tracks {
+            track.write(motion, bone, self.rig_sizes[bone])?;
+        }
+        Ok(())
     }
 
     pub(crate) fn record(&mut self, bones: &[usize], times: &Times, solve: &mut Solve<'_>) -> Result<(), Error> {
         let Times { keys: times, jumps } = times;
-        let mut before = self.moment(solve, bones, 0.0)?;
+        let mut before = self.sample(solve, bones, 0.0)?;
         self.push(bones, &before)?;
         for &time in &times[1..] {
             let jumps = jumps.binary_search_by(|jump| jump.total_cmp(&time)).is_ok();
-            let mut after = Moment { time, ..self.moment(solve, bones, if jumps { time.next_down() } else { time })? };
+            let mut after = Sample { time, ..self.sample(solve, bones, if jumps { time.next_down() } else { time })? };
             self.splits = 0;
             self.refine(solve, bones, &before, &after)?;
             self.push(bones, &after)?;
             if jumps {
-                after = self.moment(solve, bones, time)?;
+                after = self.sample(solve, bones, time)?;
                 self.push(bones, &after)?;
             }
             before = after;
@@ -116,44 +121,44 @@ impl Recorder {
         Ok(())
     }
 
-    fn moment(&mut self, solve: &mut Solve<'_>, bones: &[usize], time: f32) -> Result<Moment, Error> {
+    fn sample(&mut self, solve: &mut Solve<'_>, bones: &[usize], time: f32) -> Result<Sample, Error> {
         solve(time, &mut self.pose)?;
-        Ok(Moment { time, locals: bones.iter().map(|&bone| self.pose.rows.local(bone)).collect() })
+        Ok(Sample { time, locals: bones.iter().map(|&bone| self.pose.rows.local(bone)).collect() })
     }
 
     /// Adds the keys that `bones` need strictly between two times.
-    fn refine(&mut self, solve: &mut Solve<'_>, bones: &[usize], start: &Moment, end: &Moment) -> Result<(), Error> {
+    fn refine(&mut self, solve: &mut Solve<'_>, bones: &[usize], start: &Sample, end: &Sample) -> Result<(), Error> {
         let span = end.time - start.time;
         let times = PROBES.map(|fraction| start.time + span * fraction);
         if times.iter().any(|&time| time <= start.time || time >= end.time) {
             return Ok(());
         }
-        let probes: Vec<Moment> =
-            times.iter().map(|&time| self.moment(solve, bones, time)).collect::<Result<_, _>>()?;
-        let strays = |&place: &usize| {
+        let probes: Vec<Sample> =
+            times.iter().map(|&time| self.sample(solve, bones, time)).collect::<Result<_, _>>()?;
+        let strays = |&index: &usize| {
             probes.iter().any(|probe| {
-                let line = start.locals[place].lerp(end.locals[place], (probe.time - start.time) / span);
-                !self.is_near(bones[place], line, probe.locals[place])
+                let line = start.locals[index].lerp(end.locals[index], (probe.time - start.time) / span);
+                !self.is_near(bones[index], line, probe.locals[index])
             })
         };
-        let places: Vec<usize> = (0..bones.len()).filter(strays).collect();
-        if places.is_empty() {
+        let indices: Vec<usize> = (0..bones.len()).filter(strays).collect();
+        if indices.is_empty() {
             return Ok(());
         }
         self.splits += 2;
         if self.splits > MAX_SPLITS {
             return Err(Error::ToleranceNotMet { time: times[0] });
         }
-        let bones: Vec<usize> = places.iter().map(|&place| bones[place]).collect();
-        let [start, middle, end] = [start, &probes[0], end].map(|moment| moment.only(&places));
+        let bones: Vec<usize> = indices.iter().map(|&index| bones[index]).collect();
+        let [start, middle, end] = [start, &probes[0], end].map(|sample| sample.only(&indices));
         self.refine(solve, &bones, &start, &middle)?;
         self.push(&bones, &middle)?;
         self.refine(solve, &bones, &middle, &end)
     }
 
-    fn push(&mut self, bones: &[usize], moment: &Moment) -> Result<(), Error> {
-        for (&bone, &local) in bones.iter().zip(&moment.locals) {
-            self.keys += self.tracks.entry(bone).or_default().push(moment.time, local, self.reaches[bone]);
+    fn push(&mut self, bones: &[usize], sample: &Sample) -> Result<(), Error> {
+        for (&bone, &local) in bones.iter().zip(&sample.locals) {
+            self.keys += self.tracks.entry(bone).or_default().push(sample.time, local, self.rig_sizes[bone]);
         }
         if self.keys > MAX_KEYS { Err(Error::TooLarge { what: "the number of keys", limit: MAX_KEYS }) } else { Ok(()) }
     }
@@ -161,29 +166,29 @@ impl Recorder {
 
 /// The keys of one bone.
 #[derive(Default)]
-struct Track {
+struct BoneKeys {
     translations: Vec<(f32, Vec3)>,
     rotations: Vec<(f32, Quat)>,
     scales: Vec<(f32, Vec3)>,
 }
 
-impl Track {
+impl BoneKeys {
     /// Values closer than this share of the tolerance differ only by rounding.
     const ROUNDING: f32 = 0.02;
 
     /// Returns the number of keys added.
-    fn push(&mut self, time: f32, Transform { translation, rotation, scale }: Transform, reach: f32) -> usize {
+    fn push(&mut self, time: f32, Transform { translation, rotation, scale }: Transform, rig_size: f32) -> usize {
         // Other programs may not take the shortest way by themselves.
         let flipped = self.rotations.last().is_some_and(|last| last.1.dot(rotation) < 0.0);
-        let reach = reach * Self::ROUNDING;
-        push(&mut self.translations, (time, translation), |one, other| near_vectors(one, other, reach))
+        let rig_size = rig_size * Self::ROUNDING;
+        push(&mut self.translations, (time, translation), |one, other| near_vectors(one, other, rig_size))
             + push(&mut self.rotations, (time, if flipped { -rotation } else { rotation }), same_rotation)
             + push(&mut self.scales, (time, scale), same_scale)
     }
 
-    fn write(self, motion: &mut Motion, bone: usize, reach: f32) -> Result<(), Error> {
-        let (rest, reach) = (motion.skeleton().bones()[bone].rest, reach * Self::ROUNDING);
-        let translation = chain(self.translations, rest.translation, |one, other| near_vectors(one, other, reach))?;
+    fn write(self, motion: &mut Motion, bone: usize, rig_size: f32) -> Result<(), Error> {
+        let (rest, rig_size) = (motion.skeleton().bones()[bone].rest, rig_size * Self::ROUNDING);
+        let translation = chain(self.translations, rest.translation, |one, other| near_vectors(one, other, rig_size))?;
         let rotation = chain(self.rotations, rest.rotation, same_rotation)?;
         let scale = chain(self.scales, rest.scale, same_scale)?;
         if motion.bone(bone).is_some() || !(translation.is_empty() && rotation.is_empty() && scale.is_empty()) {
@@ -207,11 +212,11 @@ fn near_rotations(one: Quat, other: Quat, share: f32) -> bool {
 }
 
 fn same_rotation(one: Quat, other: Quat) -> bool {
-    near_rotations(one, other, Track::ROUNDING)
+    near_rotations(one, other, BoneKeys::ROUNDING)
 }
 
 fn same_scale(one: Vec3, other: Vec3) -> bool {
-    near_vectors(one, other, one.length() * Track::ROUNDING)
+    near_vectors(one, other, one.length() * BoneKeys::ROUNDING)
 }
 
 /// Keeps only the ends of a run of one value, and makes no jump between equal values. Returns the keys added.
@@ -230,7 +235,7 @@ fn push<T: Copy>(keys: &mut Vec<(f32, T)>, (time, value): (f32, T), same: impl F
 /// A constant needs one key, and rest none.
 fn chain<T: KeyValue>(mut keys: Vec<(f32, T)>, rest: T, same: impl Fn(T, T) -> bool) -> Result<KeyChain<T>, Error> {
     if keys.iter().all(|key| same(key.1, keys[0].1)) {
-        keys.truncate(usize::from(!same(keys[0].1, rest)));
+        keys.truncate(if same(keys[0].1, rest) { 0 } else { 1 });
     }
     KeyChain::from_keys(Interpolation::Linear, keys.into_iter().map(|(time, value)| Key::new(time, value)))
 }

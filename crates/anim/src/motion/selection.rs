@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::ops::{RangeBounds, RangeInclusive};
 
-use super::time::{TimeMap, indices_in, landing};
+use super::time::{TimeMap, checked_time, indices_in};
 use super::{Motion, Track};
 use crate::Error;
 use crate::error::check_finite;
@@ -151,18 +151,11 @@ impl Motion {
     pub fn move_keys_and_events(&mut self, selection: &Selection, seconds: f32) -> Result<Selection, Error> {
         let (tracks, span) = (self.keyed_tracks(), selection.span());
         let goes_along = |time: f32| {
-            let around = |&track: &Track| {
-                self.key_times(track, ..time).next_back().into_iter().chain(self.key_times(track, time..).next())
-            };
-            let nearest = tracks.iter().flat_map(around).min_by(|a, b| (a - time).abs().total_cmp(&(b - time).abs()));
-            let is_selected = |key: f32| {
-                tracks
-                    .iter()
-                    .all(|&track| self.key_times(track, key..=key).len() == 0 || selection.contains(track, key))
-            };
-            span.clone().is_some_and(|span| !indices_in(&[time], span).is_empty()) && nearest.is_some_and(is_selected)
+            let is_in_span = span.clone().is_some_and(|span| !indices_in(&[time], span).is_empty());
+            is_in_span && self.are_nearest_keys_selected(&tracks, selection, time)
         };
-        let moved = |time: f32| if goes_along(time) { landing(f64::from(time) + f64::from(seconds)) } else { Ok(time) };
+        let moved =
+            |time: f32| if goes_along(time) { checked_time(f64::from(time) + f64::from(seconds)) } else { Ok(time) };
         let mut events = self.events.clone();
         for event in &mut events {
             event.time = moved(event.time)?;
@@ -187,6 +180,17 @@ impl Motion {
             return Err(Error::Invalid("the factor must be finite and not zero"));
         }
         self.retime(selection, TimeMap { from: pivot, to: pivot, factor })
+    }
+
+    /// Returns whether all the keys at the key time nearest to `time` are selected.
+    fn are_nearest_keys_selected(&self, tracks: &[Track], selection: &Selection, time: f32) -> bool {
+        let around = |&track: &Track| [self.key_times(track, ..time).next_back(), self.key_times(track, time..).next()];
+        let candidates = tracks.iter().flat_map(around).flatten();
+        let Some(nearest) = candidates.min_by(|a, b| (a - time).abs().total_cmp(&(b - time).abs())) else {
+            return false;
+        };
+        let mut keyed = tracks.iter().filter(|&&track| self.key_times(track, nearest..=nearest).len() > 0);
+        keyed.all(|&track| selection.contains(track, nearest))
     }
 
     fn retime(&mut self, selection: &Selection, map: TimeMap) -> Result<Selection, Error> {

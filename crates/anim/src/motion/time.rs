@@ -1,27 +1,31 @@
-//! When two times count as one.
+//! Key times: their limits, when two count as one, and how an edit moves them.
 
 use std::ops::{Bound, Range, RangeBounds};
 
-use super::MAX_TIME;
 use crate::Error;
+
+/// No key lies farther from zero, and no motion is longer, in seconds.
+pub(crate) const MAX_TIME: f32 = 1e9;
 
 /// Edits take times this close, in seconds, for the same time.
 ///
 /// Past 14 minutes `f32` itself is coarser, and the tolerance grows with it: 0.4 ms at an hour.
 pub const KEY_TIME_TOLERANCE: f32 = 1e-4;
 
-pub(super) fn slack(time: f32) -> f32 {
+fn tolerance_at(time: f32) -> f32 {
     KEY_TIME_TOLERANCE.max(time.abs().min(MAX_TIME) * f32::EPSILON)
 }
 
 pub(super) fn same_time(first: f32, second: f32) -> bool {
-    (first - second).abs() <= slack(first)
+    (first - second).abs() <= tolerance_at(first)
 }
 
 /// Returns which of the ascending `times` lie in `span`. One within the tolerance of a bound counts as on it.
 pub(super) fn indices_in(times: &[f32], span: impl RangeBounds<f32>) -> Range<usize> {
-    let before = |bound: f32| (!bound.is_nan()).then(|| times.partition_point(|&time| time < bound - slack(bound)));
-    let up_to = |bound: f32| (!bound.is_nan()).then(|| times.partition_point(|&time| time <= bound + slack(bound)));
+    let before =
+        |bound: f32| (!bound.is_nan()).then(|| times.partition_point(|&time| time < bound - tolerance_at(bound)));
+    let up_to =
+        |bound: f32| (!bound.is_nan()).then(|| times.partition_point(|&time| time <= bound + tolerance_at(bound)));
     let start = match span.start_bound() {
         Bound::Included(&bound) => before(bound),
         Bound::Excluded(&bound) => up_to(bound),
@@ -36,7 +40,7 @@ pub(super) fn indices_in(times: &[f32], span: impl RangeBounds<f32>) -> Range<us
 }
 
 /// Returns the time at which an edit puts a key.
-pub(super) fn landing(time: f64) -> Result<f32, Error> {
+pub(super) fn checked_time(time: f64) -> Result<f32, Error> {
     if time.is_nan() {
         Err(Error::NotFinite("the time"))
     } else if time < -f64::from(KEY_TIME_TOLERANCE) {
@@ -58,6 +62,6 @@ pub(super) struct TimeMap {
 
 impl TimeMap {
     pub(super) fn apply(self, time: f32) -> Result<f32, Error> {
-        landing(f64::from(self.to) + (f64::from(time) - f64::from(self.from)) * f64::from(self.factor))
+        checked_time(f64::from(self.to) + (f64::from(time) - f64::from(self.from)) * f64::from(self.factor))
     }
 }

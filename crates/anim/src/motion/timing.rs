@@ -19,7 +19,9 @@ impl Motion {
             return Err(Error::Invalid("a span must lie between 0 and 1e9 seconds, and not end before it begins"));
         }
         self.all_or_nothing(|motion| {
-            motion.keyed_tracks().into_iter().try_for_each(|track| motion.chain_mut(track)?.trim(start, end))?;
+            for track in motion.keyed_tracks() {
+                motion.chain_mut(track)?.trim(start, end)?;
+            }
             motion.events.retain(|event| event.time <= end && event.end.unwrap_or(event.time) >= start);
             let moved = |time: f32| time.clamp(start, end) - start;
             for event in &mut motion.events {
@@ -58,7 +60,9 @@ impl Motion {
         let length = self.length;
         self.all_or_nothing(|motion| {
             motion.trim(0.0..=length)?;
-            motion.keyed_tracks().into_iter().try_for_each(|track| motion.chain_mut(track)?.reverse(length))?;
+            for track in motion.keyed_tracks() {
+                motion.chain_mut(track)?.reverse(length)?;
+            }
             for Event { time, end, .. } in &mut motion.events {
                 (*time, *end) = (length - end.unwrap_or(*time), end.map(|_| length - *time));
             }

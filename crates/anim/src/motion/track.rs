@@ -2,9 +2,9 @@
 
 use std::ops::{Bound, RangeBounds};
 
-use super::KeyValue;
-use super::time::{TimeMap, indices_in, same_time};
-use super::{Interpolation, KeyChain, Motion, RotationChain};
+use super::chain::{AnyChain, Form};
+use super::time::indices_in;
+use super::{BoneChains, EulerChain, Interpolation, KeyChain, Motion, RotationChain};
 use crate::{Error, Skeleton};
 
 /// Names one chain of a motion.
@@ -132,76 +132,34 @@ impl Motion {
         })
     }
 
-    /// Runs an edit of several steps on a copy, which shares the chains that it leaves alone.
-    pub(crate) fn all_or_nothing<R>(&mut self, edit: impl FnOnce(&mut Self) -> Result<R, Error>) -> Result<R, Error> {
-        let mut copy = self.clone();
-        let result = edit(&mut copy)?;
-        *self = copy;
-        Ok(result)
+    /// Returns the time of the key that counts as being at a time.
+    pub(super) fn key_near(&self, track: Track, time: f32) -> f32 {
+        let near = self.key_times(track, time..=time).rev();
+        near.min_by(|a, b| (a - time).abs().total_cmp(&(b - time).abs())).unwrap_or(time)
     }
 
-    /// Lengthens the motion so that a key at `time` is played.
-    pub(super) fn grow_to(&mut self, time: f32) {
-        if time > self.length && !same_time(self.length, time) {
-            self.length = time;
+    /// Gives a track keys at these times, with the values that `source` has there.
+    pub(crate) fn sample_track(&mut self, source: &Motion, track: Track, times: &[f32]) -> Result<(), Error> {
+        let (Track::Translation(index) | Track::Rotation(index) | Track::Scale(index) | Track::Channel(index)) = track;
+        if track.bone().is_none() {
+            let rest = self.skeleton.channels()[index].rest;
+            *self.channel_mut(index)? = source.channel(index).unwrap_or(&KeyChain::default()).sampled(times, rest)?;
+            return Ok(());
         }
-    }
-}
-
-/// The edits that do not depend on what a chain holds. Lists of times are ascending.
-pub(super) trait AnyChain {
-    fn times(&self) -> &[f32];
-    fn interpolation(&self) -> Interpolation;
-    fn convert(&mut self, interpolation: Interpolation) -> Result<(), Error>;
-    /// Keeps the keys at these times, or with `inside` false, the others.
-    fn keep(&mut self, times: &[f32], inside: bool);
-    /// Moves the keys at these times, and returns where they landed.
-    fn retime(&mut self, times: &[f32], map: TimeMap) -> Result<Vec<f32>, Error>;
-    fn trim(&mut self, start: f32, end: f32) -> Result<(), Error>;
-    fn reverse(&mut self, length: f32) -> Result<(), Error>;
-    /// Makes sure that there is a key at a time.
-    fn add_key(&mut self, time: f32) -> Result<(), Error>;
-}
-
-impl<T: KeyValue> AnyChain for KeyChain<T> {
-    fn times(&self) -> &[f32] {
-        &self.times
-    }
-
-    fn interpolation(&self) -> Interpolation {
-        self.interpolation
-    }
-
-    fn convert(&mut self, interpolation: Interpolation) -> Result<(), Error> {
-        if interpolation == Interpolation::Cubic {
-            *self = self.to_cubic()?;
+        let rest = self.skeleton.bones()[index].rest;
+        let resting = BoneChains::empty(&self.skeleton.bones()[index]);
+        let (from, to) = (source.bone(index).unwrap_or(&resting), self.bone_mut(index)?);
+        match (track, &from.rotation) {
+            (Track::Translation(_), _) => to.translation = from.translation.sampled(times, rest.translation)?,
+            (Track::Scale(_), _) => to.scale = from.scale.sampled(times, rest.scale)?,
+            (_, RotationChain::Quaternion(chain)) => {
+                to.rotation = RotationChain::Quaternion(chain.sampled(times, rest.rotation)?);
+            }
+            (_, RotationChain::Euler(chain)) => {
+                let degrees = chain.degrees.sampled(times, chain.encode(rest.rotation, None))?;
+                to.rotation = RotationChain::Euler(EulerChain { degrees, ..*chain });
+            }
         }
-        self.interpolation = interpolation;
         Ok(())
-    }
-
-    fn keep(&mut self, times: &[f32], inside: bool) {
-        *self = self.picked(times, inside);
-    }
-
-    fn retime(&mut self, times: &[f32], map: TimeMap) -> Result<Vec<f32>, Error> {
-        let moved = self.picked(times, true).retimed(map)?;
-        self.keep(times, false);
-        self.merge(moved.keys())?;
-        Ok(moved.times)
-    }
-
-    fn trim(&mut self, start: f32, end: f32) -> Result<(), Error> {
-        *self = self.trimmed(start, end)?;
-        Ok(())
-    }
-
-    fn reverse(&mut self, length: f32) -> Result<(), Error> {
-        *self = self.reversed(length)?;
-        Ok(())
-    }
-
-    fn add_key(&mut self, time: f32) -> Result<(), Error> {
-        self.insert_on_curve(time).map(drop)
     }
 }

@@ -1,13 +1,13 @@
 //! Following any curve with straight lines, within a tolerance.
+//!
+//! Each segment is probed against the line between its ends, and cut into equal parts until every part passes.
 
 use bunraku_math::glam::{Quat, Vec3};
 
-use super::KeyValue;
-use super::curve::hermite;
-use super::interpolate::Interpolate;
-use super::measure::Measure;
-use super::refine::{Candidates, MARGIN, parts_for, probes};
-use super::{EulerChain, Interpolation, Key, KeyChain};
+use super::sample::hermite;
+use super::value::{Interpolate, Measure};
+use super::{EulerChain, Interpolation, Key, KeyChain, KeyValue};
+use crate::motion::refine::{Candidates, MARGIN, parts_for, probes};
 use crate::{Error, Euler};
 
 /// Rotations are cut into pieces that turn no farther than this; probes could miss whole turns otherwise.
@@ -15,9 +15,14 @@ const MAX_TURN_DEGREES: f32 = 90.0;
 /// A fit may add this many keys, and `ADDED_KEYS_A_KEY` for each that there was.
 const ADDED_KEYS: usize = 1 << 17;
 const ADDED_KEYS_A_KEY: usize = 64;
+/// A cubic quaternion segment's top speed is looked for at the ends of this many equal parts.
+const SPEED_PROBES: usize = 16;
+/// These keep that speed, in radians a segment, finite where the curve passes through zero.
+const MIN_MAGNITUDE: f32 = 0.02;
+const MAX_SPEED: f32 = 1e3;
 
 /// A chain, and what its keys mean.
-pub(super) trait Form {
+pub(in crate::motion) trait Form {
     type Stored: KeyValue;
     type Value: KeyValue;
 
@@ -53,9 +58,9 @@ impl<T: KeyValue> Form for KeyChain<T> {
         }
         // Where the curve passes near zero, normalising makes it turn fast.
         let (segment, span) = (self.hermite_segment(index), self.times[index + 1] - self.times[index]);
-        let speeds = (0..=16).map(|step| hermite(segment, span, step as f32 / 16.0));
-        let speeds = speeds.map(|(value, slope)| slope.magnitude() * span / value.magnitude().max(0.02));
-        2.0 * speeds.fold(0.0, f32::max).min(1e3).to_degrees()
+        let speeds = (0..=SPEED_PROBES).map(|step| hermite(segment, span, step as f32 / SPEED_PROBES as f32));
+        let speeds = speeds.map(|(value, slope)| slope.magnitude() * span / value.magnitude().max(MIN_MAGNITUDE));
+        2.0 * speeds.fold(0.0, f32::max).min(MAX_SPEED).to_degrees()
     }
 }
 

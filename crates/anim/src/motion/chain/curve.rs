@@ -1,8 +1,11 @@
-//! The same curve in other keys: as a cubic, without jumps, cut short, or backwards.
+//! The same curve in other keys: as a cubic, as straight lines, without jumps, cut short, or backwards.
 
-use super::time::TimeMap;
+use super::fit::fit;
+use super::sample::hermite;
 use super::{Interpolation, Key, KeyChain, KeyValue};
 use crate::Error;
+use crate::motion::refine::MARGIN;
+use crate::motion::time::TimeMap;
 
 /// How closely cubic quaternion keys follow a curve that they cannot hold exactly.
 const CUBIC_TOLERANCE_DEGREES: f32 = 1e-3;
@@ -54,9 +57,27 @@ impl<T: KeyValue> KeyChain<T> {
         }
         Ok(reversed)
     }
-}
 
-impl<T: KeyValue> KeyChain<T> {
+    /// Returns a linear chain, [without jumps](Self::without_jumps), that is everywhere within `tolerance` of this
+    /// one: a distance, or for quaternions degrees. Every key's time stays, and keys are added as needed.
+    ///
+    /// A tolerance finer than `f32` can hold at the keys' size counts as that.
+    ///
+    /// # Errors
+    ///
+    /// If the tolerance is not positive, or more than 131,072 keys and 64 for each key would be added.
+    pub fn to_linear(&self, tolerance: f32) -> Result<Self, Error> {
+        Ok(fit(self, self, tolerance, |_| None)?.straightened())
+    }
+
+    /// The chain must be a linear or a step chain.
+    pub(super) fn straightened(&self) -> Self {
+        match self.interpolation {
+            Interpolation::Step => self.steps_as_jumps(Interpolation::Linear).without_jumps(),
+            _ => self.without_jumps(),
+        }
+    }
+
     /// Returns the same curve as a [cubic](Interpolation::Cubic) chain. Steps become jumps.
     ///
     /// It is exact, except that linear quaternions gain keys until they are followed within 0.001°.
@@ -142,7 +163,7 @@ impl<T: KeyValue> KeyChain<T> {
                 let segment = [last.value, last.out_tangent, key.in_tangent, key.value];
                 let found = hermite(segment, span, (time - last.time) / span).0.checked();
                 let error = found.zip(self.sample(time)).map_or(0.0, |(found, exact)| found.distance(exact));
-                time < key.time && error > 0.8 * CUBIC_TOLERANCE_DEGREES
+                time < key.time && error > MARGIN * CUBIC_TOLERANCE_DEGREES
             };
             let middle = last.time + 0.5 * span;
             if let Some(value) = self.sample(middle).filter(|_| [0.25, 0.5, 0.75].into_iter().any(strays)) {
@@ -153,14 +174,4 @@ impl<T: KeyValue> KeyChain<T> {
         }
         keys.push(key);
     }
-}
-
-/// Returns the value, not normalised, and the slope at a fraction of a Hermite segment.
-pub(super) fn hermite<T: KeyValue>([from, leaving, arriving, to]: [T; 4], span: f32, fraction: f32) -> (T, T) {
-    let (chord, rest) = (to - from, 1.0 - fraction);
-    let bend = (leaving * rest - arriving * fraction) * (span * fraction * rest);
-    let slope = chord * (6.0 * fraction * rest / span)
-        + leaving * (rest * (1.0 - 3.0 * fraction))
-        + arriving * (fraction * (3.0 * fraction - 2.0));
-    (from + chord * (fraction * fraction * (3.0 - 2.0 * fraction)) + bend, slope)
 }

@@ -1,37 +1,16 @@
-//! Turning one kind of chain into another.
+//! Converting rotation chains between quaternions and Euler angles.
 
 use bunraku_math::glam::{Quat, Vec3};
 
-use super::KeyValue;
 use super::fit::{Form, fit};
-use super::measure::Measure;
-use super::{EulerChain, Interpolation, Key, KeyChain, RotationChain};
+use super::value::Measure;
+use super::{EulerChain, Key, KeyChain, RotationChain};
 use crate::{Error, EulerOrder};
 
 /// How closely an edit that has to convert a rotation chain follows it.
-pub(super) const EDIT_TOLERANCE_DEGREES: f32 = 0.02;
-
-impl<T: KeyValue> KeyChain<T> {
-    /// Returns a linear chain, [without jumps](Self::without_jumps), that is everywhere within `tolerance` of this
-    /// one: a distance, or for quaternions degrees. Every key's time stays, and keys are added as needed.
-    ///
-    /// A tolerance finer than `f32` can hold at the keys' size counts as that.
-    ///
-    /// # Errors
-    ///
-    /// If the tolerance is not positive, or more than 131,072 keys and 64 for each key would be added.
-    pub fn to_linear(&self, tolerance: f32) -> Result<Self, Error> {
-        Ok(fit(self, self, tolerance, |_| None)?.straightened())
-    }
-
-    /// The chain must be a linear or a step chain.
-    fn straightened(&self) -> Self {
-        match self.interpolation {
-            Interpolation::Step => self.steps_as_jumps(Interpolation::Linear).without_jumps(),
-            _ => self.without_jumps(),
-        }
-    }
-}
+pub(in crate::motion) const EDIT_TOLERANCE_DEGREES: f32 = 0.02;
+/// A `pre` and a `post` that together differ by less than this differ by rounding.
+const SAME_FRAME_DEGREES: f32 = 1e-3;
 
 impl RotationChain {
     /// Returns quaternion keys that follow this chain within a tolerance, whole turns included.
@@ -107,30 +86,29 @@ impl EulerChain {
     ///
     /// The rotation at each key stays. A turn of more than 180° between two keys becomes the short way round.
     pub fn unwrap_angles(&mut self) {
-        let mut previous = None;
-        self.degrees = self.degrees.with_keys(self.degrees.keys().map(|key| {
-            let key = previous.map_or(key, |near| Rewinding::new(key.value, near, self.order).key(key));
-            previous = Some(key.value);
-            key
-        }));
+        let mut keys: Vec<Key<Vec3>> = self.degrees.keys().collect();
+        for index in 1..keys.len() {
+            keys[index] = Rewinding::new(keys[index].value, keys[index - 1].value, self.order).key(keys[index]);
+        }
+        self.degrees = self.degrees.with_keys(keys.into_iter());
     }
 
     /// Returns whether the same angles mean the same rotation in both chains.
     pub(super) fn has_form_of(&self, other: &Self) -> bool {
-        self.order == other.order && self.pre.distance(other.pre) + self.post.distance(other.post) < 1e-3
+        self.order == other.order && self.pre.distance(other.pre) + self.post.distance(other.post) < SAME_FRAME_DEGREES
     }
 }
 
 /// A change of angles that changes no rotation: whole turns, and perhaps the other of a rotation's two triples.
 #[derive(Clone, Copy)]
-pub(super) struct Rewinding {
+pub(in crate::motion) struct Rewinding {
     signs: Vec3,
     offset: Vec3,
 }
 
 impl Rewinding {
     /// Returns the one that brings `degrees` nearest to `near`.
-    pub(super) fn new(degrees: Vec3, near: Vec3, order: EulerOrder) -> Self {
+    pub(in crate::motion) fn new(degrees: Vec3, near: Vec3, order: EulerOrder) -> Self {
         let wound = |signs: Vec3, offset: Vec3| {
             let turns = (near / 360.0 - (degrees * signs + offset) / 360.0).round();
             Self { signs, offset: offset + 360.0 * turns }
@@ -141,7 +119,7 @@ impl Rewinding {
         if distance(other) < distance(same) { other } else { same }
     }
 
-    pub(super) fn key(self, key: Key<Vec3>) -> Key<Vec3> {
+    pub(in crate::motion) fn key(self, key: Key<Vec3>) -> Key<Vec3> {
         let value = Some(self.degrees(key.value)).filter(|value| value.is_finite());
         Key::new(key.time, value.unwrap_or(key.value))
             .with_tangents(key.in_tangent * self.signs, key.out_tangent * self.signs)

@@ -47,6 +47,7 @@ impl KeyChain<Vec3> {
             Interpolation::Spline | Interpolation::LoopSpline | Interpolation::Cubic => {
                 let [_, leaving, arriving, _] = self.hermite_segment(index);
                 let span = self.times[index + 1] - self.times[index];
+                // A Hermite curve with level ends is steepest in its middle, at 1.5 times its chord.
                 1.5 * chord + (leaving.abs() + arriving.abs()).element_sum() * span
             }
         }
