@@ -4,15 +4,12 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use bunraku_anim::glam::Vec3;
-use bunraku_anim::{Clip, ClipSet, Error, Humanoid, Mirror, Model, Motion, MotionId, Pose, Symmetry, SymmetryOptions};
+use bunraku_anim::{Clip, ClipSet, Error, Humanoid, Model, Motion, MotionId, Pose, Symmetry, SymmetryOptions};
 use bunraku_io::{Document, PositionChannels, ReadOptions};
 
 use crate::failure::{Failure, Result};
 use crate::terminal;
-
-/// Past this, partners are too far from each other's reflections for a mirrored copy to be trusted.
-pub(crate) const MAX_ASYMMETRY: f32 = 0.1;
+use crate::values::{Axis, has_extension, positive};
 
 /// Stands for the built-in puppet, unless a file has this name.
 const PUPPET: &str = "puppet";
@@ -43,23 +40,6 @@ enum Positions {
     Add,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub(crate) enum Axis {
-    X,
-    Y,
-    Z,
-}
-
-impl Axis {
-    fn mirror(self) -> Mirror {
-        Mirror::ALL[self as usize]
-    }
-
-    pub(crate) fn direction(self) -> Vec3 {
-        Vec3::AXES[self as usize]
-    }
-}
-
 impl Reading {
     /// Opens a file that may be a baked one, for a command that only plays motions.
     pub(crate) fn open_to_play(&self, path: Option<&Path>) -> Result<Input> {
@@ -81,7 +61,7 @@ impl Reading {
             return Ok(Input {
                 document: bunraku_preview::puppet().into(),
                 label: "the puppet".into(),
-                usual: Some("walk"),
+                default_motion: Some("walk"),
                 baked: None,
             });
         };
@@ -98,7 +78,7 @@ impl Reading {
         for warning in document.warnings().iter() {
             terminal::warn(format_args!("{label}: {warning}"));
         }
-        Ok(Input { document, label, usual: None, baked: None })
+        Ok(Input { document, label, default_motion: None, baked: None })
     }
 }
 
@@ -122,7 +102,7 @@ fn open_baked(path: &Path) -> Result<Input> {
         }
         model.add_motion(motion)?;
     }
-    Ok(Input { document: model.into(), label: path.display().to_string(), usual: None, baked: Some(baked) })
+    Ok(Input { document: model.into(), label: path.display().to_string(), default_motion: None, baked: Some(baked) })
 }
 
 /// A motion to play: by its keys, or by its clip if it has one.
@@ -153,7 +133,7 @@ pub(crate) struct Input {
     /// What messages call it.
     pub(crate) label: String,
     /// The motion to show when none is asked for, if not the first.
-    usual: Option<&'static str>,
+    default_motion: Option<&'static str>,
     /// The clips of a baked file. The document has a motion for each, with all but its keys.
     pub(crate) baked: Option<ClipSet>,
 }
@@ -178,9 +158,9 @@ impl Input {
             .ok_or_else(|| Failure::new(format_args!("{} has no motion \"{wanted}\"; {}", self.label, self.choices())))
     }
 
-    /// Returns the motion that is asked for or the usual one; `None` only if there are no motions.
+    /// Returns the motion that is asked for or the default one; `None` only if there are no motions.
     pub(crate) fn one(&self, wanted: Option<&str>) -> Result<Option<Take<'_>>> {
-        let Some(wanted) = wanted.or(self.usual) else { return Ok(self.takes().next()) };
+        let Some(wanted) = wanted.or(self.default_motion) else { return Ok(self.takes().next()) };
         let (_, found) = self.find(wanted)?;
         Ok(self.takes().find(|take| std::ptr::eq(take.motion, found)))
     }
@@ -189,7 +169,7 @@ impl Input {
     /// files.
     pub(crate) fn one_to_show(&self, wanted: Option<&str>) -> Result<Option<Take<'_>>> {
         match self.takes().find(|take| !take.is_empty()) {
-            Some(take) if wanted.or(self.usual).is_none() => Ok(Some(take)),
+            Some(take) if wanted.or(self.default_motion).is_none() => Ok(Some(take)),
             _ => self.one(wanted),
         }
     }
@@ -214,13 +194,14 @@ impl Input {
         })
     }
 
-    /// Finds the parts, and warns of any doubts about them.
     pub(crate) fn humanoid(&self) -> Humanoid {
-        let humanoid = Humanoid::new(self.model().skeleton());
-        for doubt in humanoid.doubts().iter() {
+        Humanoid::new(self.model().skeleton())
+    }
+
+    pub(crate) fn warn_of_doubtful_parts(&self) {
+        for doubt in self.humanoid().warnings().iter() {
             terminal::warn(format_args!("{}: {doubt}", self.label));
         }
-        humanoid
     }
 
     fn choices(&self) -> String {
@@ -234,16 +215,4 @@ impl Input {
             count => format!("it has {} and {} more", names.join(", "), count - LISTED),
         }
     }
-}
-
-pub(crate) fn finite(text: &str) -> std::result::Result<f64, &'static str> {
-    text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or("it must be a finite number")
-}
-
-pub(crate) fn positive(text: &str) -> std::result::Result<f64, &'static str> {
-    finite(text).ok().filter(|&number| number > 0.0).ok_or("it must be a positive number")
-}
-
-pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

@@ -6,8 +6,8 @@ use crate::Part;
 use crate::pose::position;
 
 /// Lines whose angle has a greater cosine than this, 45°, point the same way.
-pub(crate) const SAME_WAY: f32 = 0.7;
-/// The trunk's say in which way is up, beside the legs' 1. A quadruped's trunk lies level.
+pub(crate) const SAME_DIRECTION: f32 = 0.7;
+/// The trunk's weight in the up direction, against 1 for the legs. It is less because a quadruped's trunk lies level.
 const TRUNK_WEIGHT: f32 = 0.6;
 /// A foot whose angle with the spine has a greater cosine than this, 18°, lies along it.
 const IN_LINE: f32 = 0.95;
@@ -57,7 +57,7 @@ impl Body {
         }
     }
 
-    /// The spine and the neck are lists, and have none.
+    /// Returns the field that holds a part. The spine and the neck are lists, and have none.
     pub(super) fn slot(&mut self, part: Part) -> Option<&mut Option<usize>> {
         Some(match part {
             Part::Spine | Part::Neck => return None,
@@ -100,7 +100,8 @@ impl Body {
         column
     }
 
-    /// Where the hips have no counterpart, the pelvis stands for them.
+    /// Returns the body with each bone passed through a function. Where that drops the hips, the pelvis stands for
+    /// them.
     pub(crate) fn map(&self, convert: impl Fn(usize) -> Option<usize>) -> Self {
         let part = |part: Option<usize>| part.and_then(&convert);
         let list = |bones: &[usize]| bones.iter().filter_map(|&bone| convert(bone)).collect();
@@ -125,7 +126,7 @@ impl Body {
     }
 
     /// Returns the direction up the body.
-    pub(crate) fn rise(&self, matrices: &[Mat4]) -> Option<Vec3> {
+    pub(crate) fn up(&self, matrices: &[Mat4]) -> Option<Vec3> {
         let leg = |&[thigh, shin, foot, _]: &[Option<usize>; 4]| line(matrices, foot.or(shin), thigh);
         let legs: Vec3 = self.legs.iter().filter_map(leg).sum();
         let trunk = line(matrices, self.hips, self.head.or(self.chest)).unwrap_or_default();
@@ -137,13 +138,13 @@ impl Body {
     pub(crate) fn is_folded(&self, matrices: &[Mat4]) -> bool {
         let Some(spine) = line(matrices, self.hips, self.chest) else { return false };
         let cosine = |from, to| line(matrices, from, to).map_or(0.0, |line| line.normalize().dot(spine.normalize()));
-        self.legs.iter().any(|&[thigh, _, foot, _]| cosine(thigh, foot) > SAME_WAY)
+        self.legs.iter().any(|&[thigh, _, foot, _]| cosine(thigh, foot) > SAME_DIRECTION)
             || (self.arms.iter().all(|&[upper_arm, forearm, _]| cosine(upper_arm, forearm) > IN_LINE)
                 && self.legs.iter().all(|&[_, _, foot, toe]| cosine(foot, toe).abs() > IN_LINE))
     }
 }
 
-/// Returns the way from one bone to another, if both were found.
+/// Returns the vector from one bone to another, if both were found.
 pub(crate) fn line(matrices: &[Mat4], from: Option<usize>, to: Option<usize>) -> Option<Vec3> {
     Some(position(&matrices[to?]) - position(&matrices[from?]))
 }

@@ -1,11 +1,14 @@
 //! The fingers of a hand: which chain is which, and which of its bones are joints.
+//!
+//! A finger is known by its name (`Index`), else by its number (`Finger1`), else by where it lies in the hand. Its
+//! chain is followed past helper bones, and a metacarpal at its start is dropped.
 
 use std::cmp::Reverse;
 
 use bunraku_math::glam::Vec3;
 
 use super::labels::{Kind, Word};
-use super::rig::{Rig, TRIES};
+use super::rig::{MAX_CANDIDATES, Rig};
 use super::tree::{descendants, hangs_from};
 
 /// A palm bone, three joints and a tip.
@@ -16,7 +19,7 @@ const NAMED_PALM: f32 = 0.75;
 const UNNAMED_PALM: f32 = 0.5;
 /// A child with a longer name is a helper, unless the finger goes on to it within the angle of this cosine, 30°.
 const STRAIGHT_ON: f32 = 0.87;
-/// A child nearer than this share of the way from the wrist is a helper on the joint.
+/// A child nearer than this share of the distance from the wrist is a helper on the joint.
 const ON_THE_JOINT: f32 = 0.02;
 
 type Chain = Vec<usize>;
@@ -35,7 +38,7 @@ impl Rig<'_> {
             }
             chains
                 .into_iter()
-                .min_by_key(|chain| Reverse((chain.iter().map(|&bone| self.rank(bone)).max(), chain.len())))
+                .min_by_key(|chain| Reverse((chain.iter().map(|&bone| self.deform_rank(bone)).max(), chain.len())))
         };
         let mut fingers = [0, 1, 2, 3, 4].map(|finger| with_word(Word::Finger(finger)));
         let numbered = [0, 1, 2, 3, 4, 5].map(|digit| with_word(Word::Digit(digit)));
@@ -46,7 +49,9 @@ impl Rig<'_> {
         let counts_from_one =
             numbered[0].is_none() && fingers[0].is_none() && (numbered[5].is_some() || first_is_thumb());
         for (finger, chain) in fingers.iter_mut().zip(&numbered[usize::from(counts_from_one)..]) {
-            *finger = finger.take().or(chain.clone());
+            if finger.is_none() {
+                finger.clone_from(chain);
+            }
         }
         if fingers.iter().flatten().count() <= 1 && !unnamed.is_empty() {
             fingers = std::array::from_fn(|finger| unnamed.get(finger).cloned());
@@ -68,15 +73,18 @@ impl Rig<'_> {
         let goes_on = |bone: usize| {
             self.parent(bone).is_some_and(|parent| is_finger(parent) && !self.is_other_finger(bone, parent))
         };
-        let starts = starts.filter(|&bone| !goes_on(bone)).take(TRIES * TRIES);
-        let is_beside = |bone: usize| self.rank(bone) > 0 || self.parent(bone) == self.parent(hand);
+        let starts = starts.filter(|&bone| !goes_on(bone)).take(MAX_CANDIDATES * MAX_CANDIDATES);
+        let is_beside = |bone: usize| self.deform_rank(bone) > 0 || self.parent(bone) == self.parent(hand);
         let is_loose = |bone: usize| is_beside(bone) && self.distance(bone, hand) < reach;
         starts.filter(|&bone| is_loose(bone) || hangs_from(self.skeleton, bone, hand)).collect()
     }
 
     /// One palm bone may carry two fingers.
     fn is_other_finger(&self, bone: usize, other: usize) -> bool {
-        matches!([bone, other].map(|bone| self.labels[bone].word), [Some(Word::Finger(one)), Some(Word::Finger(other))] if one != other)
+        match (self.labels[bone].word, self.labels[other].word) {
+            (Some(Word::Finger(one)), Some(Word::Finger(other))) => one != other,
+            _ => false,
+        }
     }
 
     fn finger_chain(&self, hand: usize, start: usize) -> Chain {
@@ -84,26 +92,26 @@ impl Rig<'_> {
         while let [.., before, last] = chain[..]
             && chain.len() <= MAX_BONES
         {
-            let way = |child: usize| self.joint(child) - self.joint(last);
-            let is_wordier = |child: usize| self.labels[child].length > self.labels[last].length;
+            let offset = |child: usize| self.joint(child) - self.joint(last);
+            let is_wordier = |child: usize| self.labels[child].word_count > self.labels[last].word_count;
             let is_joint = |&child: &usize| {
                 let goes_straight_on =
-                    way(child).normalize().dot((self.joint(last) - self.joint(before)).normalize()) > STRAIGHT_ON;
+                    offset(child).normalize().dot((self.joint(last) - self.joint(before)).normalize()) > STRAIGHT_ON;
                 let is_plain = !is_wordier(child)
                     || self.labels[child].kind == Kind::Tip
                     || self.skeleton.children(last).len() == 1;
-                way(child).length() > ON_THE_JOINT * self.distance(hand, last) && (is_plain || goes_straight_on)
+                offset(child).length() > ON_THE_JOINT * self.distance(hand, last) && (is_plain || goes_straight_on)
             };
             let goes_on =
                 |child: usize| (!is_wordier(child), descendants(self.skeleton, child).take(MAX_BONES).count());
             let children = self
                 .skeleton
                 .children(last)
-                .take(TRIES)
+                .take(MAX_CANDIDATES)
                 .filter(|&child| !self.is_other_finger(child, last))
                 .filter(is_joint);
-            let Some(next) =
-                children.max_by(|&a, &b| goes_on(a).cmp(&goes_on(b)).then(way(a).length().total_cmp(&way(b).length())))
+            let Some(next) = children
+                .max_by(|&a, &b| goes_on(a).cmp(&goes_on(b)).then(offset(a).length().total_cmp(&offset(b).length())))
             else {
                 break;
             };
@@ -115,7 +123,8 @@ impl Rig<'_> {
     /// A thumb's metacarpal is its first joint.
     fn without_palm<'c>(&self, hand: usize, chain: &'c [usize], is_thumb: bool) -> &'c [usize] {
         let [first, second, _, ..] = *chain else { return chain };
-        let is_joint = |&&bone: &&usize| self.labels[bone].kind != Kind::Tip && self.rank(bone) >= self.rank(second);
+        let is_joint =
+            |&&bone: &&usize| self.labels[bone].kind != Kind::Tip && self.deform_rank(bone) >= self.deform_rank(second);
         let joints = 1 + chain[1..].iter().filter(is_joint).count();
         let nearness = self.distance(hand, first) / self.distance(hand, second);
         let is_palm = match (is_thumb, self.labels[first].kind == Kind::Palm) {
@@ -133,18 +142,18 @@ impl Rig<'_> {
 
     /// Tells a last joint from a tip that is not named as one, such as Mixamo's fourth bone.
     fn is_knuckle(&self, bone: usize) -> bool {
-        self.rank(bone) > 0 || !self.skeleton.bones()[bone].name.ends_with('4')
+        self.deform_rank(bone) > 0 || !self.skeleton.bones()[bone].name.ends_with('4')
     }
 
     /// Returns three to five chains, or none. The thumb ends farthest from the rest, and the index nearest to it.
     fn fingers_by_place(&self, hand: usize) -> Vec<Chain> {
         let branches =
             |bone: usize| self.skeleton.children(bone).filter(|&child| self.skeleton.children(child).len() > 0);
-        let (mut waiting, mut chains) = (branches(hand).take(TRIES).collect::<Vec<_>>(), Vec::new());
-        for _ in 0..TRIES * TRIES {
+        let (mut waiting, mut chains) = (branches(hand).take(MAX_CANDIDATES).collect::<Vec<_>>(), Vec::new());
+        for _ in 0..MAX_CANDIDATES * MAX_CANDIDATES {
             let Some(bone) = waiting.pop() else { break };
             if branches(bone).count() > 1 {
-                waiting.extend(branches(bone).take(TRIES));
+                waiting.extend(branches(bone).take(MAX_CANDIDATES));
             } else {
                 chains.push(self.finger_chain(hand, bone));
             }

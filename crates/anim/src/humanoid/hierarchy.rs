@@ -1,4 +1,4 @@
-//! What each bone moves with in the body, which the file's tree may not say.
+//! Each bone's logical parent, or *carrier*: what it moves with in the body, which the file's tree may not say.
 //!
 //! A *loose* part hangs from a root or a control, and is carried by the part before it. A *follower* is no part, but
 //! stands for one from elsewhere in the tree: an IK target, or a bone of a second chain in the same place.
@@ -42,13 +42,13 @@ impl Hierarchy {
         }
         let mut hierarchy = Self { order: in_order(&carriers), carriers, is_follower };
         if is_loose {
-            hierarchy.carry_the_skin(rig, body);
+            hierarchy.attach_skinned_bones(rig, body);
         }
         hierarchy
     }
 
     /// Gives the bones that move the mesh from outside the body, such as a face's, to the parts that they lie in.
-    fn carry_the_skin(&mut self, rig: &Rig<'_>, body: &Body) {
+    fn attach_skinned_bones(&mut self, rig: &Rig<'_>, body: &Body) {
         let Some(hips) = body.hips else { return };
         let (mut is_carried, mut is_above) = (self.branch(hips), vec![false; self.carriers.len()]);
         for bone in self.lineage(hips) {
@@ -57,9 +57,9 @@ impl Hierarchy {
         for bone in std::mem::take(&mut self.order) {
             is_carried[bone] |= self.carriers[bone].is_some_and(|carrier| is_carried[carrier]);
             if !(is_carried[bone] || is_above[bone])
-                && rig.rank(bone) > 0
+                && rig.deform_rank(bone) > 0
                 && let Some(part) = rig
-                    .part_around(body, bone)
+                    .part_containing(body, bone)
                     .filter(|&part| is_carried[part] && self.lineage(part).all(|other| other != bone))
             {
                 (self.carriers[bone], is_carried[bone]) = (Some(part), true);
@@ -97,11 +97,14 @@ fn links(body: &Body) -> Vec<(usize, usize)> {
     chains.iter().flat_map(|chain| chain.windows(2).map(|pair| (pair[0], pair[1]))).collect()
 }
 
-/// Leaves out bones that carry one another.
+/// Returns the bones, each after its carrier. Those in a cycle, or below one, are left out.
 fn in_order(carriers: &[Option<usize>]) -> Vec<usize> {
     let (mut carried, mut order) = (vec![Vec::new(); carriers.len()], Vec::new());
     for (bone, carrier) in carriers.iter().enumerate() {
-        carrier.map_or(&mut order, |carrier| &mut carried[carrier]).push(bone);
+        match *carrier {
+            Some(carrier) => carried[carrier].push(bone),
+            None => order.push(bone),
+        }
     }
     let mut next = 0;
     while let Some(&bone) = order.get(next) {
@@ -116,18 +119,20 @@ fn followers(rig: &Rig<'_>, body: &Body, carriers: &[Option<usize>]) -> Vec<(usi
     let [Some(thigh), Some(shin), ..] = body.legs[0] else { return Vec::new() };
     let leg = 2.0 * rig.distance(thigh, shin);
     let mut column = body.column();
-    column.truncate(super::rig::TRIES);
+    column.truncate(super::rig::MAX_CANDIDATES);
 
     // Each bone's limb, by the limb's first bone. What carries a part is in the body, and follows nothing.
     let (mut limbs, mut is_in_body) = (vec![None; carriers.len()], vec![false; carriers.len()]);
     for bone in in_order(carriers) {
-        limbs[bone] = Some(bone).filter(|&bone| body.limbs().contains(&Some(bone))).or_else(|| limbs[carriers[bone]?]);
+        let starts_limb = body.limbs().contains(&Some(bone));
+        limbs[bone] = if starts_limb { Some(bone) } else { carriers[bone].and_then(|carrier| limbs[carrier]) };
     }
     for part in body.parts().flatten().chain(body.column()) {
         for bone in std::iter::successors(Some(part), |&bone| carriers[bone]) {
-            if std::mem::replace(&mut is_in_body[bone], true) {
+            if is_in_body[bone] {
                 break;
             }
+            is_in_body[bone] = true;
         }
     }
     let mut is_below_hips = vec![false; carriers.len()];

@@ -83,7 +83,7 @@ const KINDS: &[(Kind, &[&str])] = &[
 const RUN_IN_KINDS: [(Kind, &str); 2] = [(Kind::Twist, "twist"), (Kind::Tip, "先")];
 
 /// A word that more than this share of the bones have is the rig's own, as `Base` is in `CC_Base_L_Mid1`.
-const EVERYWHERE: f32 = 0.6;
+const PREFIX_SHARE: f32 = 0.6;
 
 const SIDES: [&[&str]; 2] = [&["left", "l", "左"], &["right", "r", "右"]];
 
@@ -94,7 +94,7 @@ pub(crate) struct Label {
     pub(crate) side: Option<usize>,
     pub(crate) kind: Kind,
     /// Words that are not numbers. A helper has more than the bone that it helps.
-    pub(crate) length: usize,
+    pub(crate) word_count: usize,
     /// Rigify's mark for the bones that move the mesh.
     pub(crate) deforms: bool,
 }
@@ -105,7 +105,7 @@ impl Label {
         let names: Vec<Vec<String>> = names.collect();
         let is_everywhere = |mark: &&str| {
             let count = names.iter().filter(|words| words.iter().any(|word| word == mark)).count();
-            count as f32 > EVERYWHERE * names.len() as f32
+            count as f32 > PREFIX_SHARE * names.len() as f32
         };
         let prefixes: Vec<&str> = KINDS.iter().flat_map(|(_, marks)| *marks).copied().filter(is_everywhere).collect();
         names.into_iter().map(|words| Self::of(words, &prefixes)).collect()
@@ -136,8 +136,8 @@ impl Label {
             KINDS.iter().find(|(_, marks)| has(marks)).map(|(kind, _)| *kind).or_else(run_in).unwrap_or_default();
         let is_palm = matches!(word, Some(Word::Finger(_))) || has(&["metacarpal"]);
         let kind = if kind == Kind::Palm && !is_palm { Kind::Plain } else { kind };
-        let length = words.iter().filter(|word| !word.starts_with(char::is_numeric)).count();
-        Self { word, side, kind, length, deforms: has(&["def"]) }
+        let word_count = words.iter().filter(|word| !word.starts_with(char::is_numeric)).count();
+        Self { word, side, kind, word_count, deforms: has(&["def"]) }
     }
 
     pub(crate) fn is_trunk(&self) -> bool {

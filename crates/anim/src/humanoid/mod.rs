@@ -5,7 +5,6 @@
 
 mod body;
 mod fingers;
-mod flesh;
 mod hierarchy;
 mod labels;
 mod limbs;
@@ -15,8 +14,9 @@ mod steps;
 mod tree;
 mod trunk;
 mod twist;
+mod volume;
 
-pub(crate) use body::{Body, SAME_WAY, line};
+pub(crate) use body::{Body, SAME_DIRECTION, line};
 use bunraku_math::glam::Vec3;
 pub(crate) use hierarchy::Hierarchy;
 use labels::Word;
@@ -33,7 +33,8 @@ const UNEVEN_LIMBS: f32 = 0.25;
 /// Which bone of a skeleton is which part of a humanoid.
 ///
 /// Retargeting, mirroring, footfalls and graphs all find parts this way. The evidence is each bone's [`Role`], its
-/// name, its place in the tree, and where its joint lies. To correct the result, give a bone [`Role::Part`].
+/// name, its place in the tree, and where its joint lies. To correct the result, give a bone [`Role::Part`]. The
+/// spine and the neck cannot be given: they are what lies between the hips, the chest and the head.
 ///
 /// ```
 /// use bunraku_anim::{Bone, Humanoid, Part, Side, Skeleton, Transform, glam::Vec3};
@@ -52,7 +53,7 @@ pub struct Humanoid {
     pub(crate) is_shaped: bool,
     /// Bones that are named as a foot and a head, which show the way up in a figure without whole limbs.
     ends: [Option<usize>; 2],
-    doubts: Vec<String>,
+    warnings: Vec<String>,
 }
 
 impl Humanoid {
@@ -63,15 +64,18 @@ impl Humanoid {
 
     pub(crate) fn of(rig: &Rig<'_>) -> Self {
         let (mut body, mut sides) = rig.named_limbs();
-        let mut doubts = Vec::new();
-        if take_given(rig, &mut body) {
+        let mut warnings = Vec::new();
+        if apply_roles(rig, &mut body) {
             sides = [0, 1];
         } else if sides != [0, 1] {
-            doubts.push("the bones that are named left lie on the right, and were taken by where they lie".into());
+            warnings.push("the bones that are named left lie on the right, and were taken by where they lie".into());
         }
-        let shaped = body.limbs().contains(&None).then(|| rig.shaped_limbs()).flatten();
-        let is_shaped =
-            shaped.is_some_and(|(shaped, has_front)| take_shaped(rig, shaped, has_front, &mut body, &mut doubts));
+        let mut is_shaped = false;
+        if body.limbs().contains(&None)
+            && let Some((shaped, has_front)) = rig.shaped_limbs()
+        {
+            is_shaped = apply_shaped_limbs(rig, shaped, has_front, &mut body, &mut warnings);
+        }
 
         rig.find_trunk(&mut body);
         if is_shaped && body.head.is_none() {
@@ -83,10 +87,10 @@ impl Humanoid {
             body.clavicles[side] = body.clavicles[side].or_else(|| rig.clavicle(upper_arm, sides[side]));
             body.fingers[side] = rig.fingers(hand.unwrap_or(forearm), rig.distance(upper_arm, forearm), sides[side]);
         }
-        take_given(rig, &mut body);
-        doubts.extend(faults(rig, &body));
+        apply_roles(rig, &mut body);
+        warnings.extend(faults(rig, &body));
         let ends = [Word::Foot, Word::Head].map(|word| rig.labels.iter().position(|label| label.word == Some(word)));
-        Self { skeleton: rig.skeleton.clone(), body, is_shaped, ends, doubts }
+        Self { skeleton: rig.skeleton.clone(), body, is_shaped, ends, warnings }
     }
 
     /// Returns the skeleton.
@@ -105,15 +109,18 @@ impl Humanoid {
     }
 
     /// Returns the reasons to check the parts by eye, as sentences to show.
-    pub fn doubts(&self) -> &[String] {
-        &self.doubts
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// Returns the direction from the feet to the head in a pose, or `None` if nothing shows it, or if the pose
     /// is of another skeleton.
     pub fn up(&self, pose: &Pose) -> Option<Vec3> {
-        let matrices = self.skeleton.matches(pose.skeleton()).then(|| pose.to_model_matrices())?;
-        self.body.rise(&matrices).or_else(|| line(&matrices, self.ends[0], self.ends[1])?.try_normalize())
+        if !self.skeleton.matches(pose.skeleton()) {
+            return None;
+        }
+        let matrices = pose.to_model_matrices();
+        self.body.up(&matrices).or_else(|| line(&matrices, self.ends[0], self.ends[1])?.try_normalize())
     }
 
     /// Returns a mask with weight 1 on a part and all that it carries, such as the upper body from [`Part::Spine`].
@@ -124,7 +131,9 @@ impl Humanoid {
     /// If the part was not found.
     pub fn mask(&self, part: Part) -> Result<Mask, Error> {
         let mut mask = Mask::empty(&self.skeleton);
-        self.branch(self.need(part)?).into_iter().try_for_each(|bone| mask.set_bone(bone, 1.0))?;
+        for bone in self.branch(self.need(part)?) {
+            mask.set_bone(bone, 1.0)?;
+        }
         Ok(mask)
     }
 
@@ -140,8 +149,9 @@ impl Humanoid {
 }
 
 /// Puts in the parts that bones say they are. Returns whether any did.
-fn take_given(rig: &Rig<'_>, body: &mut Body) -> bool {
+fn apply_roles(rig: &Rig<'_>, body: &mut Body) -> bool {
     let role = |bone: usize| rig.skeleton.bones()[bone].role;
+    // A bone that says it is one part is no other, though any may also be the chest.
     for part in Part::all() {
         if let Some(slot) = body.slot(part) {
             slot.take_if(|bone| matches!(role(*bone), Role::Part(given) if given != part && part != Part::Chest));
@@ -159,7 +169,13 @@ fn take_given(rig: &Rig<'_>, body: &mut Body) -> bool {
 }
 
 /// Fills in the limbs from their shape, unless that contradicts those that are known. Returns whether it did.
-fn take_shaped(rig: &Rig<'_>, shaped: Body, has_front: bool, body: &mut Body, doubts: &mut Vec<String>) -> bool {
+fn apply_shaped_limbs(
+    rig: &Rig<'_>,
+    shaped: Body,
+    has_front: bool,
+    body: &mut Body,
+    warnings: &mut Vec<String>,
+) -> bool {
     let mut flipped = shaped.clone();
     flipped.arms.reverse();
     flipped.legs.reverse();
@@ -180,7 +196,7 @@ fn take_shaped(rig: &Rig<'_>, shaped: Body, has_front: bool, body: &mut Body, do
     }
 
     let is_guessed = !has_front && named_side.is_none() && body.limbs() == [None; 4];
-    doubts.push(match is_guessed {
+    warnings.push(match is_guessed {
         true => {
             "limbs were found by their shape, which does not show the front: left and right may be exchanged".into()
         }

@@ -1,4 +1,4 @@
-//! The evidence of what each bone is.
+//! A skeleton with the evidence of what each bone is: the label from its name, and its joint in the rest pose.
 
 use bunraku_math::glam::Vec3;
 
@@ -7,7 +7,7 @@ use crate::pose::position;
 use crate::{Matrices, Pose, Role, Skeleton};
 
 /// The most bones of one name, or children of one bone, that are considered.
-pub(super) const TRIES: usize = 16;
+pub(super) const MAX_CANDIDATES: usize = 16;
 
 pub(crate) struct Rig<'a> {
     pub(crate) skeleton: &'a Skeleton,
@@ -33,21 +33,21 @@ impl<'a> Rig<'a> {
     }
 
     /// Returns how sure it is that a bone moves the mesh: by its weights, by its name, or not at all.
-    pub(super) fn rank(&self, bone: usize) -> usize {
+    pub(super) fn deform_rank(&self, bone: usize) -> usize {
         match self.skeleton.bones()[bone].role {
             Role::Skinned | Role::Part(_) => 2,
             _ => usize::from(self.labels[bone].deforms),
         }
     }
 
-    /// Controls and helpers are no part, whatever word they have.
-    pub(super) fn is(&self, bone: usize, word: Word, side: Option<usize>) -> bool {
+    /// Returns whether a bone has this word and side in its name, and is no control or helper.
+    pub(super) fn is_named(&self, bone: usize, word: Word, side: Option<usize>) -> bool {
         let label = &self.labels[bone];
         label.word == Some(word) && label.side == side && label.kind == Kind::Plain
     }
 
-    pub(super) fn anywhere(&self, word: Word, side: Option<usize>) -> impl Iterator<Item = usize> {
-        self.skeleton.parents_first().filter(move |&bone| self.is(bone, word, side)).take(TRIES)
+    pub(super) fn bones_named(&self, word: Word, side: Option<usize>) -> impl Iterator<Item = usize> {
+        self.skeleton.parents_first().filter(move |&bone| self.is_named(bone, word, side)).take(MAX_CANDIDATES)
     }
 
     /// Returns the middle of the joints that were found.

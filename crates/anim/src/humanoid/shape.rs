@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use bunraku_math::glam::Vec3;
 
-use super::body::{Body, SAME_WAY};
-use super::rig::{Rig, TRIES};
+use super::body::{Body, SAME_DIRECTION};
+use super::rig::{MAX_CANDIDATES, Rig};
 use super::tree::hangs_from;
 
 /// The most bones of a chain that are looked at, and the most pairs of chains.
@@ -16,8 +16,8 @@ const MAX_CHAIN: usize = 12;
 const MAX_PAIRS: usize = 64;
 /// Partners' bones differ in length by less than this share of their chain.
 const SAME_LENGTH: f32 = 0.03;
-/// Two chains are the least of a limb's length apart at their first joints: for legs, and for arms. Nearer than that
-/// begin a hip's connector and a collar bone.
+/// The least distance between the first joints of two legs, and of two arms, as a share of the limb's length. Bones
+/// that begin nearer to each other are hip connectors or collar bones.
 const MIN_WIDTHS: [f32; 2] = [0.08, 0.3];
 /// A twist bone lies within the angle of this cosine, 12°, of its limb, and makes the run this much less likely.
 const STRAIGHT: f32 = 0.978;
@@ -47,7 +47,11 @@ impl Rig<'_> {
             MIN_WIDTHS.map(|width| pairs.iter().filter_map(|pair| self.limbs(pair, width)).collect::<Vec<_>>());
         let figures = legs.iter().flat_map(|legs| arms.iter().map(move |arms| (*legs, *arms)));
         let rank = |(legs, arms): &(Limbs, Limbs)| {
-            [legs, arms].iter().flat_map(|limbs| limbs.bones.as_flattened()).map(|&bone| self.rank(bone)).sum::<usize>()
+            [legs, arms]
+                .iter()
+                .flat_map(|limbs| limbs.bones.as_flattened())
+                .map(|&bone| self.deform_rank(bone))
+                .sum::<usize>()
         };
         // Fingers tell arms from legs, wings and locks of hair.
         let evidence = |figure: &(Limbs, Limbs)| (figure.1.has_fingers && !figure.0.has_fingers, rank(figure));
@@ -58,7 +62,7 @@ impl Rig<'_> {
         let up = (self.centre(&arms, 0) - self.centre(&legs, 0)).normalize();
         let front = self.front(&legs, up);
         // Without a sign of the front, it is that of glTF, or of Blender when z is up.
-        let usual = if up.z.abs() > SAME_WAY { Vec3::NEG_Y } else { Vec3::Z };
+        let usual = if up.z.abs() > SAME_DIRECTION { Vec3::NEG_Y } else { Vec3::Z };
         let left = up.cross(front.unwrap_or(usual));
         for limbs in [&mut legs, &mut arms] {
             if self.across(limbs).dot(left) < 0.0 {
@@ -91,17 +95,18 @@ impl Rig<'_> {
         let is_arm = |bone: usize| arms.iter().filter(|&&arm| hangs_from(self.skeleton, arm, bone)).count() == 1;
         let mut column = vec![chest];
         while let Some(&last) = column.last().filter(|_| column.len() < MAX_CHAIN) {
-            let way = |child: usize| self.joint(child) - self.joint(last);
+            let offset = |child: usize| self.joint(child) - self.joint(last);
             let rises = |&child: &usize| {
-                way(child).normalize().dot(trunk.normalize()) > SAME_WAY && self.rank(child) >= self.rank(chest)
+                offset(child).normalize().dot(trunk.normalize()) > SAME_DIRECTION
+                    && self.deform_rank(child) >= self.deform_rank(chest)
             };
             let children: Vec<usize> =
-                self.skeleton.children(last).take(TRIES).filter(|&child| !is_arm(child)).collect();
+                self.skeleton.children(last).take(MAX_CANDIDATES).filter(|&child| !is_arm(child)).collect();
             let next = children.iter().copied().filter(rises).max_by_key(|&child| self.skeleton.children(child).len());
             let Some(next) = next.filter(|_| last == chest || children.len() == 1) else { break };
-            let is_top = (self.rank(next) == 0 || column.len() > 2)
+            let is_top = (self.deform_rank(next) == 0 || column.len() > 2)
                 && self.skeleton.children(next).len() == 0
-                && way(next).length() > SKULL * trunk.length();
+                && offset(next).length() > SKULL * trunk.length();
             if is_top && last != chest {
                 break;
             }
@@ -133,7 +138,7 @@ impl Rig<'_> {
         for mut siblings in families.chain([roots]) {
             siblings.retain(|&bone| chain(bone).nth(2).is_some());
             siblings.sort_by(|&a, &b| reach[b].total_cmp(&reach[a]));
-            siblings.truncate(TRIES);
+            siblings.truncate(MAX_CANDIDATES);
             for (index, &one) in siblings.iter().enumerate() {
                 pairs.extend(
                     siblings[..index].iter().filter(|&&other| are_alike(one, other)).map(|&other| [other, one]),
@@ -141,8 +146,8 @@ impl Rig<'_> {
             }
         }
         pairs.sort_by(|a, b| {
-            (self.rank(b[0]) + self.rank(b[1]))
-                .cmp(&(self.rank(a[0]) + self.rank(a[1])))
+            (self.deform_rank(b[0]) + self.deform_rank(b[1]))
+                .cmp(&(self.deform_rank(a[0]) + self.deform_rank(a[1])))
                 .then(reach[b[0]].total_cmp(&reach[a[0]]))
         });
         pairs.iter().take(MAX_PAIRS).map(|pair| pair.map(|start| chain(start).collect())).collect()
@@ -159,7 +164,7 @@ impl Rig<'_> {
             let in_line = |pair: &[usize]| {
                 (self.joint(pair[1]) - self.joint(pair[0]))
                     .try_normalize()
-                    .is_none_or(|way| way.dot(line.normalize()) > STRAIGHT)
+                    .is_none_or(|offset| offset.dot(line.normalize()) > STRAIGHT)
             };
             Some(line.length()).filter(|_| chain[from..=to].windows(2).all(in_line))
         };
@@ -182,13 +187,14 @@ impl Rig<'_> {
         limbs.max_by(|a, b| a.score.total_cmp(&b.score))
     }
 
+    /// Returns whether the two pairs lie as the legs and the arms of a standing figure do.
     fn stands(&self, legs: &Limbs, arms: &Limbs) -> bool {
         let trunk = self.centre(arms, 0) - self.centre(legs, 0);
         let rise = self.centre(legs, 0) - self.centre(legs, 2);
         TRUNK.contains(&(trunk.length() / legs.length))
-            && rise.normalize().dot(trunk.normalize()) > SAME_WAY
-            && self.across(legs).dot(self.across(arms)).abs() > SAME_WAY
-            && self.across(legs).dot(trunk.normalize()).abs() < 1.0 - SAME_WAY
+            && rise.normalize().dot(trunk.normalize()) > SAME_DIRECTION
+            && self.across(legs).dot(self.across(arms)).abs() > SAME_DIRECTION
+            && self.across(legs).dot(trunk.normalize()).abs() < 1.0 - SAME_DIRECTION
             && !hangs_from(self.skeleton, arms.bones[0][0], legs.bones[0][0])
     }
 

@@ -33,7 +33,10 @@ impl Steps {
     pub(crate) fn follow(mut samples: impl Iterator<Item = (DVec3, [[DVec3; 4]; 2])>, interval: f64) -> Option<Self> {
         let mut last = samples.next()?;
         let [thigh, shin, ankle, _] = last.1[0];
-        let leg = Some(thigh.distance(shin) + shin.distance(ankle)).filter(|leg| leg.is_normal())?;
+        let leg = thigh.distance(shin) + shin.distance(ankle);
+        if !leg.is_normal() {
+            return None;
+        }
         let mut moments = Vec::new();
         for next in samples {
             let ends = [0, 1].map(|side| [2, 3].map(|joint| (last.1[side][joint], next.1[side][joint])));
@@ -47,12 +50,10 @@ impl Steps {
         let floor = [0, 1].map(|part| {
             quantile(moments.iter().map(|moment| moment.heights[0][part].min(moment.heights[1][part])), FLOOR_SHARE)
         });
-        (!moments.is_empty()).then(|| Self {
-            ground: ground_velocity(&moments, floor, interval),
-            moments,
-            floor,
-            leg_length: leg,
-        })
+        if moments.is_empty() {
+            return None;
+        }
+        Some(Self { ground: ground_velocity(&moments, floor, interval), moments, floor, leg_length: leg })
     }
 }
 
@@ -74,9 +75,14 @@ fn ground_velocity(moments: &[Moment], floor: [f64; 2], interval: f64) -> DVec3 
     });
     let limit = quantile(lowest.clone().map(|(height, _)| height), 0.5);
     let standing = lowest.filter(|&(height, _)| height <= limit).map(|(_, velocity)| velocity);
-    DVec3::new(quantile(standing.clone().map(|way| way.x), 0.5), 0.0, quantile(standing.map(|way| way.z), 0.5))
+    DVec3::new(
+        quantile(standing.clone().map(|velocity| velocity.x), 0.5),
+        0.0,
+        quantile(standing.map(|velocity| velocity.z), 0.5),
+    )
 }
 
+/// Returns the value that this part of them lie below, or 0 if there are none.
 pub(crate) fn quantile(values: impl Iterator<Item = f64>, part: f64) -> f64 {
     let mut values: Vec<f64> = values.collect();
     values.sort_unstable_by(f64::total_cmp);

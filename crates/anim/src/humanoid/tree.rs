@@ -12,7 +12,11 @@ pub(crate) fn lineage(skeleton: &Skeleton, bone: usize) -> impl Iterator<Item = 
 /// Returns the bones below `top`, nearest first.
 pub(crate) fn descendants(skeleton: &Skeleton, top: usize) -> impl Iterator<Item = usize> {
     let mut waiting: VecDeque<usize> = skeleton.children(top).collect();
-    std::iter::from_fn(move || waiting.pop_front().inspect(|&bone| waiting.extend(skeleton.children(bone))))
+    std::iter::from_fn(move || {
+        let bone = waiting.pop_front()?;
+        waiting.extend(skeleton.children(bone));
+        Some(bone)
+    })
 }
 
 /// Returns the bones strictly between the two from the top down, or `None` unless `top` is above `bottom`.
@@ -29,7 +33,7 @@ pub(crate) fn hangs_from(skeleton: &Skeleton, bone: usize, top: usize) -> bool {
 }
 
 /// Returns the lowest bone that is, or is above, each of the two.
-pub(super) fn fork(skeleton: &Skeleton, one: usize, other: usize) -> Option<usize> {
+pub(super) fn common_ancestor(skeleton: &Skeleton, one: usize, other: usize) -> Option<usize> {
     let [one, other] = [one, other].map(|bone| lineage(skeleton, bone).collect::<Vec<_>>());
     one.iter().rev().zip(other.iter().rev()).take_while(|(one, other)| one == other).last().map(|(&bone, _)| bone)
 }

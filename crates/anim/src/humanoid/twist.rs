@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::labels::Kind;
-use super::rig::{Rig, TRIES};
+use super::rig::{MAX_CANDIDATES, Rig};
 use super::tree::{between, descendants, hangs_from};
 
 /// A twist bone that starts within this share of a forearm is taken at its middle.
@@ -39,7 +39,7 @@ impl Rig<'_> {
             |bone: usize| ((self.joint(bone) - self.joint(limb)).dot(line) / line.length_squared()).clamp(0.0, 1.0);
         let is_named = |bone: usize| self.labels[bone].kind == Kind::Twist;
         let in_line = between(self.skeleton, limb, end).unwrap_or_default();
-        let near = descendants(self.skeleton, limb).take(TRIES * TRIES);
+        let near = descendants(self.skeleton, limb).take(MAX_CANDIDATES * MAX_CANDIDATES);
         for bone in near.filter(|&bone| !hangs_from(self.skeleton, bone, end)) {
             let (twisted, share) =
                 if in_line.contains(&bone) && (is_named(bone) || self.labels[bone].word == self.labels[limb].word) {

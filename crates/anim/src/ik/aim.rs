@@ -5,6 +5,9 @@ use crate::error::checked_weight;
 use crate::pose::turn::{scale_turn, turn_between};
 use crate::{Error, Pose, Skeleton};
 
+/// A target nearer to a joint than this share of their coordinates is on it, as far as `f32` can tell.
+const ROUNDING: f32 = 1e-6;
+
 /// Turns a chain of bones, such as a spine, a neck and a head, so that the last one points at a target.
 ///
 /// ```
@@ -72,7 +75,10 @@ impl AimIk {
         self.skeleton.check_matches(pose.skeleton())?;
         check_point("the target", target)?;
         let (weight, mut left) = (f64::from(checked_weight(weight)?), 1.0);
-        for &(bone, share) in self.chain.iter().filter(|_| weight > 0.0) {
+        if weight == 0.0 {
+            return Ok(());
+        }
+        for &(bone, share) in &self.chain {
             // Each bone takes its share of the whole out of what those above it have left.
             if let Some(turn) = self.whole_turn(pose, bone, target) {
                 pose.turn_bone(bone, scale_turn(turn, (weight * share / left).abs() as f32));
@@ -93,6 +99,7 @@ impl AimIk {
         // The point on the line of sight that is as far from the joint as the target, or else the nearest.
         let beside = origin.reject_from_normalized(forward);
         let point = beside + forward * (target.length_squared() - beside.length_squared()).max(0.0).sqrt();
-        (target.length() > 1e-6 * ((to_parent * joint).length() + origin.length())).then(|| turn_between(point, target))
+        let rounding = ROUNDING * ((to_parent * joint).length() + origin.length());
+        (target.length() > rounding).then(|| turn_between(point, target))
     }
 }

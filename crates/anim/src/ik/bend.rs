@@ -4,6 +4,11 @@ use std::f64::consts::PI;
 
 use bunraku_math::glam::{Quat, Vec2, Vec3A};
 
+/// An ellipse whose squared axes differ by less than this share is a circle but for rounding.
+const CIRCLE_TOLERANCE: f32 = 2e-5;
+/// So many halvings take a half turn below the precision of `f32`.
+const BISECTIONS: u32 = 28;
+
 /// An angle from 0 to a half turn, by its cosine and sine.
 #[derive(Clone, Copy)]
 pub(super) struct Angle {
@@ -33,7 +38,7 @@ impl Angle {
     }
 }
 
-/// The way from a limb's first joint to its end, as the middle joint bends from straight:
+/// The vector from a limb's first joint to its end, as the middle joint bends from straight:
 /// `upper + straight * cos(angle) + across * sin(angle)`.
 ///
 /// The end runs on a circle, or on an ellipse if a bone of the limb is scaled unevenly.
@@ -52,14 +57,14 @@ impl Bend {
     #[inline]
     pub(super) fn is_circle(&self) -> bool {
         let lower = self.straight.length_squared();
-        (lower - self.across.length_squared()).abs() + self.straight.dot(self.across).abs() <= 2e-5 * lower
+        (lower - self.across.length_squared()).abs() + self.straight.dot(self.across).abs() <= CIRCLE_TOLERANCE * lower
     }
 
     /// As [`Angle::reaching`]. On an ellipse the law of cosines fails, and the limb need not be longest when straight.
     #[cold]
     pub(super) fn search(&self, distance: f32) -> Angle {
         const PARTS: u32 = 32;
-        let [upper, straight, across] = [self.upper, self.straight, self.across].map(|way| way.as_dvec3());
+        let [upper, straight, across] = [self.upper, self.straight, self.across].map(|vector| vector.as_dvec3());
         let excess =
             |angle: f64| (upper + straight * angle.cos() + across * angle.sin()).length() - f64::from(distance);
         let angles = (0..=PARTS).map(|part| f64::from(part) * PI / f64::from(PARTS));
@@ -75,9 +80,13 @@ impl Bend {
 
 /// Returns where `value` stops being positive on the way from one number to the other, or else the nearer end.
 fn bisect(mut from: f64, mut to: f64, value: impl Fn(f64) -> f64) -> f64 {
-    for _ in 0..28 {
+    for _ in 0..BISECTIONS {
         let middle = from.midpoint(to);
-        *(if value(middle) > 0.0 { &mut from } else { &mut to }) = middle;
+        if value(middle) > 0.0 {
+            from = middle;
+        } else {
+            to = middle;
+        }
     }
     from
 }

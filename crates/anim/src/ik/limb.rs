@@ -1,4 +1,7 @@
 //! Two-bone IK: the middle joint bends until the end is as far away as the target, and the first swings it there.
+//!
+//! A nearly straight limb does not show which way its hinge goes, so a limb keeps its bend direction, or *side*. That
+//! comes from the rest pose, from the caller, or from a pose that was clearly bent.
 
 use std::ops::Range;
 
@@ -19,18 +22,20 @@ const SAME_SIDE: f32 = 0.7;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Limb {
     pub(super) bones: [usize; 3],
-    /// The way in which the end leaves the straight line, in the space of the middle bone's parent, if it is known.
+    /// The direction in which the end leaves the straight line, in the space of the middle bone's parent, if it is
+    /// known.
     /// Of any length.
     side: Option<Vec3A>,
     /// The sine of the bend that showed the side, or 1 if it is certain. A slight bend may be a bow leg, and no hinge.
-    firmness: f32,
+    confidence: f32,
 }
 
 pub(super) struct Solution {
     /// Of the upper and the middle bone in model space, as quaternions of any length. The middle bone's is made first.
     pub(super) turns: [Quat; 2],
-    /// The side to which the pose was bent, if that left no doubt, and whether it was bent the wrong way.
+    /// The side to which the pose was bent, if that left no doubt.
     pub(super) side: Option<Vec3A>,
+    /// Whether the pose was bent slightly the wrong way.
     pub(super) is_overstretched: bool,
 }
 
@@ -38,24 +43,24 @@ impl Limb {
     /// Takes the side from the rest pose, if that is bent.
     pub(super) fn new(rest: &mut Pose, bones: [usize; 3]) -> Result<Self, Error> {
         check_chain(rest.skeleton(), &bones)?;
-        let (side, firmness) = Posed::new(rest, bones).and_then(|posed| posed.side_at_rest()).unzip();
-        Ok(Self { bones, side, firmness: firmness.unwrap_or(0.0) })
+        let (side, confidence) = Posed::new(rest, bones).and_then(|posed| posed.side_at_rest()).unzip();
+        Ok(Self { bones, side, confidence: confidence.unwrap_or(0.0) })
     }
 
     /// Takes a side that is certain.
     #[inline(always)]
     pub(super) fn set_side(&mut self, side: Vec3A) {
-        (self.side, self.firmness) = (Some(side), 1.0);
+        (self.side, self.confidence) = (Some(side), 1.0);
     }
 
-    /// Takes a direction as for [`side_for`](Self::side_for), unless the side is firmer or much the same already.
-    pub(super) fn suggest(&mut self, rest: &mut Pose, direction: Vec3A, firmness: f32) {
-        if firmness > self.firmness
+    /// Takes a direction as for [`side_for`](Self::side_for), unless the side is surer or much the same already.
+    pub(super) fn suggest(&mut self, rest: &mut Pose, direction: Vec3A, confidence: f32) {
+        if confidence > self.confidence
             && let Some(posed) = Posed::new(rest, self.bones)
             && let Some(side) = posed.side_for(direction)
         {
             self.side = self.side.filter(|&own| posed.agreement([own, side]) > SAME_SIDE).or(Some(side));
-            self.firmness = firmness;
+            self.confidence = confidence;
         }
     }
 
@@ -74,16 +79,16 @@ impl Limb {
         softening: f32,
     ) -> Option<Solution> {
         let is_plain = pole.is_none() && softening == 0.0;
-        if is_plain && let Some(solution) = self.solve_quickly(pose, target) {
+        if is_plain && let Some(solution) = self.solve_fast_path(pose, target) {
             return Some(solution);
         }
-        self.solve_any(pose, target, pole, softening)
+        self.solve_general(pose, target, pole, softening)
     }
 
     #[inline(never)]
-    fn solve_any(&self, pose: &mut Pose, target: Vec3A, pole: Option<Vec3A>, softening: f32) -> Option<Solution> {
+    fn solve_general(&self, pose: &mut Pose, target: Vec3A, pole: Option<Vec3A>, softening: f32) -> Option<Solution> {
         let posed = Posed::new(pose, self.bones)?;
-        let side = self.side.map(|side| posed.borne_out(side, self.firmness));
+        let side = self.side.map(|side| posed.corrected_side(side, self.confidence));
         let turns = posed.turns(side, target, pole, softening);
         Some(Solution { turns, side: posed.clear_side(), is_overstretched: posed.is_overstretched(side) })
     }
@@ -91,7 +96,7 @@ impl Limb {
     /// The fast path, for an evenly scaled limb that is bent to its own side and swings by under a quarter turn, as a
     /// walking leg is. Returns `None` for any other.
     #[inline(always)]
-    fn solve_quickly(&self, pose: &mut Pose, target: Vec3A) -> Option<Solution> {
+    fn solve_fast_path(&self, pose: &mut Pose, target: Vec3A) -> Option<Solution> {
         let end = pose.own_space(self.bones[2]).origin();
         let [first, middle] = [pose.own_space(self.bones[0]).origin(), pose.own_space(self.bones[1]).origin()];
         let (upper, lower, target) = (middle - first, end - middle, target - first);
@@ -114,7 +119,7 @@ impl Limb {
             let own_axis = upper.cross(parent.matrix.matrix3 * side).try_normalize()?;
             let agreement = own_axis.dot(axis);
             let (present, across_squared) = (sine / lengths, 1.0 - agreement * agreement);
-            if agreement <= 0.0 || across_squared * present * present > self.firmness * self.firmness {
+            if agreement <= 0.0 || across_squared * present * present > self.confidence * self.confidence {
                 return None;
             }
             let kept = kept_lean(present, if new_cosine > 0.0 { new_sine / lengths } else { 1.0 });
@@ -161,8 +166,8 @@ mod tests {
             pose.set_local(1, link(1.0 + 1.5 * wave.x)).unwrap();
 
             let target = pose.own_space(2).origin() + Vec3A::from(wave) * size * 0.6;
-            let Some(fast) = limb.solve_quickly(&mut pose, target) else { continue };
-            let general = limb.solve_any(&mut pose, target, None, 0.0).unwrap();
+            let Some(fast) = limb.solve_fast_path(&mut pose, target) else { continue };
+            let general = limb.solve_general(&mut pose, target, None, 0.0).unwrap();
             for (fast, general) in fast.turns.into_iter().zip(general.turns) {
                 assert!((fast.normalize() * general.normalize().conjugate()).xyz().length() < 1e-3, "{size}, {case}");
             }
@@ -185,8 +190,8 @@ mod tests {
             let wave = (vec3(0.7, 1.9, 3.1) * f32::from(case)).map(f32::sin);
             pose.set_local(1, link(Quat::from_scaled_axis(vec3(0.0, 0.1 * wave.y, 0.3 + 0.3 * wave.x)))).unwrap();
             let target = pose.own_space(2).origin() * (1.0 + 0.03 * wave.z);
-            let Some(fast) = limb.solve_quickly(&mut pose, target) else { continue };
-            let general = limb.solve_any(&mut pose, target, None, 0.0).unwrap();
+            let Some(fast) = limb.solve_fast_path(&mut pose, target) else { continue };
+            let general = limb.solve_general(&mut pose, target, None, 0.0).unwrap();
             for (fast, general) in fast.turns.into_iter().zip(general.turns) {
                 assert!((fast.normalize() * general.normalize().conjugate()).xyz().length() < 1e-3, "{case}");
             }

@@ -1,6 +1,6 @@
-//! The way to the target is measured as a yaw and a pitch from where the pose looks. Those two angles are limited,
-//! damped and shared among the joints. A head that turns by them never rolls or folds over, as it does by the shortest
-//! turn to a point behind it.
+//! The direction to the target is measured as a yaw and a pitch from where the pose looks. Those two angles are
+//! limited, damped and shared among the joints. A head that turns by them never rolls or folds over, as it does by the
+//! shortest turn to a point behind it.
 
 use std::f32::consts::PI;
 
@@ -15,9 +15,12 @@ use crate::{Error, Pose, Skeleton};
 const BEHIND: f32 = PI / 6.0;
 /// Likewise the yaw, within this sine of straight up or down, where it has no meaning.
 const OVERHEAD: f32 = 0.17;
-/// Turning moves the eye, and so the way to the target. The angles are found again until they change by under this.
+/// Turning moves the eye, and so the direction to the target. The angles are found again until they change by under
+/// this.
 const SETTLED: f32 = 2e-4;
 const MAX_PASSES: usize = 12;
+/// Directions whose angle has a smaller sine than this are in line.
+const IN_LINE: f32 = 1e-3;
 
 /// One joint of a [`LookAt`]. The limits are on the turn that is added to the pose.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +30,7 @@ pub struct LookJoint {
     /// The bone that turns.
     pub bone: usize,
     /// Its part of the turn, in any unit. What a joint at its limit cannot take goes to the others.
+    #[doc(alias = "weight")]
     pub share: f32,
     /// The most that it turns to either side.
     pub yaw_degrees: f32,
@@ -120,7 +124,7 @@ impl LookAt {
             return Err(Error::Invalid("a joint's limits must be from 0 to 180 degrees"));
         }
         let (forward, up) = (Vec3A::from(forward).normalize_or_zero(), Vec3A::from(up).normalize_or_zero());
-        if forward.cross(up).length() < 1e-3 {
+        if forward.cross(up).length() < IN_LINE {
             return Err(Error::Invalid("forward and up must be finite, not zero, and not in line"));
         }
         let joint = |joint: &LookJoint| {
@@ -190,7 +194,7 @@ impl LookAt {
         if weight == 0.0 {
             return Ok(());
         }
-        self.share_out(Vec2::from(self.angles.map(|angle| angle.value)));
+        self.distribute(Vec2::from(self.angles.map(|angle| angle.value)));
         // From the head down, so that each bone is read before any above it has changed.
         let mut angles = self.joints.iter().map(|joint| joint.angles).sum::<Vec2>() * weight;
         let mut turn = sight.turn(angles);
@@ -218,19 +222,19 @@ impl LookAt {
         let [least, most] = [0, 1].map(|end| self.joints.iter().map(|joint| joint.limits[end]).sum::<Vec2>());
         let (mut angles, mut eye) = (Vec2::ZERO, sight.eye);
         for _ in 0..MAX_PASSES {
-            let Some(way) = (target - eye).try_normalize() else { break };
-            let level = Vec2::new(way.dot(sight.forward), way.dot(sight.left));
-            let (yaw, pitch) = (level.to_angle(), way.dot(sight.up).atan2(level.length()));
+            let Some(vector) = (target - eye).try_normalize() else { break };
+            let horizontal = Vec2::new(vector.dot(sight.forward), vector.dot(sight.left));
+            let (yaw, pitch) = (horizontal.to_angle(), vector.dot(sight.up).atan2(horizontal.length()));
             let behind = BEHIND.min(PI - most.x);
             let in_front = if behind > 0.0 { ((PI - yaw.abs()) / behind).clamp(0.0, 1.0) } else { 1.0 };
-            let is_level = (level.length() / OVERHEAD).min(1.0);
-            let fades = Vec2::new(in_front * is_level, 1.0 - (1.0 - in_front) * is_level);
+            let off_vertical = (horizontal.length() / OVERHEAD).min(1.0);
+            let fades = Vec2::new(in_front * off_vertical, 1.0 - (1.0 - in_front) * off_vertical);
 
             let before = std::mem::replace(&mut angles, Vec2::new(yaw, pitch).clamp(least, most) * fades);
             if angles.abs_diff_eq(before, SETTLED) {
                 break;
             }
-            self.share_out(angles);
+            self.distribute(angles);
             eye = self.turned_eye(sight);
         }
         angles
@@ -247,7 +251,7 @@ impl LookAt {
     }
 
     /// Gives each joint its share, and shares again what those at their limits leave.
-    fn share_out(&mut self, angles: Vec2) {
+    fn distribute(&mut self, angles: Vec2) {
         for axis in 0..2 {
             let (size, end) = (angles[axis].abs(), usize::from(angles[axis] > 0.0));
             let limit = |joint: &Joint| joint.limits[end][axis].abs();

@@ -1,4 +1,7 @@
 //! Two-bone IK for any limb: straight, folded, overstretched or unevenly scaled.
+//!
+//! The middle joint is straightened and bent anew, to the angle that the law of cosines gives. The first joint then
+//! swings the end onto the target, and twists about that line to face the pole.
 
 use bunraku_math::glam::{Mat3A, Quat, Vec3A};
 
@@ -58,7 +61,7 @@ impl Posed {
         let (from_middle, is_even) = (parent.matrix.matrix3, parent.is_uniform);
         let uneven = if is_even { None } else { Some(Uneven::new(pose, upper, middle)?) };
 
-        let in_bend = |way: Vec3A| uneven.as_ref().map_or(way, |uneven| uneven.to_bend * way);
+        let in_bend = |vector: Vec3A| uneven.as_ref().map_or(vector, |uneven| uneven.to_bend * vector);
         let straight = in_bend(joints[1] - joints[0]).try_normalize()?;
         let lower = in_bend(joints[2] - joints[1]);
         let (direction, lower_length) = (lower.try_normalize()?, lower.length());
@@ -68,46 +71,46 @@ impl Posed {
         Some(Self { joints, from_middle, uneven, straight, sideways, lower_length, angle })
     }
 
-    /// Returns the side to which a rest pose is bent, and its firmness.
+    /// Returns the side to which a rest pose is bent, and the confidence in it.
     pub(super) fn side_at_rest(&self) -> Option<(Vec3A, f32)> {
-        let firmness = if self.angle.cosine > 0.0 { self.angle.sine } else { 1.0 };
-        (self.angle.sine > BENT_AT_REST).then(|| (self.as_side(self.sideways), firmness))
+        let confidence = if self.angle.cosine > 0.0 { self.angle.sine } else { 1.0 };
+        (self.angle.sine > BENT_AT_REST).then(|| (self.as_side(self.sideways), confidence))
     }
 
-    /// Returns a side as far as the pose bears it out. A pose that leans across the hinge by more than its firmness
+    /// Returns a side, corrected by the pose. A pose that leans across the hinge by more than the confidence
     /// draws the side towards its own, and at twice that replaces it.
-    pub(super) fn borne_out(&self, side: Vec3A, firmness: f32) -> Vec3A {
-        let Some(way) = self.off_line(self.way_of(side)) else { return side };
-        let doubt = self.sideways.reject_from_normalized(way).length() / firmness - 1.0;
-        if doubt > 0.0 { self.as_side(way.lerp(self.sideways / self.angle.sine, doubt.min(1.0))) } else { side }
+    pub(super) fn corrected_side(&self, side: Vec3A, confidence: f32) -> Vec3A {
+        let Some(vector) = self.off_line(self.side_in_bend(side)) else { return side };
+        let doubt = self.sideways.reject_from_normalized(vector).length() / confidence - 1.0;
+        if doubt > 0.0 { self.as_side(vector.lerp(self.sideways / self.angle.sine, doubt.min(1.0))) } else { side }
     }
 
     /// Returns the cosine of the angle between two sides.
     pub(super) fn agreement(&self, sides: [Vec3A; 2]) -> f32 {
-        let [a, b] = sides.map(|side| self.way_of(side).normalize_or_zero());
+        let [a, b] = sides.map(|side| self.side_in_bend(side).normalize_or_zero());
         a.dot(b)
     }
 
     /// Returns the side on which the middle joint comes out in a direction of model space.
     pub(super) fn side_for(&self, direction: Vec3A) -> Option<Vec3A> {
-        self.off_line(self.in_bend(-direction)).map(|way| self.as_side(way))
+        self.off_line(self.in_bend(-direction)).map(|vector| self.as_side(vector))
     }
 
     /// These two take a vector from model space.
-    fn in_bend(&self, way: Vec3A) -> Vec3A {
-        self.uneven.as_ref().map_or(way, |uneven| uneven.to_bend * way)
+    fn in_bend(&self, vector: Vec3A) -> Vec3A {
+        self.uneven.as_ref().map_or(vector, |uneven| uneven.to_bend * vector)
     }
 
-    fn in_swing(&self, way: Vec3A) -> Vec3A {
-        self.uneven.as_ref().map_or(way, |uneven| uneven.to_swing * way)
+    fn in_swing(&self, vector: Vec3A) -> Vec3A {
+        self.uneven.as_ref().map_or(vector, |uneven| uneven.to_swing * vector)
     }
 
     /// These two go between the bend's space and a limb's side.
-    fn as_side(&self, way: Vec3A) -> Vec3A {
-        if self.uneven.is_some() { way } else { self.from_middle.transpose_mul_vec3a(way) }
+    fn as_side(&self, vector: Vec3A) -> Vec3A {
+        if self.uneven.is_some() { vector } else { self.from_middle.transpose_mul_vec3a(vector) }
     }
 
-    fn way_of(&self, side: Vec3A) -> Vec3A {
+    fn side_in_bend(&self, side: Vec3A) -> Vec3A {
         if self.uneven.is_some() { side } else { self.from_middle * side }
     }
 
@@ -123,13 +126,13 @@ impl Posed {
     pub(super) fn is_overstretched(&self, side: Option<Vec3A>) -> bool {
         self.is_nearly_straight()
             && self.angle.sine > STRAIGHT
-            && side.is_some_and(|side| self.way_of(side).dot(self.sideways) < 0.0)
+            && side.is_some_and(|side| self.side_in_bend(side).dot(self.sideways) < 0.0)
     }
 
-    /// Returns the direction of the part of `way` that is off the straight line.
-    fn off_line(&self, way: Vec3A) -> Option<Vec3A> {
-        let off = way.reject_from_normalized(self.straight);
-        off.try_normalize().filter(|_| off.length_squared() > 1e-10 * way.length_squared())
+    /// Returns the direction of the part of `vector` that is off the straight line.
+    fn off_line(&self, vector: Vec3A) -> Option<Vec3A> {
+        let off = vector.reject_from_normalized(self.straight);
+        off.try_normalize().filter(|_| off.length_squared() > 1e-10 * vector.length_squared())
     }
 
     /// Returns the turns of the upper and the middle bone in model space, as quaternions of any length. The middle
@@ -185,7 +188,7 @@ impl Posed {
         if !(self.is_nearly_straight() || is_folded_flat) {
             return None;
         }
-        side.and_then(|side| self.off_line(self.way_of(side))).or_else(|| {
+        side.and_then(|side| self.off_line(self.side_in_bend(side))).or_else(|| {
             let away = self.off_line(self.in_bend(self.joints[0] - pole?))?;
             (is_folded_flat || away.dot(self.sideways) < AGAINST_POLE * self.angle.sine).then_some(away)
         })

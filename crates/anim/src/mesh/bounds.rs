@@ -6,7 +6,7 @@ use bunraku_math::glam::{Mat3A, Mat4, Vec3, Vec3A};
 use super::Mesh;
 use crate::Error;
 
-/// Gives a box round a mesh in any pose, at a cost for each joint and not for each vertex.
+/// Gives the axis-aligned bounding box of a mesh in any pose, at a cost for each joint and not for each vertex.
 ///
 /// The box may be larger than the mesh. It is never smaller, unless the mesh has negative skin weights.
 ///
@@ -21,27 +21,27 @@ use crate::Error;
 #[derive(Clone, Debug)]
 #[doc(alias = "aabb", alias = "culling")]
 pub struct MeshBounds {
-    parts: Vec<Part>,
+    parts: Vec<JointBounds>,
     /// Each morph's channel, and the box round its offsets.
-    morphs: Vec<(usize, Extent)>,
+    morphs: Vec<(usize, Aabb)>,
 }
 
 /// What one joint moves.
 #[derive(Clone, Debug)]
-struct Part {
+struct JointBounds {
     bone: usize,
     inverse_bind: Mat4,
     /// In the bone's space, where a limb lies along an axis.
-    extent: Extent,
+    extent: Aabb,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Extent {
+struct Aabb {
     low: Vec3A,
     high: Vec3A,
 }
 
-impl Extent {
+impl Aabb {
     const EMPTY: Self = Self { low: Vec3A::INFINITY, high: Vec3A::NEG_INFINITY };
     const ORIGIN: Self = Self { low: Vec3A::ZERO, high: Vec3A::ZERO };
 
@@ -49,7 +49,7 @@ impl Extent {
         Self { low: self.low.min(point), high: self.high.max(point) }
     }
 
-    /// Returns the centre, and the way from there to the high corner.
+    /// Returns the centre, and the half extents.
     fn halves(self) -> [Vec3A; 2] {
         [(self.high + self.low) * 0.5, (self.high - self.low) * 0.5]
     }
@@ -59,23 +59,23 @@ impl MeshBounds {
     /// Measures a mesh.
     pub fn new(mesh: &Mesh) -> Self {
         let joints = mesh.skin.iter().flat_map(|skin| skin.joints().iter().zip(skin.inverse_binds()));
-        let mut parts: Vec<Part> = joints
+        let mut parts: Vec<JointBounds> = joints
             .chain([(&mesh.bone, &Mat4::IDENTITY)])
-            .map(|(&bone, &inverse_bind)| Part { bone, inverse_bind, extent: Extent::EMPTY })
+            .map(|(&bone, &inverse_bind)| JointBounds { bone, inverse_bind, extent: Aabb::EMPTY })
             .collect();
         let own_bone = parts.len() - 1;
         for (vertex, &position) in mesh.positions.iter().enumerate() {
             let influences = mesh.influences_on(vertex);
-            let is_loose = !influences.iter().map(|influence| influence.weight).sum::<f32>().is_normal();
-            let pulling = influences.iter().filter(|influence| influence.weight != 0.0);
-            for joint in pulling.map(|influence| influence.joint as usize).chain(is_loose.then_some(own_bone)) {
+            let is_unskinned = !influences.iter().map(|influence| influence.weight).sum::<f32>().is_normal();
+            let weighted = influences.iter().filter(|influence| influence.weight != 0.0);
+            for joint in weighted.map(|influence| influence.joint as usize).chain(is_unskinned.then_some(own_bone)) {
                 let part = &mut parts[joint.min(own_bone)];
                 part.extent = part.extent.with(part.inverse_bind.transform_point3a(position.into()));
             }
         }
         parts.retain(|part| part.extent.low.x <= part.extent.high.x);
 
-        let around = |offsets: &[Vec3]| offsets.iter().copied().map(Vec3A::from).fold(Extent::ORIGIN, Extent::with);
+        let around = |offsets: &[Vec3]| offsets.iter().copied().map(Vec3A::from).fold(Aabb::ORIGIN, Aabb::with);
         Self { parts, morphs: mesh.morphs.iter().map(|morph| (morph.channel, around(&morph.positions))).collect() }
     }
 
@@ -89,17 +89,18 @@ impl MeshBounds {
         let (mut shift, mut spread) = (Vec3A::ZERO, Vec3A::ZERO);
         for &(channel, extent) in &self.morphs {
             let weight = *channels.get(channel).ok_or(Error::NoSuchChannel(channel))?;
-            let [center, reach] = extent.halves();
+            let [center, half_extents] = extent.halves();
             shift += center * weight;
-            spread += reach * weight.abs();
+            spread += half_extents * weight.abs();
         }
-        let mut whole = Extent::EMPTY;
-        for Part { bone, inverse_bind, extent } in &self.parts {
+        let mut whole = Aabb::EMPTY;
+        for JointBounds { bone, inverse_bind, extent } in &self.parts {
             let matrix = model.get(*bone).ok_or(Error::NoSuchBone(*bone))?;
-            let [center, reach] = extent.halves();
+            let [center, half_extents] = extent.halves();
             let center = matrix.transform_point3a(center + inverse_bind.transform_vector3a(shift));
-            let reach = Mat3A::from_mat4(*matrix).abs() * (reach + Mat3A::from_mat4(*inverse_bind).abs() * spread);
-            whole = whole.with(center - reach).with(center + reach);
+            let half_extents =
+                Mat3A::from_mat4(*matrix).abs() * (half_extents + Mat3A::from_mat4(*inverse_bind).abs() * spread);
+            whole = whole.with(center - half_extents).with(center + half_extents);
         }
         Ok([whole.low.into(), whole.high.into()])
     }

@@ -27,7 +27,7 @@ const SIGNATURES: [(usize, &[u8], &str); 10] = [
 /// ```
 /// use bunraku_anim::Image;
 ///
-/// let image = Image::deferred("Skin", Some("skin.png"), || Ok(b"\x89PNG and the rest".to_vec()));
+/// let image = Image::new("Skin", b"\x89PNG and the rest".to_vec());
 /// assert_eq!(image.media_type(), Some("image/png"));
 /// ```
 #[derive(Clone)]
@@ -76,7 +76,7 @@ impl Image {
         self.0.bytes.as_deref().map_err(|reason| Error::Image { name: name(), reason: reason.clone() })
     }
 
-    /// Returns the media type that the first bytes tell, such as `image/png`. TGA has no signature, and is not told.
+    /// Returns the media type that the first bytes tell, such as `image/png`. TGA has no signature, and gives `None`.
     #[doc(alias = "mime_type")]
     pub fn media_type(&self) -> Option<&'static str> {
         let bytes = self.bytes().ok()?;

@@ -5,7 +5,8 @@ use crate::Error;
 
 /// How a surface looks, in glTF's metal and roughness model. Each texture multiplies its factor.
 ///
-/// The factor of the base colour is the mesh's [`color`](crate::Mesh::color). The default is opaque, rough and not metal.
+/// The factor of the base colour is the mesh's [`color`](crate::Mesh::color). The default is an opaque, rough
+/// non-metal.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Material {
@@ -142,6 +143,7 @@ impl Default for Sampler {
 
 /// What lies past the edge of an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "AddressMode")]
 pub enum Wrap {
     /// The image again.
     Repeat,

@@ -59,8 +59,8 @@ pub struct Mesh {
     pub uvs: Arc<[Vec2]>,
     /// One for each vertex, or none.
     pub second_uvs: Arc<[Vec2]>,
-    /// One for each vertex, or none: the way in which u grows, and in w the sign that makes `normal.cross(xyz) * w`
-    /// point to the top of the image. [`to_tangents`](Self::to_tangents) makes them where a file has none.
+    /// One for each vertex, or none: the direction in which u grows, and in w the sign that makes `normal.cross(xyz) *
+    /// w` point to the top of the image. [`to_tangents`](Self::to_tangents) makes them where a file has none.
     pub tangents: Arc<[Vec4]>,
     /// One for each vertex, or none: linear red, green, blue and alpha, which multiply the base colour.
     pub vertex_colors: Arc<[Vec4]>,

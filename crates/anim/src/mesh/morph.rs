@@ -12,9 +12,9 @@ use crate::error::check_count;
 pub struct Morph {
     /// The skeleton's channel that weighs the offsets.
     pub channel: usize,
-    /// One for each vertex, or none.
+    /// An offset for each vertex, or for each of a sparse morph's [`vertices`](Self::vertices); or none.
     pub positions: Arc<[Vec3]>,
-    /// One for each vertex, or none.
+    /// The same for the normals.
     pub normals: Arc<[Vec3]>,
     /// If the morph is sparse, the only vertices that it has offsets for, in rising order. No morph in
     /// [`Model::meshes`](crate::Model::meshes) is.
@@ -34,6 +34,7 @@ impl Morph {
     }
 
     /// Returns the morph with an offset for each of a mesh's vertices.
+    #[doc(hidden)]
     #[must_use]
     pub fn to_full(&self, vertex_count: usize) -> Self {
         if self.vertices.is_none() {
@@ -51,7 +52,10 @@ impl Morph {
     /// Adds one of the morph's two lists to the mesh's.
     pub(super) fn add_offsets(&self, values: &mut [Vec3], offsets: &[Vec3], weight: f32) {
         let Some(vertices) = &self.vertices else {
-            return values.iter_mut().zip(offsets).for_each(|(value, offset)| *value += *offset * weight);
+            for (value, offset) in values.iter_mut().zip(offsets) {
+                *value += *offset * weight;
+            }
+            return;
         };
         for (&vertex, offset) in vertices.iter().zip(offsets) {
             if let Some(value) = values.get_mut(vertex as usize) {

@@ -38,7 +38,7 @@ impl Mesh {
         if !self.tangents.is_empty() || uvs.len() != count || self.normals.len() != count {
             return self.tangents.to_vec();
         }
-        // The ways to the right of the image and to its top.
+        // Each vertex sums tangents, to the right of the image, and bitangents, to its top.
         let mut sums = vec![[Vec3::ZERO; 2]; count];
         let triangles = self.triangles.iter().map(|triangle| triangle.map(|vertex| vertex as usize));
         for [a, b, c] in triangles.filter(|triangle| triangle.iter().all(|&vertex| vertex < count)) {

@@ -77,11 +77,13 @@ impl Model {
         self.motions().map(|(_, motion)| motion).find(|motion| motion.key_count() > 0)
     }
 
-    /// Returns the start of the first motion, if that is a pose and the rest pose is none.
+    /// Returns the start of the first motion, if the rest pose is folded and that is not.
     fn unfolded(&self) -> Option<Pose> {
         let (body, mut pose) = (Humanoid::new(self.skeleton()).body, Pose::new(self.skeleton()));
-        let take = self.first_take().filter(|_| body.is_folded(&pose.to_model_matrices()))?;
-        take.sample(0.0, &mut pose).ok()?;
+        if !body.is_folded(&pose.to_model_matrices()) {
+            return None;
+        }
+        self.first_take()?.sample(0.0, &mut pose).ok()?;
         Some(pose).filter(|pose| !body.is_folded(&pose.to_model_matrices()))
     }
 }

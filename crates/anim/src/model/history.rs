@@ -68,15 +68,19 @@ impl Model {
     /// Takes back the last edit or group, and returns whether there was one. Open groups are ended first.
     pub fn undo(&mut self) -> bool {
         self.history.close_groups();
-        let inverse = self.history.undo.pop().map(|step| self.take_step(step));
-        inverse.map(|step| self.history.redo.push(step)).is_some()
+        let Some(step) = self.history.undo.pop() else { return false };
+        let inverse = self.take_step(step);
+        self.history.redo.push(inverse);
+        true
     }
 
     /// Makes again what was last undone, and returns whether there was anything. A new edit forgets what was undone.
     pub fn redo(&mut self) -> bool {
         self.history.close_groups();
-        let inverse = self.history.redo.pop().map(|step| self.take_step(step));
-        inverse.map(|step| self.history.undo.push(step)).is_some()
+        let Some(step) = self.history.redo.pop() else { return false };
+        let inverse = self.take_step(step);
+        self.history.undo.push(inverse);
+        true
     }
 
     /// Returns whether [`undo`](Self::undo) would do anything.
@@ -151,10 +155,14 @@ impl Model {
 
     /// Returns the step that leads back.
     fn take_step(&mut self, step: Step) -> Step {
-        let changes = step.changes.into_iter().rev().filter_map(|change| self.make(change)).collect();
+        let mut changes = Vec::new();
+        for change in step.changes.into_iter().rev() {
+            changes.extend(self.make(change));
+        }
         Step { changes, revision: std::mem::replace(&mut self.history.revision, step.revision) }
     }
 
+    /// Returns the change that takes it back, or `None` if nothing changed.
     fn make(&mut self, change: Change) -> Option<Change> {
         Some(match change {
             Change::InsertMotion(position, id, motion) => {

@@ -4,7 +4,7 @@ use bunraku_math::glam::{Quat, Vec3};
 
 use super::Model;
 use super::history::Change;
-use crate::humanoid::SAME_WAY;
+use crate::humanoid::SAME_DIRECTION;
 use crate::{Error, Humanoid, Pose, Role, Skeleton, Track, Transform};
 
 impl Model {
@@ -30,18 +30,21 @@ impl Model {
     pub fn stand_upright(&mut self, up: Vec3) -> Result<(), Error> {
         let up = up.try_normalize().ok_or(Error::Invalid("the up direction is zero or not finite"))?;
         let (turn, old) = (Quat::from_rotation_arc(up, Vec3::Y), self.skeleton.clone());
-        let rests_upright = Humanoid::new(&old).up(&Pose::new(&old)).is_some_and(|up| up.y > SAME_WAY);
+        let rests_upright = Humanoid::new(&old).up(&Pose::new(&old)).is_some_and(|up| up.y > SAME_DIRECTION);
         let roots = || old.bones().iter().enumerate().filter(|(_, bone)| bone.parent.is_none());
 
         let mut bones = old.bones().to_vec();
-        for (root, bone) in roots().filter(|_| !rests_upright) {
-            bones[root].rest = Transform::from_rotation(turn) * bone.rest;
+        if !rests_upright {
+            for (root, bone) in roots() {
+                bones[root].rest = Transform::from_rotation(turn) * bone.rest;
+            }
         }
         let skeleton = Skeleton::with_channels(bones, old.channels().iter().cloned())?;
         let mut motions: Vec<_> = self.motions.iter().map(|(_, motion)| motion.clone()).collect();
         for motion in &mut motions {
             motion.set_skeleton(&skeleton);
             for (root, _) in roots() {
+                // A root that rests has to be keyed, since its rest transform is not turned.
                 if rests_upright {
                     motion.add_keys(Track::Translation(root), [])?;
                     motion.add_keys(Track::Rotation(root), [])?;

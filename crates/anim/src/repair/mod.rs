@@ -37,10 +37,13 @@ impl Motion {
     ///
     /// # Errors
     ///
-    /// If the span is empty or not within the motion, or as each step.
+    /// If the span is empty or not within the motion, or if one of those steps fails.
     #[doc(alias = "cycle")]
     pub fn make_loop(&mut self, options: &LoopOptions) -> Result<RangeInclusive<f32>, Error> {
-        let span = options.span.clone().map_or_else(|| self.find_loop(options.seconds.clone()), Ok)?;
+        let span = match &options.span {
+            Some(span) => span.clone(),
+            None => self.find_loop(options.seconds.clone())?,
+        };
         if !(0.0 <= *span.start()
             && span.start() < span.end()
             && *span.end() <= self.length() + crate::KEY_TIME_TOLERANCE)
@@ -79,7 +82,9 @@ impl Motion {
             }
             let clip = Clip::bake(motion)?.with_footfalls();
             let footfalls = clip.events().iter().filter(|event| is_footfall(&event.name));
-            footfalls.clone().try_for_each(|event| motion.add_event(event.clone()).map(drop))?;
+            for event in footfalls.clone() {
+                motion.add_event(event.clone())?;
+            }
             Ok(footfalls.count())
         })
     }

@@ -1,15 +1,17 @@
 //! Closing the seam of a loop.
 //!
-//! What a track lacks of ending as it began is spread over its whole length, where it is least seen. What it lacks in
-//! velocity is made up close to the seam, half on each side.
+//! The gap between a track's last value and its first is spread over its whole length, where it is least seen. The gap
+//! in velocity is made up close to the seam, half on each side.
 
 use bunraku_math::glam::Vec3;
 
-use super::travel::Path;
+use super::travel::Trajectory;
 use crate::{Error, Interpolation, LoopMode, Motion, Track};
 
 /// The velocity is changed within this many seconds of the seam, with a key at least at each quarter of that.
 const BLEND: f32 = 0.12;
+/// A key within this share of a quarter serves for it.
+const NEAR_KEY: f32 = 0.7;
 /// Velocities at the seam are measured over this many seconds, or up to the next key.
 const VELOCITY_STEP: f32 = 2e-3;
 /// Straight lines between keys cut the change short, so it is made again, each time leaving under half of what is left.
@@ -34,14 +36,14 @@ impl Motion {
         self.all_or_nothing(|motion| {
             motion.trim(0.0..=length)?;
             motion.set_loop_mode(LoopMode::Loop);
-            let path = Path::of(motion)?.filter(|path| path.net().length() > IN_PLACE * path.range);
+            let path = Trajectory::of(motion)?.filter(|path| path.net().length() > IN_PLACE * path.range);
             for track in motion.keyed_tracks() {
                 if motion.times(track).len() < 2 {
                     continue;
                 }
                 let mut gap = motion.change_between(track, length, 0.0);
                 if let (Track::Translation(bone), Some(path)) = (track, &path)
-                    && path.travellers.contains(&bone)
+                    && path.root_bones.contains(&bone)
                 {
                     gap += motion.in_parent(bone, 0.0, path.net());
                 }
@@ -88,7 +90,8 @@ impl Motion {
         }
         let (step, length) = (blend / 4.0, self.length());
         let times = [1.0, 2.0, 3.0, 4.0].into_iter().flat_map(|count| [count * step, length - count * step]);
-        let is_bare = |&time: &f32| self.key_times(track, time - 0.7 * step..=time + 0.7 * step).len() == 0;
+        let near = NEAR_KEY * step;
+        let is_bare = |&time: &f32| self.key_times(track, time - near..=time + near).len() == 0;
         self.add_keys(track, times.filter(is_bare).collect::<Vec<_>>())
     }
 }

@@ -1,21 +1,21 @@
 //! Finding the two moments of a motion that are most alike.
 //!
-//! A moment is where each joint is, and how fast it goes, once the travel over the ground is taken out. A span is judged
-//! by how far its ends differ beside how far its middle differs from them. So a stride beats standing still, and one
-//! stride beats two.
+//! As in motion matching, each has a feature vector: the joints' positions and velocities, without the travel over the
+//! ground. A span's cost is the distance between its ends over the distance from its start to its middle. So a stride
+//! beats standing still, and one stride beats two.
 
 use std::ops::RangeInclusive;
 
 use bunraku_math::glam::Vec3;
 
-use super::travel::Path;
+use super::travel::Trajectory;
 use crate::pose::position;
 use crate::{Error, Motion, Pose, Track};
 
 /// The moments are a capture's frames, or else this many a second.
 const USUAL_RATE: f32 = 60.0;
 const LOWEST_RATE: f32 = 20.0;
-/// A velocity is measured over this many seconds either side, and counts as the way gone in that many.
+/// A velocity is measured over this many seconds either side, and counts as the distance gone in that many.
 const VELOCITY_STEP: f32 = 0.025;
 const VELOCITY_WEIGHT: f32 = 0.1;
 /// The most spans times joints that are compared, and the most moments times joints. Past either, frames are skipped.
@@ -38,9 +38,9 @@ impl Motion {
         if (0..times.len()).all(|start| ends(start).is_empty()) {
             return Err(Error::Invalid("the motion has no span of the length wanted"));
         }
-        let moments = self.moments(&times)?;
+        let features = self.features(&times)?;
         let difference = |one: usize, other: usize| -> f32 {
-            moments[one].iter().zip(&moments[other]).map(|(one, other)| one.distance_squared(*other)).sum()
+            features[one].iter().zip(&features[other]).map(|(one, other)| one.distance_squared(*other)).sum()
         };
         let mut best: Option<(f32, RangeInclusive<f32>)> = None;
         for start in 0..times.len() {
@@ -70,16 +70,17 @@ impl Motion {
         }
     }
 
-    /// Returns each joint's place and then its velocity. Bones that stay behind, such as a root, are left out.
-    fn moments(&self, times: &[f32]) -> Result<Vec<Vec<Vec3>>, Error> {
-        let (path, mut pose) = (Path::of(self)?, Pose::new(self.skeleton()));
+    /// Returns for each time the joints' positions and then their velocities. Bones that stay behind, such as a root,
+    /// are left out.
+    fn features(&self, times: &[f32]) -> Result<Vec<Vec<Vec3>>, Error> {
+        let (path, mut pose) = (Trajectory::of(self)?, Pose::new(self.skeleton()));
         let mut joints = |time: f32| {
             self.sample(time, &mut pose)?;
             let matrices = pose.to_model_matrices();
             let ground = path.as_ref().map_or(Vec3::ZERO, |path| position(&matrices[path.hips]).with_y(0.0));
             let bones = (0..matrices.len()).filter(|&bone| path.as_ref().is_none_or(|path| path.goes_along[bone]));
             // A point beside each joint makes the turn of a bone without children count.
-            let point = |bone: usize| matrices[bone].transform_point3(self.beside(bone)) - ground;
+            let point = |bone: usize| matrices[bone].transform_point3(self.probe_offset(bone)) - ground;
             Ok::<Vec<Vec3>, Error>(bones.map(point).collect())
         };
         let mut moment = |&time: &f32| {
@@ -91,10 +92,15 @@ impl Motion {
         times.iter().map(&mut moment).collect()
     }
 
-    fn beside(&self, bone: usize) -> Vec3 {
+    fn probe_offset(&self, bone: usize) -> Vec3 {
         let bones = self.skeleton().bones();
         let is_leaf = self.skeleton().children(bone).len() == 0;
-        let length = Some(bones[bone].rest.translation.length()).filter(|&length| length > 0.0 || bones.len() > 1);
-        Vec3::splat(if is_leaf { 0.5 * length.unwrap_or(1.0) } else { 0.0 })
+        if !is_leaf {
+            return Vec3::ZERO;
+        }
+        let length = bones[bone].rest.translation.length();
+        // A lone bone at the origin has nothing else to give it a size.
+        let length = if length > 0.0 || bones.len() > 1 { length } else { 1.0 };
+        Vec3::splat(0.5 * length)
     }
 }

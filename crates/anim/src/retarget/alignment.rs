@@ -23,7 +23,8 @@ pub(super) fn alignments(
     if fit.same_shape {
         return alignments;
     }
-    // An aim is a line of the target and the source's line for it. A turn leaves nothing to the parent.
+    // A bone is either aimed, from its parent's alignment on, so that a line of the target lies along the source's; or
+    // it is given a whole turn, which ignores its parent's.
     let mut aims = vec![None; alignments.len()];
     let mut turns = vec![None; alignments.len()];
     for (bone, tip) in limb_tips(target) {
@@ -33,7 +34,7 @@ pub(super) fn alignments(
     let posed = [source, target].iter().any(|rig| rig.footing() == Footing::Posed);
     let yaw = target.left().zip(source.left()).map_or(Quat::IDENTITY, |(from, to)| arc(from, fit.turn * to));
     for (girdle, bone) in [target.body.chest, target.body.hips].into_iter().enumerate() {
-        let frames = trunk_frame(target, girdle).zip(trunk_frame(source, girdle)).filter(|_| posed);
+        let frames = if posed { trunk_frame(target, girdle).zip(trunk_frame(source, girdle)) } else { None };
         let turn = frames.map_or(yaw, |(from, to)| fit.turn * to * from.conjugate());
         if let Some(bone) = bone {
             turns[bone] = Some(turn);

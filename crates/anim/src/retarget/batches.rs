@@ -44,8 +44,10 @@ fn batches(solver: &Solver<'_>, motion: &Motion) -> Option<Vec<Batch>> {
     let (mut by_timings, mut work) = (BTreeMap::<Vec<usize>, (Vec<usize>, Scope)>::new(), 0usize);
     for bone in 0..target.bones().len() {
         let scope = solver.scope_of(bone);
-        work =
-            Some(work + LISTING_COST * (scope.source.len() + scope.target.len())).filter(|&work| work <= MAX_WORK)?;
+        work += LISTING_COST * (scope.source.len() + scope.target.len());
+        if work > MAX_WORK {
+            return None;
+        }
         let mut key: Vec<usize> = scope.source.iter().flat_map(|&source| &of_bones[source]).copied().collect();
         key.sort_unstable();
         key.dedup();

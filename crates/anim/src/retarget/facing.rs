@@ -24,8 +24,8 @@ pub(crate) struct Fit {
 
 impl Fit {
     pub(crate) fn new(map: &BoneMap, source: &Reference, target: &Reference) -> Self {
-        let from = Cloud::of(map.pairs().map(|(bone, _)| source.position(bone)));
-        let to = Cloud::of(map.pairs().map(|(_, bone)| target.position(bone)));
+        let from = PointCloud::of(map.pairs().map(|(bone, _)| source.position(bone)));
+        let to = PointCloud::of(map.pairs().map(|(_, bone)| target.position(bone)));
         let ratios = [to.radius / from.radius, to.center.length() / from.center.length()];
         let scale = ratios.into_iter().find(|ratio| ratio.is_normal()).unwrap_or(1.0);
         if let Some(turn) = from.turn_onto(&to) {
@@ -36,9 +36,9 @@ impl Fit {
         Self { turn, scale: hip_height_ratio(source, target).unwrap_or(scale), same_shape: false }
     }
 
-    /// Returns a way in the source's space as one in the target's.
-    pub(super) fn carry(&self, way: Vec3) -> Vec3 {
-        self.turn * way * self.scale
+    /// Returns a vector in the source's space as one in the target's.
+    pub(super) fn carry(&self, vector: Vec3) -> Vec3 {
+        self.turn * vector * self.scale
     }
 }
 
@@ -58,13 +58,13 @@ fn hip_height_ratio(source: &Reference, target: &Reference) -> Option<f32> {
 }
 
 /// Joints about their centre, scaled so that the farthest is at 1.
-struct Cloud {
+struct PointCloud {
     points: Vec<Vec3>,
     center: Vec3,
     radius: f32,
 }
 
-impl Cloud {
+impl PointCloud {
     fn of(points: impl Iterator<Item = Vec3> + Clone) -> Self {
         let center = points.clone().sum::<Vec3>() / points.clone().count() as f32;
         let radius = points.clone().map(|point| point.distance(center)).fold(0.0, f32::max);

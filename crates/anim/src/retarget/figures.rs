@@ -22,11 +22,12 @@ impl Figures {
     pub(super) fn new(map: &BoneMap, motion: &Motion, options: &RetargetOptions) -> Result<Self, Error> {
         let (source_rig, target_rig) = (Rig::new(map.source()), Rig::new(map.target()));
         let (from, to) = (Humanoid::of(&source_rig).body, Humanoid::of(&target_rig).body);
-        // The parts of either rig are enough to tell those of both.
-        let (own, lent) = (to.map(|bone| map.source_of(bone).and(Some(bone))), from.map(|bone| map.target_of(bone)));
-        let is_lent = lent.parts().flatten().count() > own.parts().flatten().count();
-        let paired = if is_lent { lent } else { own };
-        let whole = if is_lent { with_whole_trunk(&paired, map) } else { to.clone() };
+        // The target's paired parts are its own, or the source's through the map, whichever are more.
+        let own = to.map(|bone| map.source_of(bone).and(Some(bone)));
+        let mapped = from.map(|bone| map.target_of(bone));
+        let uses_mapped = mapped.parts().flatten().count() > own.parts().flatten().count();
+        let paired = if uses_mapped { mapped } else { own };
+        let whole = if uses_mapped { with_whole_trunk(&paired, map) } else { to.clone() };
         let hierarchy = Hierarchy::new(&target_rig, &whole);
 
         let source_body = paired.map(|bone| map.source_of(bone));
@@ -37,10 +38,10 @@ impl Figures {
         };
         let mut source = match &options.source_reference {
             Some(pose) => given(pose, &source_rig, source_body)?.with_followers(&Hierarchy::new(&source_rig, &from)),
-            None => Reference::new(Pose::new(map.source()), source_body).mended(motion, &target)?,
+            None => Reference::new(Pose::new(map.source()), source_body).corrected_by(motion, &target)?,
         };
         if let Some(up) = options.source_up {
-            source = source.stood_along(up)?;
+            source = source.with_up(up)?;
         }
         let (column, twists) = (whole.column(), target_rig.twists(&whole));
         Ok(Self { source, target, hierarchy, column, twists, root: to.root, hips_follow_pelvis })
@@ -57,6 +58,6 @@ fn with_whole_trunk(paired: &Body, map: &BoneMap) -> Body {
     let list = |low: Option<usize>, high: Option<usize>| between(map.target(), low?, high?);
     let spine = list(paired.hips, paired.chest.or(paired.head)).unwrap_or_else(|| paired.spine.clone());
     let neck = list(paired.chest.or(paired.head), paired.head).unwrap_or_else(|| paired.neck.clone());
-    let neck = neck.into_iter().filter(|_| paired.chest.is_some()).collect();
+    let neck = if paired.chest.is_some() { neck } else { Vec::new() };
     Body { spine, neck, ..paired.clone() }
 }

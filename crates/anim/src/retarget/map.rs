@@ -49,7 +49,7 @@ impl BoneMap {
                 free.map(|bone| (bone, names[bone].clone())).collect()
             };
             for (source, target) in pair_equal(free(source, from, &map.targets), free(target, to, &map.sources)) {
-                map.offer(source, target);
+                map.pair_if_free(source, target);
             }
         }
         map
@@ -107,13 +107,15 @@ impl BoneMap {
         for taken in [Some(target), self.targets[source]].into_iter().flatten() {
             self.remove(taken);
         }
-        self.offer(source, target);
+        self.pair_if_free(source, target);
         Ok(())
     }
 
     /// Breaks the pair that a target bone is in, and returns its source bone.
     pub fn remove(&mut self, target: usize) -> Option<usize> {
-        self.sources.get_mut(target)?.take().inspect(|&source| self.targets[source] = None)
+        let source = self.sources.get_mut(target)?.take()?;
+        self.targets[source] = None;
+        Some(source)
     }
 
     /// Returns the source bone that a target bone follows.
@@ -173,7 +175,7 @@ impl BoneMap {
     }
 
     /// Pairs two bones if both are free.
-    fn offer(&mut self, source: usize, target: usize) {
+    fn pair_if_free(&mut self, source: usize, target: usize) {
         if self.targets[source].or(self.sources[target]).is_none() {
             (self.targets[source], self.sources[target]) = (Some(target), Some(source));
         }
@@ -182,10 +184,10 @@ impl BoneMap {
     fn pair_bodies(&mut self, from: &Body, to: &Body) {
         // Hips that carry the legs themselves turn as the source's legs do.
         if let (Some(pelvis), None, Some(hips)) = (from.pelvis, to.pelvis, to.hips) {
-            self.offer(pelvis, hips);
+            self.pair_if_free(pelvis, hips);
         }
         for (source, target) in from.parts().zip(to.parts()).filter_map(|(from, to)| from.zip(to)) {
-            self.offer(source, target);
+            self.pair_if_free(source, target);
         }
         self.pair_evenly(&from.spine, &to.spine);
         self.pair_evenly(&from.neck, &to.neck);
@@ -196,12 +198,12 @@ impl BoneMap {
     fn pair_evenly(&mut self, from: &[usize], to: &[usize]) {
         let count = from.len().min(to.len());
         for step in 0..count {
-            self.offer(from[step * from.len() / count], to[step * to.len() / count]);
+            self.pair_if_free(from[step * from.len() / count], to[step * to.len() / count]);
         }
     }
 
     /// Pairs the bones between a pair and the next pair above it, where both rigs have as many, such as twist bones.
-    /// A root or hips pair only with their like.
+    /// The source's root and hips, and the target's root, are left out.
     fn pair_gaps(&mut self, source_parts: [Option<usize>; 2], target_root: Option<usize>) {
         for (source, target) in self.pairs().collect::<Vec<_>>() {
             let from: Vec<usize> =
@@ -214,7 +216,7 @@ impl BoneMap {
                     !source_parts.contains(&Some(source)) && Some(target) != target_root
                 };
                 for (source, target) in from.into_iter().zip(to).filter(plain) {
-                    self.offer(source, target);
+                    self.pair_if_free(source, target);
                 }
             }
         }
@@ -224,7 +226,7 @@ impl BoneMap {
     fn adopt(&mut self, other: &Self) {
         let [from, to] = self.anchors();
         for (source, target) in other.pairs().filter(|&(source, target)| from[source] == to[target]) {
-            self.offer(source, target);
+            self.pair_if_free(source, target);
         }
     }
 }
@@ -263,5 +265,11 @@ fn pair_equal<K: Eq + Hash>(
     for (index, key) in sources {
         waiting.entry(key).or_default().push_back(index);
     }
-    targets.into_iter().filter_map(|(target, key)| Some((waiting.get_mut(&key)?.pop_front()?, target))).collect()
+    let mut pairs = Vec::new();
+    for (target, key) in targets {
+        if let Some(source) = waiting.get_mut(&key).and_then(VecDeque::pop_front) {
+            pairs.push((source, target));
+        }
+    }
+    pairs
 }

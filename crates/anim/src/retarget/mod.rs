@@ -1,4 +1,11 @@
-//! Moving a motion from one rig to another.
+//! Retargeting: moving a motion from one rig to another.
+//!
+//! 1. `map` pairs the bones, and `figures` takes a `reference` pose of each rig.
+//! 2. `facing` finds the rotation and the scale between the two model spaces, and `alignment` the turns that make the
+//!    target's reference lie as the source's does, such as an A-pose as a T-pose.
+//! 3. `drive` decides where each target bone's rotation comes from, and `placing` where its translation does.
+//! 4. `solver` poses the target at any time, with the corrections from `planting` if feet are to be held.
+//! 5. `batches` has those poses recorded as keys.
 
 mod alignment;
 mod batches;
@@ -65,8 +72,9 @@ impl BoneMap {
     /// Returns the motion on the target, with each bone turned in model space as its match is.
     ///
     /// The rigs may differ in bone axes, proportions, units, up axis, facing and the number of spine bones. Where
-    /// either is a [humanoid](crate::Humanoid), limbs are aligned (an A-pose with a T-pose), travel is scaled by hip height, and
-    /// the feet meet the ground when the source's do. Events and settings are copied, and float channels go by name.
+    /// either is a [humanoid](crate::Humanoid), limbs are aligned (an A-pose with a T-pose), travel is scaled by hip
+    /// height, and the feet meet the ground when the source's do. Events and settings are copied, and float channels
+    /// go by name.
     ///
     /// Turns are measured from the rest poses. For skinned models, [`RetargetOptions::from_skins`] finds better ones.
     ///

@@ -25,7 +25,7 @@ enum Place {
     Free(usize),
     /// It travels over the ground as the hips do.
     UnderHips,
-    /// On a bone that need not be its parent, and as far from there as its source is from where that would be.
+    /// Mounted on a bone that need not be its parent, plus however far its source is from the source's mount.
     On { own: Mount, source: Option<Mount> },
 }
 
@@ -129,7 +129,7 @@ impl<'a> Placer<'a> {
             return Ok(());
         }
         let bones = self.figures.target.skeleton().bones();
-        // Axes go down the tree, and places from carrier to carried.
+        // Rotation and scale are inherited from the parent, but position from the carrier.
         for &bone in &scope.target {
             self.matrices[bone] = self.parent_matrix(bone) * pose.rows.local(bone).to_mat4();
         }
@@ -189,9 +189,9 @@ impl<'a> Placer<'a> {
         self.hips_travel(source) - left.midpoint(right)
     }
 
-    fn move_body(&mut self, scope: &Scope, way: Vec3) {
+    fn move_body(&mut self, scope: &Scope, vector: Vec3) {
         for &bone in scope.located.iter().filter(|&&bone| self.is_in_body[bone]) {
-            self.matrices[bone].w_axis += way.extend(0.0);
+            self.matrices[bone].w_axis += vector.extend(0.0);
         }
     }
 }
@@ -205,19 +205,20 @@ fn hip_joints(body: &Body) -> Option<[usize; 2]> {
 /// A source that does not stand on the ground for reference is taken to touch it at times in the motion.
 fn find_ground(source: &mut Source<'_>, target: &Reference, fit: &Fit) -> Option<Ground> {
     let (motion, reference) = (source.motion, source.reference);
-    let hangs = |rig: &Reference| rig.footing() == Footing::Hanging;
+    let hangs = |rig: &Reference| rig.footing() == Footing::HipsAtOrigin;
     let already_right = fit.same_shape && hangs(reference) == hangs(target);
     if already_right || reference.leg_length().and(target.leg_length()).is_none() {
         return None;
     }
     let mut ground = Ground { source_soles: reference.soles(), target_soles: target.soles(), floor: 0.0 };
     if reference.footing() != Footing::Ground {
-        let lifts = (0..FLOOR_SAMPLES).map(|step| {
+        let mut lifts = Vec::with_capacity(FLOOR_SAMPLES);
+        for step in 0..FLOOR_SAMPLES {
             let time = motion.length() * (step as f32 + 0.5) / FLOOR_SAMPLES as f32;
             source.sample(time, motion.skeleton().parents_first());
-            f64::from(lift(&ground.source_soles, &[0, 1], reference.up, |bone| source.position(bone)))
-        });
-        ground.floor = quantile(lifts, FLOOR_SHARE) as f32;
+            lifts.push(f64::from(lift(&ground.source_soles, &[0, 1], reference.up, |bone| source.position(bone))));
+        }
+        ground.floor = quantile(lifts.into_iter(), FLOOR_SHARE) as f32;
     }
     Some(ground)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bunraku_math::glam::{Affine3A, Mat3A, Mat4, Quat, Vec3};
 
-use crate::humanoid::{Body, Hierarchy, SAME_WAY, line};
+use crate::humanoid::{Body, Hierarchy, SAME_DIRECTION, line};
 use crate::pose::position;
 use crate::{Error, Matrices, Motion, Pose, Skeleton, Transform};
 
@@ -25,7 +25,7 @@ pub(crate) enum Footing {
     /// On the plane through the origin.
     Ground,
     /// With its hips at the origin, as in most BVH files. Its motions lift it.
-    Hanging,
+    HipsAtOrigin,
     Elsewhere,
     /// In mid-stride or the like, so that the pose tells nothing of how it stands.
     Posed,
@@ -45,12 +45,12 @@ impl Reference {
     pub(crate) fn new(pose: Pose, body: Body) -> Self {
         let matrices = pose.to_model_matrices();
         let frames = matrices.iter().map(frame).collect();
-        let up = body.rise(&matrices).map_or(Vec3::Y, nearest_axis);
+        let up = body.up(&matrices).map_or(Vec3::Y, nearest_axis);
         Self { pose, body, matrices, frames, up }
     }
 
     /// Returns a better reference than this rest pose, if the rig does not stand in it as it does in its motion.
-    pub(crate) fn mended(self, motion: &Motion, target: &Self) -> Result<Self, Error> {
+    pub(crate) fn corrected_by(self, motion: &Motion, target: &Self) -> Result<Self, Error> {
         let mut pose = self.pose.clone();
         if self.body.is_folded(&self.matrices) && !target.body.is_folded(&target.matrices) {
             motion.sample(0.0, &mut pose)?;
@@ -62,11 +62,11 @@ impl Reference {
         // A rig built with z up, whose motion turns it to y up.
         for step in [0.0, 0.5, 1.0] {
             motion.sample(step * motion.length(), &mut pose)?;
-            if self.body.rise(&pose.to_model_matrices()).is_none_or(|rise| rise.y < SAME_WAY) {
+            if self.body.up(&pose.to_model_matrices()).is_none_or(|up| up.y < SAME_DIRECTION) {
                 return Ok(self);
             }
         }
-        self.stood_along(Vec3::Y)
+        self.with_up(Vec3::Y)
     }
 
     /// Puts each follower by its part as it is at rest. A bind pose leaves out those that have no weights.
@@ -92,7 +92,7 @@ impl Reference {
     }
 
     /// Turns the whole rig about the origin, the shortest way.
-    pub(crate) fn stood_along(self, up: Vec3) -> Result<Self, Error> {
+    pub(crate) fn with_up(self, up: Vec3) -> Result<Self, Error> {
         let up = up.try_normalize().ok_or(Error::Invalid("the up direction is zero or not finite"))?;
         let (turn, mut pose) = (Transform::from_rotation(Quat::from_rotation_arc(self.up, up)), self.pose.clone());
         for root in (0..self.frames.len()).filter(|&bone| self.skeleton().bones()[bone].parent.is_none()) {
@@ -118,7 +118,7 @@ impl Reference {
         self.skeleton().bones()[bone].parent.map_or(Mat3A::IDENTITY, |parent| Mat3A::from_mat4(self.matrices[parent]))
     }
 
-    /// Returns the way from one bone to another, if both were found.
+    /// Returns the vector from one bone to another, if both were found.
     pub(crate) fn line(&self, from: Option<usize>, to: Option<usize>) -> Option<Vec3> {
         line(&self.matrices, from, to)
     }
@@ -129,7 +129,7 @@ impl Reference {
         [self.line(right_arm, left_arm), self.line(right_leg, left_leg)]
     }
 
-    /// Returns the level direction to the body's left.
+    /// Returns the horizontal direction to the body's left.
     pub(crate) fn left(&self) -> Option<Vec3> {
         self.girdles().into_iter().flatten().sum::<Vec3>().reject_from_normalized(self.up).try_normalize()
     }
@@ -152,7 +152,7 @@ impl Reference {
         let (footing, lowest) = (self.footing(), self.lowest_foot());
         let standing = |bone: usize| match footing {
             Footing::Ground | Footing::Elsewhere => self.height(bone),
-            Footing::Hanging => self.height(bone) - lowest,
+            Footing::HipsAtOrigin => self.height(bone) - lowest,
             Footing::Posed => 0.0,
         };
         self.body.legs.map(|[_, _, foot, _]| {
@@ -168,7 +168,7 @@ impl Reference {
         } else if ON_THE_GROUND.contains(&(self.lowest_foot() / leg)) {
             Footing::Ground
         } else if self.body.hips.is_some_and(|hips| self.height(hips).abs() < AT_THE_ORIGIN * leg) {
-            Footing::Hanging
+            Footing::HipsAtOrigin
         } else {
             Footing::Elsewhere
         }

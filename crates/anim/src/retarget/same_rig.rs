@@ -53,6 +53,7 @@ impl BoneMap {
     /// If the motion is not of the source. [`Error::BoneDiffers`] names the first matched bone whose keys would
     /// turn its match by over 10°, or move or scale it by over a tenth, or that lies over 25° from its match at rest;
     /// or else says that no bone with keys is matched.
+    #[doc(hidden)]
     pub fn check_rests(&self, motion: &Motion) -> Result<(), Error> {
         let (source, target) = (self.source(), self.target());
         source.check_matches(motion.skeleton())?;
@@ -63,7 +64,9 @@ impl BoneMap {
         let lengths = self.pairs().map(|(_, bone)| in_model(bone, target.bones()[bone].rest.translation));
         let longest = lengths.fold(0.0, f32::max);
         let keyed: Vec<usize> = source.parents_first().filter(|&bone| motion.has_keys_on(bone)).collect();
-        if let Some(&first) = keyed.first().filter(|_| keyed.iter().all(|&bone| self.target_of(bone).is_none())) {
+        if let Some(&first) = keyed.first()
+            && keyed.iter().all(|&bone| self.target_of(bone).is_none())
+        {
             return Err(self.differs(first, "is missing"));
         }
         for bone in source.parents_first() {
@@ -102,7 +105,9 @@ impl BoneMap {
                 needed[parent] |= needed[bone];
             }
         }
-        if let Some(bone) = first_animated.filter(|_| !needed.contains(&true)) {
+        if let Some(bone) = first_animated
+            && !needed.contains(&true)
+        {
             return Err(self.differs(bone, "is missing"));
         }
 

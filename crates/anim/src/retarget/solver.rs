@@ -105,7 +105,7 @@ impl<'a> Solver<'a> {
         if above.is_empty() {
             return self.with_source_ancestors(found);
         }
-        // Climb from the deepest until all meet, in a bone or above the roots.
+        // Walk up to their common ancestor, or past the roots, always from the deepest.
         let mut climbers: Vec<Option<usize>> = found.iter().copied().chain(above).map(Some).collect();
         loop {
             climbers.sort_unstable_by_key(|climber| climber.map(|bone| self.source_ranks[bone]));

@@ -9,7 +9,7 @@ use bunraku_math::glam::{Affine3A, Vec3A};
 const MAX_PASSES: usize = 8;
 /// A tail is put outside by this part of the radius or of its bone, whichever is less, so that rounding does not find
 /// it inside again.
-const SKIN: f32 = 1e-4;
+const SKIN_WIDTH: f32 = 1e-4;
 /// More than the rounding of a squared distance.
 const ROUNDING: f32 = 1e-6;
 
@@ -28,9 +28,9 @@ impl Capsule {
     }
 
     #[inline]
-    pub(super) fn lerp(&self, other: &Self, part: f32) -> Self {
+    pub(super) fn lerp(&self, other: &Self, fraction: f32) -> Self {
         // In this form one that stands still does so to the bit, however far away its centre is.
-        let between = |from: Vec3A, to: Vec3A| from + (to - from) * part;
+        let between = |from: Vec3A, to: Vec3A| from + (to - from) * fraction;
         Self { start: between(self.start, other.start), span: between(self.span, other.span), ..*other }
     }
 
@@ -70,7 +70,7 @@ impl Cone {
 
 /// Returns the direction near the given one in which a bone's tail, a ball of `radius`, touches no capsule.
 #[inline]
-pub(super) fn avoid(capsules: &[Capsule], joint: Vec3A, mut direction: Vec3A, length: f32, radius: f32) -> Vec3A {
+pub(super) fn push_out(capsules: &[Capsule], joint: Vec3A, mut direction: Vec3A, length: f32, radius: f32) -> Vec3A {
     let mut last: Option<(usize, Cone)> = None;
     for _ in 0..MAX_PASSES {
         let mut is_clear = true;
@@ -89,7 +89,7 @@ pub(super) fn avoid(capsules: &[Capsule], joint: Vec3A, mut direction: Vec3A, le
             if !(axis.is_finite() && direction.dot(axis) > cosine) {
                 continue;
             }
-            let skin = SKIN * reach.min(length) * reach / (length * distance);
+            let skin = SKIN_WIDTH * reach.min(length) * reach / (length * distance);
             let cone = Cone { axis, cosine: (cosine - skin).clamp(-1.0, 1.0) };
 
             let rim = cone.rim(direction);

@@ -7,9 +7,10 @@ use super::collide::Capsule;
 use super::strand::{Substep, Tail};
 use crate::Pose;
 
-/// The length of a step, and how near to the end of one a frame may end and count as ending with it.
+/// The fixed time step, in seconds.
 pub(super) const STEP: f32 = 1.0 / 120.0;
-pub(super) const SLACK: f32 = 0.01 * STEP;
+/// A frame that ends this near to the end of a step counts as ending with it.
+pub(super) const STEP_TOLERANCE: f32 = 0.01 * STEP;
 
 /// What a chain hangs from: its first joint, and its centre's space.
 #[derive(Clone, Copy, Debug)]
@@ -20,9 +21,9 @@ pub(super) struct Anchor {
     center: Affine3A,
 }
 
-/// Room for the colliders that one chain can reach: over the frame, and in a substep.
+/// Scratch space for the colliders that one chain can reach: over the frame, and in a substep.
 #[derive(Debug, Default)]
-pub(super) struct Near {
+pub(super) struct NearColliders {
     moving: Vec<[Capsule; 2]>,
     placed: Vec<Capsule>,
 }
@@ -37,20 +38,20 @@ pub(super) struct Frame<'a> {
     pub(super) skipped: f32,
     /// The number of steps that end in it, and the seconds after the last of them.
     pub(super) steps: u32,
-    pub(super) overrun: f32,
+    pub(super) accumulator: f32,
     pub(super) wind: Vec3A,
     pub(super) capsules: &'a [[Capsule; 2]],
 }
 
 impl Frame<'_> {
     /// Moves one chain's tails through the frame.
-    pub(super) fn swing(
+    pub(super) fn simulate(
         &self,
         pose: &mut Pose,
         chain: &SpringChain,
         last: &mut Option<Anchor>,
         tails: &mut [Tail],
-        near: &mut Near,
+        near: &mut NearColliders,
     ) {
         let anchor = self.to_world * pose.own_space(chain.joints[0].0).origin();
         let turn = Affine3A { matrix3: self.to_world, translation: Vec3A::ZERO };
@@ -81,6 +82,7 @@ impl Frame<'_> {
         }
         reach += self.scale * chain.joints.iter().map(|(_, spring)| spring.radius).fold(0.0, f32::max);
 
+        // Broad phase: only the colliders within the chain's reach.
         near.moving.clear();
         let listed = chain.colliders.as_ref();
         for index in 0..listed.map_or(self.capsules.len(), Vec::len) {
@@ -90,31 +92,31 @@ impl Frame<'_> {
             }
         }
 
-        let mut take = |seconds: f32, is_kept: bool, part: f32| {
+        let mut substep = |seconds: f32, is_kept: bool, fraction: f32| {
             near.placed.clear();
-            near.placed.extend(near.moving.iter().map(|[before, now]| before.lerp(now, part)));
-            let (anchor, capsules) = (start.lerp(anchor, part), near.placed.as_slice());
+            near.placed.extend(near.moving.iter().map(|[before, now]| before.lerp(now, fraction)));
+            let (anchor, capsules) = (start.lerp(anchor, fraction), near.placed.as_slice());
             let velocity = if seconds > 0.0 { (anchor - kept) / seconds } else { Vec3A::ZERO };
             kept = if is_kept { anchor } else { kept };
-            Substep { seconds, is_kept, part, anchor, velocity, wind: self.wind, scale: self.scale, capsules }
-                .take(&chain.joints, tails);
+            Substep { seconds, is_kept, fraction, anchor, velocity, wind: self.wind, scale: self.scale, capsules }
+                .integrate(&chain.joints, tails);
         };
-        let overrun = if self.overrun > SLACK { self.overrun } else { 0.0 };
+        let accumulator = if self.accumulator > STEP_TOLERANCE { self.accumulator } else { 0.0 };
         if carry.is_none() {
-            take(0.0, true, 1.0);
+            substep(0.0, true, 1.0);
         } else {
             for later in (0..self.steps).rev() {
-                take(STEP, true, (1.0 - (overrun + later as f32 * STEP) / self.seconds).max(0.0));
+                substep(STEP, true, (1.0 - (accumulator + later as f32 * STEP) / self.seconds).max(0.0));
             }
-            if overrun > 0.0 || self.steps == 0 {
-                take(overrun, false, 1.0);
+            if accumulator > 0.0 || self.steps == 0 {
+                substep(accumulator, false, 1.0);
             }
         }
         *last = Some(Anchor { position: anchor, kept, center });
     }
 }
 
-impl Near {
+impl NearColliders {
     pub(super) fn with_capacity(colliders: usize) -> Self {
         Self { moving: Vec::with_capacity(colliders), placed: Vec::with_capacity(colliders) }
     }

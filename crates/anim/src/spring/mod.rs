@@ -3,7 +3,7 @@
 //! The chains move in fixed steps, whatever the frames are, while the pose and the colliders go in a line from where
 //! they were to where they are. A frame that ends between two steps is shown by a shorter step that is not kept.
 //!
-//! Points have the world's axes but the character's origin, so they keep their digits far from home.
+//! Points have the world's axes but the character's origin, so they stay precise far from the world's origin.
 
 mod collide;
 mod frame;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 use bunraku_math::Transform;
 use bunraku_math::glam::{Affine3A, Vec3, Vec3A};
 use collide::Capsule;
-use frame::{Anchor, Frame, Near, SLACK, STEP};
+use frame::{Anchor, Frame, NearColliders, STEP, STEP_TOLERANCE};
 pub use settings::{Collider, Spring, SpringChain, SpringSettings};
 use strand::Tail;
 
@@ -60,13 +60,13 @@ pub struct SpringBones {
     weight: f32,
     /// Where the character was last time.
     origin: Option<Vec3A>,
-    /// The seconds since the last step that was kept.
-    overrun: f32,
+    /// The seconds since the last fixed step.
+    accumulator: f32,
     anchors: Vec<Option<Anchor>>,
     tails: Vec<Tail>,
     /// Each collider at the start of the frame and at its end.
     capsules: Vec<[Capsule; 2]>,
-    near: Near,
+    near: NearColliders,
 }
 
 impl SpringBones {
@@ -91,11 +91,11 @@ impl SpringBones {
             wind: Vec3A::ZERO,
             weight: 1.0,
             origin: None,
-            overrun: 0.0,
+            accumulator: 0.0,
             anchors: vec![None; settings.chains.len()],
             tails: vec![Tail::default(); settings.chains.iter().map(|chain| chain.joints.len()).sum()],
             capsules: vec![Default::default(); settings.colliders.len()],
-            near: Near::with_capacity(settings.colliders.len()),
+            near: NearColliders::with_capacity(settings.colliders.len()),
             shared: Arc::new((skeleton.clone(), settings)),
         })
     }
@@ -125,7 +125,7 @@ impl SpringBones {
     /// Forgets all movement, as after a teleport. The chains start again from the next pose, at rest.
     pub fn reset(&mut self) {
         self.origin = None;
-        self.overrun = 0.0;
+        self.accumulator = 0.0;
         self.anchors.fill(None);
     }
 
@@ -143,12 +143,13 @@ impl SpringBones {
         check_step(seconds)?;
         let Affine3A { matrix3: to_world, translation: origin } = checked_placement(placement)?;
         let moved = self.origin.replace(origin).map(|last| origin - last);
+        // The first frame and a pause simulate nothing, and only carry the chains along.
         let (seconds, skipped) = match seconds as f32 {
             whole @ MIN_SECONDS.. if moved.is_some() => (whole.min(MAX_SECONDS), 1.0 - (MAX_SECONDS / whole).min(1.0)),
             _ => (0.0, 1.0),
         };
-        let steps = ((self.overrun + seconds + SLACK) / STEP) as u32;
-        self.overrun += seconds - steps as f32 * STEP;
+        let steps = ((self.accumulator + seconds + STEP_TOLERANCE) / STEP) as u32;
+        self.accumulator += seconds - steps as f32 * STEP;
         let (scale, model) = (placement.scale.abs().max_element(), Space::of(&checked_transform(placement)?));
 
         for (collider, capsule) in settings.colliders.iter().zip(&mut self.capsules) {
@@ -163,7 +164,7 @@ impl SpringBones {
             seconds,
             skipped,
             steps,
-            overrun: self.overrun,
+            accumulator: self.accumulator,
             wind: self.wind,
             capsules: &self.capsules,
         };
@@ -171,7 +172,7 @@ impl SpringBones {
         for (chain, anchor) in settings.chains.iter().zip(&mut self.anchors) {
             let tails;
             (tails, rest) = rest.split_at_mut(chain.joints.len());
-            frame.swing(pose, chain, anchor, tails, &mut self.near);
+            frame.simulate(pose, chain, anchor, tails, &mut self.near);
             if !tails.iter().all(Tail::is_finite) {
                 *anchor = None;
             } else if self.weight > 0.0 {
@@ -192,7 +193,7 @@ impl Clone for SpringBones {
             anchors: self.anchors.clone(),
             tails: self.tails.clone(),
             capsules: self.capsules.clone(),
-            near: Near::with_capacity(self.capsules.len()),
+            near: NearColliders::with_capacity(self.capsules.len()),
             ..*self
         }
     }
@@ -200,13 +201,13 @@ impl Clone for SpringBones {
     /// Allocates nothing if both have the same settings.
     fn clone_from(&mut self, source: &Self) {
         if self.capsules.len() < source.capsules.len() {
-            self.near = Near::with_capacity(source.capsules.len());
+            self.near = NearColliders::with_capacity(source.capsules.len());
         }
         self.shared.clone_from(&source.shared);
         self.anchors.clone_from(&source.anchors);
         self.tails.clone_from(&source.tails);
         self.capsules.clone_from(&source.capsules);
-        (self.wind, self.weight, self.origin, self.overrun) =
-            (source.wind, source.weight, source.origin, source.overrun);
+        (self.wind, self.weight, self.origin, self.accumulator) =
+            (source.wind, source.weight, source.origin, source.accumulator);
     }
 }

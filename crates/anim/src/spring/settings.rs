@@ -96,13 +96,15 @@ impl SpringChain {
         }
         check_chain(skeleton, &bones)?;
         check_point("the tip", self.tip)?;
-        self.center.map(|center| skeleton.check_bone(center)).transpose()?;
+        if let Some(center) = self.center {
+            skeleton.check_bone(center)?;
+        }
         if self.colliders.iter().flatten().any(|&collider| collider >= colliders) {
             return Err(Error::Invalid("a chain names a collider that does not exist"));
         }
         for (_, spring) in &self.joints {
             check_point("the gravity", spring.gravity)?;
-            if ![spring.stiffness, spring.damping, spring.drag, spring.radius].into_iter().all(is_size) {
+            if ![spring.stiffness, spring.damping, spring.drag, spring.radius].into_iter().all(is_non_negative) {
                 return Err(Error::Invalid(
                     "a spring's stiffness, damping, drag and radius must be finite and not negative",
                 ));
@@ -158,7 +160,7 @@ impl SpringSettings {
         for collider in &self.colliders {
             skeleton.check_bone(collider.bone)?;
             collider.ends.into_iter().try_for_each(|end| check_point("a collider's place", end))?;
-            if !is_size(collider.radius) {
+            if !is_non_negative(collider.radius) {
                 return Err(Error::Invalid("a collider's radius must be finite and not negative"));
             }
         }
@@ -166,6 +168,6 @@ impl SpringSettings {
     }
 }
 
-fn is_size(number: f32) -> bool {
+fn is_non_negative(number: f32) -> bool {
     number >= 0.0 && number.is_finite()
 }

@@ -1,25 +1,25 @@
 //! The movement of one chain.
 //!
 //! Each joint's tail is a particle. From the top down it is accelerated, put back at its bone's length from the
-//! joint and taken out of the colliders; the way that it then has gone is its new velocity. Nothing pulls back up the
+//! joint and taken out of the colliders; how far it has then moved gives its new velocity. Nothing pulls back up the
 //! chain, as in VRM, so one pass is exact. Drag is implicit and the spring only ever pulls along the posed direction,
 //! so no setting is unstable.
 
 use bunraku_math::glam::{Affine3A, Quat, Vec3A};
 
-use super::collide::{Capsule, avoid};
+use super::collide::{Capsule, push_out};
 use super::settings::Spring;
 use crate::pose::turn::turn_between_units;
 
 /// No bone turns faster, in radians a second, whatever hits it.
-const MAX_SPIN: f32 = 60.0;
+const MAX_ANGULAR_SPEED: f32 = 60.0;
 
 /// The far end of a bone.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tail {
     position: Vec3A,
     velocity: Vec3A,
-    /// The way from the joint to here as the pose has it, at the start of the frame and at its end.
+    /// The vector from the joint to here as the pose has it, at the start of the frame and at its end.
     posed: [Vec3A; 2],
     /// The joint's turn from the pose, before those of the joints above it.
     pub(super) turn: Quat,
@@ -30,7 +30,7 @@ impl Tail {
         Self { position, velocity: Vec3A::ZERO, posed: [posed; 2], turn: Quat::IDENTITY }
     }
 
-    /// Starts a frame: moves the tail without its feeling it, and takes the new pose.
+    /// Starts a frame: moves the tail without exciting its spring, and takes the new pose.
     #[inline]
     pub(super) fn carry(&mut self, by: &Affine3A, posed: Vec3A) {
         self.position = by.transform_point3a(self.position);
@@ -50,7 +50,7 @@ pub(super) struct Substep<'a> {
     /// Whether the tails stay where it brings them. If not, it only gives their turns.
     pub(super) is_kept: bool,
     /// How much of the frame has passed at its end.
-    pub(super) part: f32,
+    pub(super) fraction: f32,
     /// Where the first joint is then, and its velocity.
     pub(super) anchor: Vec3A,
     pub(super) velocity: Vec3A,
@@ -61,12 +61,12 @@ pub(super) struct Substep<'a> {
 }
 
 impl Substep<'_> {
-    pub(super) fn take(&self, joints: &[(usize, Spring)], tails: &mut [Tail]) {
+    pub(super) fn integrate(&self, joints: &[(usize, Spring)], tails: &mut [Tail]) {
         let (mut joint, mut joint_velocity, mut above) = (self.anchor, self.velocity, Quat::IDENTITY);
         for ((_, spring), tail) in joints.iter().zip(tails) {
             let [before, after] = tail.posed;
-            let length = before.length() + (after.length() - before.length()) * self.part;
-            let Some(posed) = before.lerp(after, self.part).try_normalize() else {
+            let length = before.length() + (after.length() - before.length()) * self.fraction;
+            let Some(posed) = before.lerp(after, self.fraction).try_normalize() else {
                 (tail.position, tail.velocity, tail.turn) = (joint, joint_velocity, Quat::IDENTITY);
                 continue;
             };
@@ -77,12 +77,12 @@ impl Substep<'_> {
             let resistance = 1.0 + (spring.drag + spring.damping) * self.seconds;
             let free = tail.position + (tail.velocity + acceleration * self.seconds) * (self.seconds / resistance);
             let direction = (free - joint).normalize_or(goal);
-            let direction = avoid(self.capsules, joint, direction, length, spring.radius * self.scale);
+            let direction = push_out(self.capsules, joint, direction, length, spring.radius * self.scale);
 
             let position = joint + direction * length;
             let swing = (position - tail.position) / self.seconds - joint_velocity;
             let velocity = if self.seconds > 0.0 {
-                joint_velocity + swing.clamp_length_max(MAX_SPIN * length)
+                joint_velocity + swing.clamp_length_max(MAX_ANGULAR_SPEED * length)
             } else {
                 tail.velocity
             };

@@ -60,7 +60,7 @@ impl Frame {
 
 /// Gives a bone's local transform from its partner's.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct BoneMap {
+pub(super) struct MirrorMap {
     pub(super) partner: usize,
     pub(super) before: Quat,
     pub(super) after: Quat,
@@ -68,7 +68,7 @@ pub(super) struct BoneMap {
     pub(super) scale: VectorMap,
 }
 
-impl BoneMap {
+impl MirrorMap {
     pub(super) fn new(bone: usize, partner: usize, reference: &Pose, frames: &[Frame], normal: DVec3) -> Self {
         let bones = reference.skeleton().bones();
         let above = |bone: usize| bones[bone].parent.map_or(Frame::ROOT, |parent| frames[parent]);

@@ -4,9 +4,9 @@ use bunraku_math::glam::{Quat, Vec3};
 use smallvec::SmallVec;
 
 use super::Symmetry;
-use super::frames::{BoneMap, VectorMap};
-use super::pairing::believed_sides;
-use super::strays::{MAX_STRAYS, Stray};
+use super::frames::{MirrorMap, VectorMap};
+use super::model_space::{MAX_MODEL_SPACE_BONES, ModelSpaceBone};
+use super::pairing::confirmed_sides;
 use crate::rows::Rows;
 use crate::{Error, EulerChain, Event, KeyChain, KeyValue, Mirror, Motion, Pose, RotationChain, Transform};
 
@@ -26,8 +26,9 @@ impl Symmetry {
     }
 
     pub(crate) fn mirror_rows(&self, rows: &mut Rows) {
-        let stray_local = |stray: &Stray| self.stray_local(stray, &|bone| rows.local(bone));
-        let strays: SmallVec<[Transform; MAX_STRAYS]> = self.strays.iter().map(stray_local).collect();
+        let model_space_local = |entry: &ModelSpaceBone| self.model_space_local(entry, &|bone| rows.local(bone));
+        let model_space_bones: SmallVec<[Transform; MAX_MODEL_SPACE_BONES]> =
+            self.model_space_bones.iter().map(model_space_local).collect();
         for (bone, map) in self.bones.iter().enumerate().filter(|(bone, map)| *bone <= map.partner) {
             let mirrored = map.transform(rows.local(map.partner));
             if bone != map.partner {
@@ -35,8 +36,8 @@ impl Symmetry {
             }
             rows.set_local(bone, mirrored);
         }
-        for (stray, local) in self.strays.iter().zip(strays) {
-            rows.set_local(stray.bone, local);
+        for (entry, local) in self.model_space_bones.iter().zip(model_space_bones) {
+            rows.set_local(entry.bone, local);
         }
         let values = rows.channels_mut();
         for &(left, right) in &self.channel_pairs {
@@ -47,8 +48,8 @@ impl Symmetry {
 
     /// Returns one bone of a mirrored pose, given a way to read the plain one. The bone must exist.
     pub(crate) fn mirror_local(&self, bone: usize, local: impl Fn(usize) -> Transform) -> Transform {
-        match self.strays.iter().find(|stray| stray.bone == bone) {
-            Some(stray) => self.stray_local(stray, &local),
+        match self.model_space_bones.iter().find(|entry| entry.bone == bone) {
+            Some(entry) => self.model_space_local(entry, &local),
             None => self.bones[bone].transform(local(self.bones[bone].partner)),
         }
     }
@@ -57,7 +58,8 @@ impl Symmetry {
     /// names of events. Its name and settings stay.
     ///
     /// It is exact between keys too. No key is added or resampled, and Euler chains keep their windings and splines.
-    /// The exceptions get linear keys: a pair below a bone that rests off the plane, and an IK target without a partner.
+    /// The exceptions get linear keys: a pair below a bone that rests off the plane, and an IK target without a
+    /// partner.
     ///
     /// # Errors
     ///
@@ -90,15 +92,15 @@ impl Symmetry {
         if let Some(rest) = &self.mirrored_rest {
             hold_where_empty(&mut mirrored, rest)?;
         }
-        if !self.strays.is_empty() {
-            self.record_strays(motion, &mut mirrored)?;
+        if !self.model_space_bones.is_empty() {
+            self.record_model_space_bones(motion, &mut mirrored)?;
         }
         Ok(mirrored)
     }
 
     /// Negates two angles, and moves the rest of the reflection into `pre` and `post`.
     fn mirror_euler(&self, bone: usize, chain: &EulerChain) -> Result<EulerChain, Error> {
-        let BoneMap { before, after, .. } = self.bones[bone];
+        let MirrorMap { before, after, .. } = self.bones[bone];
         let half_turn = |mirror: Mirror| Quat::from_vec4(mirror.normal().extend(0.0));
         // Where the partners' axes differ only in sign, one choice of the two angles leaves `post` as it is.
         let plain =
@@ -138,7 +140,7 @@ impl VectorMap {
 pub(crate) fn mirror_events(events: &[Event]) -> Vec<Event> {
     let names: Vec<&str> = events.iter().map(|event| event.name.as_str()).collect();
     let mut mirrored = events.to_vec();
-    for (event, side) in mirrored.iter_mut().zip(believed_sides(&names)) {
+    for (event, side) in mirrored.iter_mut().zip(confirmed_sides(&names)) {
         if let Some(side) = side {
             event.name = side.opposite;
         }
@@ -149,7 +151,10 @@ pub(crate) fn mirror_events(events: &[Event]) -> Vec<Event> {
 /// Keys the parts of `motion` that would rest, where `pose` is not the rest pose.
 fn hold_where_empty(motion: &mut Motion, pose: &Pose) -> Result<(), Error> {
     fn hold<T: KeyValue>(chain: &mut KeyChain<T>, value: T, differs: bool) -> Result<(), Error> {
-        if differs && chain.is_empty() { chain.set(0.0, value).map(drop) } else { Ok(()) }
+        if differs && chain.is_empty() {
+            chain.set(0.0, value)?;
+        }
+        Ok(())
     }
     let apart = |a: Vec3, b: Vec3| a.distance(b) > ROUNDING * a.length();
     for (bone, (local, own)) in pose.locals().zip(pose.skeleton().bones()).enumerate() {

@@ -1,19 +1,25 @@
+//! Mirroring.
+//!
+//! `pairing` finds each bone's partner, mostly from the sides in the `names`, and `plane` the plane between them.
+//! `frames` works out the constants that take a local transform to its partner's, and `mirror` applies them. The few
+//! bones for which that is not enough are mirrored in `model_space`.
+
 mod copy;
 mod frames;
 mod mirror;
+mod model_space;
 mod names;
 mod pairing;
 mod plane;
 mod search;
-mod strays;
 
 use bunraku_math::glam::Vec3;
-use frames::{BoneMap, Frame};
+use frames::{Frame, MirrorMap};
 pub(crate) use mirror::mirror_events;
+use model_space::ModelSpaceBone;
 use pairing::Pairing;
-use plane::{Plane, Points, UNEVEN, find_normal};
+use plane::{MAX_ASYMMETRY, Plane, Points, find_normal};
 pub(crate) use search::stances;
-use strays::Stray;
 
 use crate::humanoid::{Hierarchy, Humanoid, Rig};
 use crate::{Error, Mirror, Pose, Role, Skeleton, Track};
@@ -70,8 +76,8 @@ pub struct Symmetry {
     asymmetry: f32,
     pairs: Vec<(usize, usize)>,
     unpaired: Vec<usize>,
-    bones: Vec<BoneMap>,
-    strays: Vec<Stray>,
+    bones: Vec<MirrorMap>,
+    model_space_bones: Vec<ModelSpaceBone>,
     channel_pairs: Vec<(usize, usize)>,
     /// Each channel's partner, and what to add to the partner's value.
     channels: Vec<(usize, f32)>,
@@ -109,8 +115,8 @@ impl Symmetry {
 
         let (points, values) = (Points::of(&bones.pairs, &frames), reference.channels());
         let bone_map = |bone: usize| match skeleton.bones()[bone].role {
-            Role::Value(_) => BoneMap::copy_of(bones.partner(bone)),
-            _ => BoneMap::new(bone, bones.partner(bone), reference, &frames, normal),
+            Role::Value(_) => MirrorMap::copy_of(bones.partner(bone)),
+            _ => MirrorMap::new(bone, bones.partner(bone), reference, &frames, normal),
         };
         let channel_map = |own: usize| (channels.partner(own), values[own] - values[channels.partner(own)]);
         let mut symmetry = Self {
@@ -120,13 +126,14 @@ impl Symmetry {
             unpaired: bones.unpaired(),
             bones: (0..frames.len()).map(bone_map).collect(),
             channels: (0..values.len()).map(channel_map).collect(),
-            strays: Vec::new(),
+            model_space_bones: Vec::new(),
             pairs: bones.pairs,
             channel_pairs: channels.pairs,
             mirrored_rest: None,
         };
-        if symmetry.is_even() && points.width() > 0.0 {
-            symmetry.strays = symmetry.find_strays(&frames, points.width(), &body, &Hierarchy::new(&rig, &body));
+        if symmetry.is_symmetric() && points.width() > 0.0 {
+            symmetry.model_space_bones =
+                symmetry.find_model_space_bones(&frames, points.width(), &body, &Hierarchy::new(&rig, &body));
         }
         if options.reference.is_some() {
             symmetry.mirror_pose(&mut rest)?;
@@ -181,8 +188,8 @@ impl Symmetry {
         self.asymmetry
     }
 
-    fn is_even(&self) -> bool {
-        f64::from(self.asymmetry) <= UNEVEN
+    fn is_symmetric(&self) -> bool {
+        f64::from(self.asymmetry) <= MAX_ASYMMETRY
     }
 
     /// The track must exist.

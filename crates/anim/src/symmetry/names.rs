@@ -23,14 +23,17 @@ pub(super) struct Sided {
     pub(super) opposite: String,
 }
 
-/// Returns `None` for a name without a side. Of several marks, the surest are all swapped, and the first gives the side.
+/// Returns `None` for a name without a side. Of several marks, the surest are all swapped, and the first gives the
+/// side.
 pub(super) fn side_of(name: &str) -> Option<Sided> {
     let marks: Vec<_> = words(name).filter_map(|word| mark_in(name, word)).collect();
     let evidence = marks.iter().map(|(evidence, _)| *evidence).max()?;
     let (mut opposite, mut done, mut left) = (String::new(), 0, None);
     let count = if evidence == Evidence::Initial { 1 } else { usize::MAX };
     for (_, mark) in marks.into_iter().filter(|(other, _)| *other == evidence).take(count) {
-        left.get_or_insert(name[mark.clone()].starts_with(['l', 'L', '左']));
+        if left.is_none() {
+            left = Some(name[mark.clone()].starts_with(['l', 'L', '左']));
+        }
         opposite.extend([&name[done..mark.start], swapped(&name[mark.clone()])?]);
         done = mark.end;
     }

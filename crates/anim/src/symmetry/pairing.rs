@@ -1,4 +1,7 @@
 //! Finding each bone's and each channel's partner.
+//!
+//! In order: the pairs that are given, bones with roles, opposite names, the parts of the humanoid, and last the
+//! children that are left, by name or by position. A bone that has a partner keeps it.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
@@ -62,9 +65,11 @@ impl Pairing {
             }
             for &(left, right) in &parts {
                 for (left, right) in skeleton.ancestors(left).zip(skeleton.ancestors(right)) {
-                    if skeleton.ancestors(left).count() != skeleton.ancestors(right).count()
-                        || !pairing.pair_parts(skeleton, left, right)
-                    {
+                    if skeleton.ancestors(left).count() != skeleton.ancestors(right).count() {
+                        break;
+                    }
+                    let were_free = pairing.pair_parts(skeleton, left, right);
+                    if !were_free {
                         break;
                     }
                 }
@@ -96,7 +101,7 @@ impl Pairing {
         let mut pairing = Self {
             partners: vec![None; names.len()],
             pairs: Vec::new(),
-            sides: believed_sides(names),
+            sides: confirmed_sides(names),
             is_unnamed: false,
         };
         for &(left, right) in given {
@@ -128,8 +133,11 @@ impl Pairing {
         for parent in skeleton.parents_first() {
             is_middle[parent] = self.partner(parent) == parent
                 && skeleton.ancestors(parent).next().is_none_or(|above| is_middle[above]);
+            if !is_middle[parent] {
+                continue;
+            }
             let offset = |child: usize| frames[child].position - frames[parent].position;
-            let children = skeleton.children(parent).take(if is_middle[parent] { MAX_CHILDREN } else { 0 });
+            let children = skeleton.children(parent).take(MAX_CHILDREN);
             for left in children.clone().filter(|&child| offset(child).dot(leftwards) > NEAR * offset(child).length()) {
                 let miss = |right: usize| offset(left).reflect(normal).distance(offset(right));
                 let free = children.clone().filter(|&right| self.is_sideless(left) && self.is_sideless(right));
@@ -208,11 +216,12 @@ impl Pairing {
     }
 }
 
-/// Returns each name's side, where the other names bear it out.
-pub(super) fn believed_sides(names: &[&str]) -> Vec<Option<Sided>> {
+/// Returns each name's side, where the other names confirm it.
+pub(super) fn confirmed_sides(names: &[&str]) -> Vec<Option<Sided>> {
     let stems: HashSet<&str> = names.iter().map(|name| without_serial(name)).collect();
-    let borne_out = |side: &Sided| side.evidence == Evidence::Certain || stems.contains(without_serial(&side.opposite));
-    let mut sides: Vec<_> = names.iter().map(|name| side_of(name).filter(borne_out)).collect();
+    let is_confirmed =
+        |side: &Sided| side.evidence == Evidence::Certain || stems.contains(without_serial(&side.opposite));
+    let mut sides: Vec<_> = names.iter().map(|name| side_of(name).filter(is_confirmed)).collect();
     let initial = |side: &Sided| side.evidence == Evidence::Initial;
     if sides.iter().flatten().filter(|side| initial(side)).count() < 2 * INITIAL_PAIRS {
         for side in sides.iter_mut() {
@@ -225,6 +234,7 @@ pub(super) fn believed_sides(names: &[&str]) -> Vec<Option<Sided>> {
 /// The owner (`None` for any), the name, and whether that is whole or lacks its serial number.
 type Address<Name> = (Option<Option<usize>>, Name, bool);
 
+/// The bones or channels by their addresses, each queue in the order of their indices.
 struct Candidates<'a> {
     names: HashSet<&'a str>,
     queues: HashMap<Address<String>, VecDeque<usize>>,
@@ -246,6 +256,11 @@ impl<'a> Candidates<'a> {
 
     fn take(&mut self, (owner, name, exact): Address<&str>, is_free: impl Fn(usize) -> bool) -> Option<usize> {
         let queue = self.queues.get_mut(&(owner, name.to_owned(), exact))?;
-        std::iter::from_fn(|| queue.pop_front()).find(|&index| is_free(index))
+        while let Some(index) = queue.pop_front() {
+            if is_free(index) {
+                return Some(index);
+            }
+        }
+        None
     }
 }

@@ -8,13 +8,16 @@ use crate::Skeleton;
 /// Pairs that miss each other's reflections by less than this share of their width are symmetric but for rounding.
 const EXACT: f64 = 1e-4;
 /// Pairs that miss by more than this are not in a symmetric pose at all.
-pub(super) const UNEVEN: f64 = 0.1;
+pub(super) const MAX_ASYMMETRY: f64 = 0.1;
 /// A slanted plane has to fit this many times better than the best along an axis.
 const CLEARLY_BETTER: f64 = 4.0;
 /// Within this of an axis, a slant is taken for an uneven rig, unless it fits exactly.
 const SNAP_DEGREES: f64 = 10.0;
 /// How many of the bones above the pairs lend their axes.
 const MAX_ANCESTORS: usize = 32;
+const POWER_ITERATIONS: usize = 16;
+/// A pair's vote counts this much beside that of the pair above it.
+const VOTE_FALLOFF: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plane {
@@ -56,7 +59,7 @@ impl Points {
     fn principal_direction(&self) -> Option<DVec3> {
         let spans = self.0.iter().map(|&(left, right)| left - right);
         let widest = spans.clone().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
-        (0..16).try_fold(widest, |guess, _| {
+        (0..POWER_ITERATIONS).try_fold(widest, |guess, _| {
             spans.clone().map(|span| span * span.dot(guess)).sum::<DVec3>().try_normalize()
         })
     }
@@ -84,17 +87,17 @@ pub(super) fn find_normal(skeleton: &Skeleton, pairs: &[(usize, usize)], frames:
         let fits = axes.iter().map(|&axis| (points.misfit(axis), axis));
         fits.min_by(|a, b| a.0.total_cmp(&b.0))
     };
-    let mut chosen = (f64::INFINITY, DVec3::X);
-    for (axes, proof) in [(&DVec3::AXES[..], 0), (&inner_axes, 1), (&[free], 2)] {
+    let mut chosen = best(&DVec3::AXES).unwrap_or((f64::INFINITY, DVec3::X));
+    // Any one pair has a plane that fits it exactly, so a free fit needs two.
+    for (axes, min_pairs) in [(&inner_axes[..], 1), (&[free][..], 2)] {
         let Some((misfit, normal)) = best(axes) else { continue };
-        // Any one pair has a plane that fits it exactly.
-        let exact = misfit < EXACT && points.0.len() >= proof;
+        let exact = misfit < EXACT && points.0.len() >= min_pairs;
         let far = normal.dot(chosen.1).abs() < SNAP_DEGREES.to_radians().cos();
-        if proof == 0 || (chosen.0 > EXACT && CLEARLY_BETTER * misfit < chosen.0 && (exact || far)) {
+        if chosen.0 > EXACT && CLEARLY_BETTER * misfit < chosen.0 && (exact || far) {
             chosen = (misfit, normal);
         }
     }
-    let normal = if chosen.0 > UNEVEN { axis_by_vote(skeleton, pairs, frames) } else { chosen.1 };
+    let normal = if chosen.0 > MAX_ASYMMETRY { axis_by_vote(skeleton, pairs, frames) } else { chosen.1 };
     normal * normal[normal.abs().max_position()].signum()
 }
 
@@ -110,7 +113,7 @@ fn axis_by_vote(skeleton: &Skeleton, pairs: &[(usize, usize)], frames: &[Frame])
         weights[bone] = skeleton.bones()[bone].parent.map_or(1.0, |parent| weights[parent]);
         if let Some(direction) = directions[bone] {
             votes += direction * direction * weights[bone];
-            weights[bone] /= 4.0;
+            weights[bone] *= VOTE_FALLOFF;
         }
     }
     DVec3::AXES[votes.max_position()]

@@ -18,13 +18,13 @@ impl Symmetry {
         poses: impl FnOnce() -> Vec<Pose>,
     ) -> Result<Self, Error> {
         let at_rest = Self::with_options(skeleton, options)?;
-        if options.reference.is_some() || at_rest.is_even() {
+        if options.reference.is_some() || at_rest.is_symmetric() {
             return Ok(at_rest);
         }
         let (mut to_beat, mut best) = (at_rest.asymmetry * CLEARLY_BETTER, at_rest);
         for pose in poses() {
             let symmetry = Self::with_options(skeleton, &SymmetryOptions { reference: Some(pose), ..options.clone() })?;
-            if symmetry.is_even() {
+            if symmetry.is_symmetric() {
                 return Ok(symmetry);
             } else if symmetry.asymmetry < to_beat {
                 (to_beat, best) = (symmetry.asymmetry, symmetry);

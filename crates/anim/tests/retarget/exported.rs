@@ -141,7 +141,7 @@ fn a_target_that_rests_in_no_pose_stands_as_its_first_frame_does() {
         first.set_translation(bone, 0.0, own.rest.translation).unwrap();
     }
     target.add_motion(first).unwrap();
-    assert!(Humanoid::new(target.skeleton()).doubts()[0].contains("no pose"));
+    assert!(Humanoid::new(target.skeleton()).warnings()[0].contains("no pose"));
 
     let motion = dance(&Rig::new(0).build(), 40.0, 0.0);
     let map = BoneMap::detect(motion.skeleton(), target.skeleton()).unwrap();

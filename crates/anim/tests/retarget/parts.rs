@@ -34,7 +34,7 @@ fn every_naming_gives_the_same_parts_without_doubts() {
     for naming in 0..NAMINGS.len() {
         let humanoid = Humanoid::new(&Rig::new(naming).build_with(scattered_axes(naming)));
         assert_plain_parts(&humanoid);
-        assert_eq!(humanoid.doubts(), [""; 0]);
+        assert_eq!(humanoid.warnings(), [""; 0]);
     }
 }
 
@@ -46,7 +46,7 @@ fn numbered_bones_are_found_by_shape_however_the_figure_stands() {
         let skeleton = rig.build_with(scattered_axes(seed));
         let humanoid = Humanoid::new(&skeleton);
         assert_plain_parts(&humanoid);
-        assert_eq!(humanoid.doubts(), ["limbs were found by their shape, not by their names"]);
+        assert_eq!(humanoid.warnings(), ["limbs were found by their shape, not by their names"]);
         assert!(Symmetry::new(&skeleton).pairs().iter().copied().eq((CLAVICLE..=TOE).map(|left| (left, left + RIGHT))));
     }
 }
@@ -70,7 +70,7 @@ fn a_tail_ears_and_twist_bones_do_not_mislead_the_search_by_shape() {
 fn a_chain_is_no_humanoid() {
     let bone = |index: usize| Bone::new("", index.checked_sub(1), Transform::from_translation(Vec3::Y));
     let humanoid = Humanoid::new(&Skeleton::new((0..30).map(bone)).unwrap());
-    assert_eq!((humanoid.parts().count(), humanoid.doubts().len()), (0, 0));
+    assert_eq!((humanoid.parts().count(), humanoid.warnings().len()), (0, 0));
     let error = FootPlanter::from_humanoid(&humanoid).unwrap_err().to_string();
     assert!(error.contains("hips"), "{error}");
 }
@@ -136,7 +136,7 @@ fn a_toe_that_is_named_foot_follows_an_ankle() {
 fn uneven_limbs_are_a_doubt() {
     let mut rig = Rig::new(0);
     rig.0[HAND].2.x += 0.3;
-    assert_eq!(Humanoid::new(&rig.build()).doubts(), ["the left and right arms differ in their bones or lengths"]);
+    assert_eq!(Humanoid::new(&rig.build()).warnings(), ["the left and right arms differ in their bones or lengths"]);
 }
 
 #[test]

@@ -65,13 +65,14 @@ fn describe(input: &Input, symmetry: &Symmetry) -> Value {
             "root_motion": clip.and_then(Clip::root_motion).map(|root| json!({"bone": root.bone()})),
         })
     });
+    input.warn_of_doubtful_parts();
     let humanoid = input.humanoid();
     let parts = humanoid.parts().map(|(part, bone)| (part.to_string(), bone));
     json!({
         "format": input.document.format().map(|format| format.extension()).or(input.baked.as_ref().map(|_| BAKED_EXTENSION)),
         "bones": Value::from_iter(bones),
         "parts": Value::from_iter(parts),
-        "doubts": humanoid.doubts(),
+        "doubts": humanoid.warnings(),
         "pairs": symmetry.pairs(),
         "unpaired": symmetry.unpaired(),
         "channels": Value::from_iter(channels),
@@ -89,6 +90,7 @@ fn print(input: &Input, out: &mut impl Write) -> Result {
 
     writeln!(out, "\nbones: {}", skeleton.bones().len())?;
     print_tree(skeleton, out)?;
+    input.warn_of_doubtful_parts();
     let humanoid = input.humanoid();
     print_parts(&humanoid, out)?;
     print_pairs(&input.symmetry(None)?, out)?;
@@ -119,7 +121,7 @@ fn print(input: &Input, out: &mut impl Write) -> Result {
         }
     }
     // The warnings themselves went to standard error.
-    Ok(writeln!(out, "\nwarnings: {}", input.document.warnings().len() + humanoid.doubts().len())?)
+    Ok(writeln!(out, "\nwarnings: {}", input.document.warnings().len() + humanoid.warnings().len())?)
 }
 
 fn print_tree(skeleton: &Skeleton, out: &mut impl Write) -> Result {

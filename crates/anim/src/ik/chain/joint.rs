@@ -10,8 +10,8 @@ use crate::Error;
 
 /// A free joint swings and twists up to this, so that it can pass a half turn.
 const FREE_DEGREES: f32 = 270.0;
-/// How readily a cone joint twists, against swinging. Tails should bend, not screw.
-const TWIST_EASE: f32 = 0.3;
+/// The weight of a cone joint's twist against its swing. It is low so that a tail bends before it twists.
+const TWIST_WEIGHT: f32 = 0.3;
 
 /// How far a joint of a [`ChainIk`](crate::ChainIk) may turn from its rest rotation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,9 +22,9 @@ pub enum JointLimit {
     Free,
     /// A ball joint.
     Cone {
-        /// The most that the way to the next joint leans, from 0 to 180.
+        /// The most that the direction to the next joint leans, from 0 to 180.
         swing_degrees: f32,
-        /// The most that it turns about that way, to either side, from 0 to 180.
+        /// The most that it turns about that direction, to either side, from 0 to 180.
         twist_degrees: f32,
     },
     /// It turns about one axis only.
@@ -43,10 +43,10 @@ pub(super) struct Joint {
     axis: Vec3A,
     max_swing: f32,
     twists: [f32; 2],
-    twist_ease: f32,
+    twist_weight: f32,
 }
 
-/// One way in which a joint can turn.
+/// A degree of freedom of a joint.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Freedom {
     /// The change of the angles for a unit of it, and the turn that this makes, in radians about each axis.
@@ -57,14 +57,14 @@ pub(super) struct Freedom {
 }
 
 impl Joint {
-    /// `along` is the way to the next joint, in the bone's own space.
+    /// `along` is the vector to the next joint, in the bone's own space.
     pub(super) fn new(limit: JointLimit, along: Vec3A) -> Result<Self, Error> {
         let tangent = |degrees: f32| (degrees.to_radians() / 4.0).tan();
         let cone = |swing: f32, twist: f32| Self {
             axis: along.normalize_or(Vec3A::Y),
             max_swing: tangent(swing),
             twists: [-tangent(twist), tangent(twist)],
-            twist_ease: TWIST_EASE,
+            twist_weight: TWIST_WEIGHT,
         };
         match limit {
             JointLimit::Free => Ok(cone(FREE_DEGREES, FREE_DEGREES)),
@@ -83,7 +83,7 @@ impl Joint {
                     axis: axis.into(),
                     max_swing: 0.0,
                     twists: [min_degrees, max_degrees].map(tangent),
-                    twist_ease: 1.0,
+                    twist_weight: 1.0,
                 })
             }
         }
@@ -109,16 +109,16 @@ impl Joint {
     }
 
     /// Returns angles for numbers from -1 to 1, which span the limits, or a quarter turn where those are wider.
-    pub(super) fn spread(&self, numbers: Vec4) -> Vec4 {
+    pub(super) fn restart_angles(&self, numbers: Vec4) -> Vec4 {
         const QUARTER_TURN: f32 = std::f32::consts::SQRT_2 - 1.0;
-        // The ways that are hardest to find have joints at their limits.
+        // Overshoot, since the solutions that are hardest to find have joints at their limits.
         let numbers = numbers * 1.5;
         let (middle, radius) = (self.twists[0].midpoint(self.twists[1]), (self.twists[1] - self.twists[0]) / 2.0);
         let radius = if self.max_swing > 0.0 { radius.min(QUARTER_TURN) } else { radius };
         self.limit((numbers.truncate() * self.max_swing.min(QUARTER_TURN)).extend(middle + numbers.w * radius))
     }
 
-    /// Returns the ways to turn: farther from the cone's middle, around it, and about the axis.
+    /// Returns the degrees of freedom: farther from the cone's middle, around it, and about the axis.
     #[inline]
     pub(super) fn freedoms(&self, angles: Vec4) -> [Freedom; 3] {
         let swing = Vec3A::from_vec4(angles);
@@ -134,8 +134,8 @@ impl Joint {
                 is_stopped: [is_hinge; 2],
             },
             Freedom {
-                change: Vec4::W * (self.twist_ease * (1.0 + angles.w * angles.w) / 4.0),
-                spin: turn(swing) * self.axis * self.twist_ease,
+                change: Vec4::W * (self.twist_weight * (1.0 + angles.w * angles.w) / 4.0),
+                spin: turn(swing) * self.axis * self.twist_weight,
                 is_stopped: [angles.w <= self.twists[0] + 1e-6, angles.w >= self.twists[1] - 1e-6],
             },
         ]

@@ -1,9 +1,9 @@
 //! IK for a chain of any length.
 //!
-//! A chain has many ways to reach a point, so each frame starts from the last one's. As the target or the pose moves,
+//! A chain has many solutions for a point, so each frame starts from the last one's. As the target or the pose moves,
 //! that start is drawn back towards the pose, and so the chain does not wind itself up; while nothing moves, it is
-//! still. Where limits trap it short of the target, other starts are tried, and it glides to a better way at a bounded
-//! speed.
+//! still. Where limits trap it in a local minimum, the solver restarts from random angles, and the chain blends to a
+//! better solution at a bounded speed.
 
 mod descent;
 mod joint;
@@ -24,20 +24,22 @@ const JUMP: f32 = 0.25;
 const RELAXATION: f32 = 8.0;
 /// The joints move no farther than this for each unit that the target or the pose does, and this a second besides.
 const MAX_GAIN: f32 = 10.0;
-const GLIDE_SPEED: f32 = 5.0;
-/// A chain that is left this far from the target tries other starts: so many at once when it starts afresh,
-/// and otherwise one a frame until it has tried so many for this target.
+const BLEND_SPEED: f32 = 5.0;
+/// A chain that is left this far from the target is in a local minimum, and restarts.
 const TRAPPED: f32 = 4.0 * TOLERANCE;
-const STARTS_AT_ONCE: u32 = 48;
-const STARTS: u32 = 120;
-/// While the target moves, only one frame in this many tries a start, once as many have failed.
-const PATIENCE: u32 = 8;
-/// Another way that also falls short is taken only if it is nearer by this.
-const BETTER: f32 = 0.05;
+/// The most restarts in a frame that starts afresh. Any other frame has one.
+const RESTARTS_AT_ONCE: u32 = 48;
+/// The most restarts for a target that stands still.
+const MAX_RESTARTS: u32 = 120;
+/// Once this many restarts have failed, only one frame in this many tries another while the target moves.
+const RESTART_INTERVAL: u32 = 8;
+/// Another solution that also falls short is taken only if it is nearer by this.
+const MIN_IMPROVEMENT: f32 = 0.05;
 /// A target beyond this is brought in to it, which keeps the distance's digits.
 const FAR: f32 = 8.0;
 
-/// Bends a spine, a tail or a tentacle so that its end reaches a point, within each joint's limits.
+/// Inverse kinematics for any number of joints. Bends a spine, a tail or a tentacle so that its end reaches a
+/// point, within each joint's limits.
 ///
 /// It remembers how it was bent, to be steady from frame to frame, so each character needs its own.
 ///
@@ -63,16 +65,16 @@ pub struct ChainIk {
     bends: Box<[Bend]>,
     /// Last time, the target and the end as it was posed, from the first joint.
     last: Option<[Vec3A; 2]>,
-    /// The number of the next start to try, and how many are left for this target.
-    start: u32,
-    starts_left: u32,
+    /// The number of the next restart, and how many are left for this target.
+    restart: u32,
+    restarts_left: u32,
     waited: u32,
 }
 
 /// What a joint adds to the angles of the pose.
 #[derive(Clone, Copy, Debug, Default)]
 struct Bend {
-    /// In the best way that is known, and on the glide there.
+    /// In the best solution that is known, and in the blend towards it.
     solved: Vec4,
     shown: Vec4,
 }
@@ -95,7 +97,7 @@ impl ChainIk {
         };
         let links = joints.iter().zip(&bones[1..]).map(link).collect::<Result<_, Error>>()?;
         let bends = vec![Bend::default(); joints.len()].into();
-        Ok(Self { skeleton: skeleton.clone(), end, links, bends, last: None, start: 0, starts_left: 0, waited: 0 })
+        Ok(Self { skeleton: skeleton.clone(), end, links, bends, last: None, restart: 0, restarts_left: 0, waited: 0 })
     }
 
     /// Forgets how it was bent, so that the next call starts from the pose.
@@ -127,10 +129,10 @@ impl ChainIk {
         let last = last.filter(|last| last[0].distance(now[0]) < JUMP);
         let moved = last.map(|last| last[0].distance(now[0]) + last[1].distance(now[1]));
 
-        // No way comes nearer to a far target than a straight line does, unless turning stretches the chain.
+        // No solution comes nearer to a far target than a straight line does, unless turning stretches the chain.
         let least = if pose.parent_space(self.end).is_uniform { (target.length() - 1.0).max(0.0) } else { 0.0 };
-        self.search(&base, target, if least > 0.0 { least + BETTER } else { TRAPPED }, moved);
-        self.glide(moved.map_or(f32::INFINITY, |moved| MAX_GAIN * moved + GLIDE_SPEED * seconds as f32));
+        self.search(&base, target, if least > 0.0 { least + MIN_IMPROVEMENT } else { TRAPPED }, moved);
+        self.blend(moved.map_or(f32::INFINITY, |moved| MAX_GAIN * moved + BLEND_SPEED * seconds as f32));
         for (link, bend) in self.links.iter().zip(&self.bends).rev() {
             let rest = self.skeleton.bones()[link.bone].rest.rotation;
             let solved = rest * link.joint.rotation(link.joint.limit(link.posed + bend.shown));
@@ -153,8 +155,8 @@ impl ChainIk {
             (next, next_point) = (link.bone, point);
         }
         let base = pose.parent_space(first).matrix.matrix3 * Mat3A::from_quat(bones[first].rest.rotation) / length;
-        let way = (target.as_dvec3() - next_point.as_dvec3()) / f64::from(length);
-        (base.is_finite() && way.is_finite()).then(|| (base, way.clamp_length_max(FAR.into()).as_vec3a()))
+        let offset = (target.as_dvec3() - next_point.as_dvec3()) / f64::from(length);
+        (base.is_finite() && offset.is_finite()).then(|| (base, offset.clamp_length_max(FAR.into()).as_vec3a()))
     }
 
     /// Finds bends that reach, or come near `enough`. `moved` is `None` if the last ones are of no use.
@@ -168,24 +170,24 @@ impl ChainIk {
 
         let is_moving = moved.is_none_or(|moved| moved > TOLERANCE);
         if is_moving {
-            self.starts_left = STARTS;
+            self.restarts_left = MAX_RESTARTS;
         }
         if moved.is_none() || distance <= enough {
-            self.start = 0;
+            self.restart = 0;
         }
-        if is_moving && self.start >= PATIENCE {
-            self.waited = (self.waited + 1) % PATIENCE;
+        if is_moving && self.restart >= RESTART_INTERVAL {
+            self.waited = (self.waited + 1) % RESTART_INTERVAL;
             if self.waited > 0 {
                 return;
             }
         }
-        for _ in 0..self.starts_left.min(if moved.is_some() { 1 } else { STARTS_AT_ONCE }) {
+        for _ in 0..self.restarts_left.min(if moved.is_some() { 1 } else { RESTARTS_AT_ONCE }) {
             if distance <= enough {
                 break;
             }
-            self.scatter();
+            self.randomise_angles();
             let other = descend(&mut self.links, base, target);
-            if other <= TRAPPED || other < distance - BETTER {
+            if other <= TRAPPED || other < distance - MIN_IMPROVEMENT {
                 distance = other;
                 self.keep_angles();
             }
@@ -198,29 +200,32 @@ impl ChainIk {
         }
     }
 
-    /// Sets the next start. The first ones are near the present bend: a nudge is all that a straight chain needs.
-    fn scatter(&mut self) {
-        let part = (0.05 + self.start as f32 / 6.0).min(1.0);
+    /// Sets the angles of the next restart. The first ones are near the present bend: a nudge is all that a straight
+    /// chain needs.
+    fn randomise_angles(&mut self) {
+        const NUDGE: f32 = 0.05;
+        const NEAR_RESTARTS: f32 = 6.0;
+        let part = (NUDGE + self.restart as f32 / NEAR_RESTARTS).min(1.0);
         // A linear congruential generator, so that every run is the same.
-        let mut seed = self.start.wrapping_mul(0x9e37_79b9);
+        let mut seed = self.restart.wrapping_mul(0x9e37_79b9);
         let mut random = || {
             seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             seed as i32 as f32 / i32::MAX as f32
         };
         for (link, bend) in self.links.iter_mut().zip(&self.bends) {
-            let anywhere = link.joint.spread(Vec4::new(random(), random(), random(), random()));
+            let anywhere = link.joint.restart_angles(Vec4::new(random(), random(), random(), random()));
             link.angles = link.joint.limit((link.posed + bend.solved).lerp(anywhere, part));
         }
-        (self.start, self.starts_left) = (self.start.wrapping_add(1), self.starts_left - 1);
+        (self.restart, self.restarts_left) = (self.restart.wrapping_add(1), self.restarts_left - 1);
     }
 
-    /// Takes the shown bends toward the solved ones, so far as moves no joint by more than about `most`.
-    fn glide(&mut self, most: f32) {
+    /// Takes the shown bends toward the solved ones, by as much as moves no joint farther than about `most`.
+    fn blend(&mut self, most: f32) {
         let count = self.bends.len() as f32;
         let radians = |link: &Link, bend: &Bend| {
-            let (from, way) = (link.posed + bend.shown, bend.solved - bend.shown);
-            4.0 * (way.truncate().length() / (1.0 + from.truncate().length_squared()))
-                .hypot(way.w / (1.0 + from.w * from.w))
+            let (from, offset) = (link.posed + bend.shown, bend.solved - bend.shown);
+            4.0 * (offset.truncate().length() / (1.0 + from.truncate().length_squared()))
+                .hypot(offset.w / (1.0 + from.w * from.w))
         };
         let turns = self.links.iter().zip(&self.bends).map(|(link, bend)| radians(link, bend));
         let sweeps = turns.enumerate().map(|(index, radians)| radians * (1.0 - index as f32 / count));

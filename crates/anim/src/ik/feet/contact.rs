@@ -2,18 +2,18 @@
 
 use bunraku_math::glam::Vec3A;
 
-use super::leg::Stance;
-use super::{Frame, direction_and_length, level, within};
+use super::leg::LegPose;
+use super::{Frame, clamp_around, direction_and_length, horizontal};
 
 /// A foot is planted when it is lower than the first, and lifted when it is higher than the second.
 pub(super) const CONTACT_HEIGHTS: [f32; 2] = [0.03, 0.05];
 /// Likewise for its speed, as a part of the body's. A swinging foot overtakes the body.
 const CONTACT_SPEEDS: [f32; 2] = [0.5, 0.9];
 /// A foot that is slower than this, a second, stands still whatever the body does.
-const CREEP: f32 = 0.15;
+const STILL_SPEED: f32 = 0.15;
 /// A shorter swing is a shuffle, and tells nothing about the next.
 const MIN_SWING: f32 = 0.2;
-/// A swing is taken to be as long as the last, so far as that leaves the foot between these seconds to go at its
+/// A swing is taken to be as long as the last, but what is left of it is clamped to between these seconds at the foot's
 /// present speed. A wrong guess thus comes right as the foot slows.
 const SECONDS_TO_GO: [f32; 2] = [0.008, 0.25];
 /// The same for a first swing.
@@ -31,28 +31,28 @@ pub(super) struct Contact {
     last_swing: Option<f32>,
 }
 
-/// The level ways that the foot's lowest part and its sole have gone in this frame.
+/// How the foot's lowest part, and its sole, have moved horizontally in this frame.
 pub(super) struct Moves {
     pub(super) slip: Vec3A,
     pub(super) travel: Vec3A,
 }
 
 impl Contact {
-    /// `told` is what the caller says about the contact.
+    /// `forced` is what the caller says about the contact.
     #[inline(always)]
-    pub(super) fn next(last: Option<&Self>, told: Option<bool>, stance: &Stance, frame: &Frame) -> (Self, Moves) {
-        let (points, was_down) = (stance.contacts, last.is_some_and(|last| last.is_down));
-        let moved = |point: usize| last.map_or(Vec3A::ZERO, |last| level(points[point] - last.points[point]));
-        let (slip, travel) = (moved(stance.pivot), moved(0));
-        let is_down = told.unwrap_or_else(|| {
+    pub(super) fn next(last: Option<&Self>, forced: Option<bool>, leg_pose: &LegPose, frame: &Frame) -> (Self, Moves) {
+        let (points, was_down) = (leg_pose.contacts, last.is_some_and(|last| last.is_down));
+        let moved = |point: usize| last.map_or(Vec3A::ZERO, |last| horizontal(points[point] - last.points[point]));
+        let (slip, travel) = (moved(leg_pose.pivot), moved(0));
+        let is_down = forced.unwrap_or_else(|| {
             if last.is_some() && frame.seconds == 0.0 {
                 return was_down;
             }
             let limit = usize::from(was_down);
-            let most = CONTACT_SPEEDS[limit] * frame.distance + CREEP * stance.length * frame.seconds;
+            let most = CONTACT_SPEEDS[limit] * frame.distance + STILL_SPEED * leg_pose.length * frame.seconds;
             // A foot that goes back over the ground is pushing, however fast.
             let swing = slip - frame.ahead * slip.dot(frame.ahead).min(0.0);
-            stance.lift < CONTACT_HEIGHTS[limit] * stance.length && swing.length_squared() <= most * most
+            leg_pose.lift < CONTACT_HEIGHTS[limit] * leg_pose.length && swing.length_squared() <= most * most
         });
 
         let (mut swung, mut last_swing) = last.map_or((0.0, None), |last| (last.swung, last.last_swing));
@@ -60,7 +60,7 @@ impl Contact {
             swung += travel.dot(frame.ahead);
         }
         if is_down {
-            last_swing = Some(swung).filter(|&swung| swung > MIN_SWING * stance.length).or(last_swing);
+            last_swing = Some(swung).filter(|&swung| swung > MIN_SWING * leg_pose.length).or(last_swing);
             swung = 0.0;
         } else if last.is_none() {
             // A swing that was under way at the first call has no known start.
@@ -77,7 +77,7 @@ impl Contact {
     }
 }
 
-/// A foot's level movement in a frame, along the way that it swings.
+/// A foot's horizontal movement in a frame, along the direction of its swing.
 pub(super) struct Swing {
     pub(super) direction: Vec3A,
     pub(super) distance: f32,
@@ -93,7 +93,7 @@ impl Swing {
         }
         let direction = if frame.distance > 0.0 { frame.ahead } else { direction_and_length(travel).0 };
         let distance = travel.dot(direction).max(0.0);
-        let speed = within(distance / frame.seconds, 0.0, MAX_SWING_SPEED * length);
+        let speed = clamp_around(distance / frame.seconds, 0.0, MAX_SWING_SPEED * length);
         Self { direction, distance, speed, to_go: contact.distance_to_go(speed) }
     }
 

@@ -1,30 +1,32 @@
 //! One foot of a [`FootPlanter`](crate::FootPlanter).
 //!
-//! The foot does what the motion says, relative to a *floor* of its own and *held* some level way off. On slopes that
-//! floor is the ground under it. Once it has met an edge it looks for where it will land, and its floor goes there in
-//! an arch. A foot that still comes to a riser too low waits there until it has risen.
+//! The foot does what the motion says, with two corrections: the height of its own *floor*, and a horizontal *lock
+//! offset* that keeps a planted foot from sliding. On slopes that floor is the ground under it. Once it has met an edge
+//! it looks for where it will land, and its floor goes there in an arch. A foot that still comes to a riser too low
+//! waits there until it has risen.
 
 use bunraku_math::glam::{Quat, Vec3A};
 
 use super::contact::{CONTACT_HEIGHTS, Contact, Moves, Swing};
 use super::ground::{MIN_STEP, Probe, Query, Support};
-use super::leg::{Leg, Stance};
+use super::leg::{Leg, LegPose};
 use super::pelvis::Needs;
 use super::stairs::Foothold;
-use super::{Frame, level, within};
+use super::{Frame, clamp_around, horizontal};
 use crate::ik::limb::Solution;
 use crate::pose::turn::{scale_turn, turn_between};
 use crate::{Error, Pose};
 
-/// A held foot is dragged along at this distance from where the motion has it. At a riser it waits up to the second.
-const MAX_HOLD: f32 = 0.3;
+/// The longest lock offset of a planted foot. Past it, the foot is dragged along.
+const MAX_LOCK_OFFSET: f32 = 0.3;
+/// The longest lock offset of a foot that waits at a riser.
 const MAX_WAIT: f32 = 0.45;
 /// A leg is not made straighter than this, unless the motion has it so.
 const MAX_STRETCH: f32 = 0.98;
 /// The time constant, in seconds, with which a lifted foot returns to where the motion has it.
 const RELEASE_SECONDS: f32 = 0.08;
 /// A foot follows slopes up to 45° exactly. At an edge it goes up or down this much faster, a second.
-const CLIMB: f32 = 2.5;
+const CLIMB_SPEED: f32 = 2.5;
 const TILT_PER_SECOND: f32 = 8.0;
 /// A swinging foot looks this many seconds ahead for an edge.
 const LOOK_AHEAD_SECONDS: f32 = 0.07;
@@ -38,11 +40,12 @@ const LIFT_SHARE: f32 = 0.7;
 const SWING_DROP: f32 = 0.4;
 /// To clear a step ahead, its floor goes this much higher.
 const STEP_LIFT: f32 = 0.15;
-/// On stairs it keeps this far below the hip whatever its floor, since a knee whirls if the ankle passes close by the hip.
+/// On stairs it keeps this far below the hip whatever its floor, since a knee whirls if the ankle passes close by the
+/// hip.
 const MIN_DROP: f32 = 0.3;
 /// For that it gives way by at most this times its lift in the motion, so that it lands and leaves without a jump.
-const GIVE: f32 = 8.0;
-/// The pelvis sets out for a lower foothold at this gradient, over the way that the foot has yet to go.
+const YIELD_PER_LIFT: f32 = 8.0;
+/// The pelvis sets out for a lower foothold at this gradient, over the distance that the foot has yet to go.
 const PELVIS_LEAD: f32 = 0.15;
 /// A foot that is this near to its place has arrived.
 const ARRIVED: f32 = 0.01;
@@ -60,23 +63,24 @@ struct State {
     /// Whether it is down, and has come to its foothold.
     is_planted: bool,
     has_ground: bool,
-    /// The level way from where the motion has the foot to where it is held.
-    hold: Vec3A,
-    /// The heel and the tip, where they are held.
+    /// The horizontal vector from where the motion has the foot to where it is locked.
+    lock_offset: Vec3A,
+    /// The heel and the tip, with that offset.
     ends: [Vec3A; 2],
     floor: f32,
     clearance: f32,
     slope: Vec3A,
     /// How much farther it goes before it counts as off the stairs.
     stairs_left: f32,
-    /// The longest that the leg may be, how far the hip can rise until it is, and the way that the ankle is moved.
+    /// The longest that the leg may be, and how far the hip can rise until it is.
     reach: f32,
     headroom: f32,
+    /// How the ankle is moved from where the motion has it.
     correction: Vec3A,
     /// A pelvis that rises by less than this takes the foot down with it, so that the leg does not fold flat.
     least_rise: f32,
     /// The most by which it does.
-    give: f32,
+    max_yield: f32,
 }
 
 impl Foot {
@@ -94,22 +98,32 @@ impl Foot {
 
     /// Finds the foot's target. Returns what it asks of the pelvis, or `None` if numbers overflow.
     #[inline(always)]
-    pub(super) fn follow(&mut self, stance: &Stance, frame: &Frame, ground: &mut Query<'_>) -> Option<Needs> {
+    pub(super) fn follow(&mut self, leg_pose: &LegPose, frame: &Frame, ground: &mut Query<'_>) -> Option<Needs> {
         let last = self.state.as_ref();
-        let (height, length) = (frame.height(), stance.length);
-        let probe = Probe { ground, hip: stance.hip, height, length };
-        let (contact, moves) = Contact::next(last.map(|last| &last.contact), self.contact, stance, frame);
+        let (height, length) = (frame.height(), leg_pose.length);
+        let probe = Probe { ground, hip: leg_pose.hip, height, length };
+        let (contact, moves) = Contact::next(last.map(|last| &last.contact), self.contact, leg_pose, frame);
         let swing = Swing::new(&contact, moves.travel, length, frame);
         let travelled = moves.travel.length();
-        let most = last.map_or(f32::INFINITY, |_| travelled + CLIMB * length * frame.seconds);
-        let hold = last.map_or(Vec3A::ZERO, |last| last.next_hold(&contact, &moves, length, frame));
-        let mut step =
-            Step { frame, stance, last, probe, is_down: contact.is_down, swing, most, hold, has_arrived: true };
+        let max_change = last.map_or(f32::INFINITY, |_| travelled + CLIMB_SPEED * length * frame.seconds);
+        let lock_offset = last.map_or(Vec3A::ZERO, |last| last.next_lock_offset(&contact, &moves, length, frame));
+        let mut step = FootUpdate {
+            frame,
+            leg_pose,
+            last,
+            probe,
+            is_down: contact.is_down,
+            swing,
+            max_change,
+            lock_offset,
+            has_arrived: true,
+        };
 
         let stays = contact.is_down && last.is_some_and(|last| last.is_planted);
         let is_on_stairs = last.is_none_or(|last| last.stairs_left > 0.0);
         let foothold = if is_on_stairs && !stays { step.steer() } else { None };
-        let support = Support::find(&mut step.probe, stance.ends(step.hold), stance.ankle + step.hold);
+        let support =
+            Support::find(&mut step.probe, leg_pose.ends(step.lock_offset), leg_pose.ankle + step.lock_offset);
         let (mut floor, mut slope, has_edge) = match &support {
             Some(support) => {
                 let (floor, sees_edge) = step.floor_over(support, foothold);
@@ -123,22 +137,23 @@ impl Foot {
             floor = step.approach(last, floor, support.as_ref(), stairs_left > 0.0);
             slope = last.slope + (slope - last.slope).clamp_length_max(TILT_PER_SECOND * frame.seconds);
         }
-        let Step { hold, has_arrived, swing, .. } = step;
+        let FootUpdate { lock_offset, has_arrived, swing, .. } = step;
 
         // The foot tilts about its lowest part, so that a toe stays put while the heel rises.
-        let tilted = stance.ankle.y - height - stance.lift;
-        let correction = hold + Vec3A::Y * (floor - height) + (normal(slope) - Vec3A::Y) * tilted;
-        let span = stance.ankle - stance.hip + correction;
-        let reach = stance.hip.distance(stance.ankle).max(MAX_STRETCH * length);
+        let tilted = leg_pose.ankle.y - height - leg_pose.lift;
+        let correction = lock_offset + Vec3A::Y * (floor - height) + (normal(slope) - Vec3A::Y) * tilted;
+        let span = leg_pose.ankle - leg_pose.hip + correction;
+        let reach = leg_pose.hip.distance(leg_pose.ankle).max(MAX_STRETCH * length);
         let headroom = headroom(span, reach);
         let mut highest = height + headroom;
         // A foot in the air does not pull the pelvis down to the ground that it has left.
-        let mut wanted = floor.max(height.min(floor + stance.clearance()));
-        let (mut lowest, mut least_rise, mut give) = (f32::NEG_INFINITY, 0.0, 0.0);
+        let mut wanted = floor.max(height.min(floor + leg_pose.clearance()));
+        let (mut lowest, mut least_rise, mut max_yield) = (f32::NEG_INFINITY, 0.0, 0.0);
         if is_on_stairs && !contact.is_down {
-            let room = stance.room_to_lift(hold, MIN_DROP * length);
-            (least_rise, give) = (correction.y - room, GIVE * (stance.lift - CONTACT_HEIGHTS[1] * length).max(0.0));
-            lowest = support.as_ref().map_or(lowest, |support| support.height - stance.clearance() - room);
+            let room = leg_pose.room_to_lift(lock_offset, MIN_DROP * length);
+            (least_rise, max_yield) =
+                (correction.y - room, YIELD_PER_LIFT * (leg_pose.lift - CONTACT_HEIGHTS[1] * length).max(0.0));
+            lowest = support.as_ref().map_or(lowest, |support| support.height - leg_pose.clearance() - room);
         }
         if let Some(foothold) = foothold {
             // Nor does one that is on its way up to a higher step.
@@ -153,30 +168,31 @@ impl Foot {
             contact,
             is_planted,
             has_ground,
-            hold,
-            ends: stance.ends(hold),
+            lock_offset,
+            ends: leg_pose.ends(lock_offset),
             floor,
-            clearance: stance.clearance(),
+            clearance: leg_pose.clearance(),
             slope,
             stairs_left,
             reach,
             headroom,
             correction,
             least_rise,
-            give,
+            max_yield,
         };
         self.state = (correction.is_finite() && highest.is_finite()).then_some(state);
         self.state.as_ref().map(|_| Needs { wanted, lowest, highest, has_ground, length })
     }
 
-    /// Returns the turns of the hip, the knee and the ankle that bring the ankle to its target from a pelvis that is about
-    /// to rise, and lay the foot along the slope.
+    /// Returns the turns of the hip, the knee and the ankle that bring the ankle to its target from a pelvis that is
+    /// about to rise, and lay the foot along the slope.
     #[inline(always)]
     pub(super) fn reach(&mut self, pose: &mut Pose, frame: &Frame, rise: f32, weight: f32) -> Option<[Quat; 3]> {
         let (state, limb) = (self.state.as_ref()?, &mut self.leg.limb);
         // A foot that the pelvis has not yet come down to waits above its place, where no step is in the way.
         let lowered = rise.min(state.headroom);
-        let lowered = if state.give > 0.0 { state.least_rise.min(lowered + state.give).max(lowered) } else { lowered };
+        let lowered =
+            if state.max_yield > 0.0 { state.least_rise.min(lowered + state.max_yield).max(lowered) } else { lowered };
         let correction = (state.correction - Vec3A::Y * lowered) * weight;
         let target = pose.own_space(limb.bones[2]).origin() + frame.to_model * correction;
         let Solution { turns: [mut swing, mut bend], side, is_overstretched } = limb.solve(pose, target, None, 0.0)?;
@@ -198,34 +214,35 @@ impl Foot {
 }
 
 /// One foot in one frame, while its place is being found.
-struct Step<'a, 'b> {
+struct FootUpdate<'a, 'b> {
     frame: &'a Frame,
-    stance: &'a Stance,
+    leg_pose: &'a LegPose,
     last: Option<&'a State>,
     probe: Probe<'b>,
     is_down: bool,
     swing: Swing,
-    /// How far the hold and the floor may change.
-    most: f32,
-    hold: Vec3A,
+    /// How far the lock offset and the floor may change.
+    max_change: f32,
+    lock_offset: Vec3A,
     has_arrived: bool,
 }
 
-impl Step<'_, '_> {
-    /// Finds the foothold, and takes the hold toward it.
+impl FootUpdate<'_, '_> {
+    /// Finds the foothold, and takes the lock offset toward it.
     #[inline(always)]
     fn steer(&mut self) -> Option<Foothold> {
-        let (stance, swing) = (self.stance, &self.swing);
-        let (start, wanted) = if self.is_down { (self.hold, Vec3A::ZERO) } else { (Vec3A::ZERO, self.hold) };
-        let landing = stance.contacts[0] + start + swing.direction * swing.to_go;
-        let foothold = Foothold::find(&mut self.probe, stance, landing, wanted)?;
+        let (leg_pose, swing) = (self.leg_pose, &self.swing);
+        let (start, wanted) =
+            if self.is_down { (self.lock_offset, Vec3A::ZERO) } else { (Vec3A::ZERO, self.lock_offset) };
+        let landing = leg_pose.contacts[0] + start + swing.direction * swing.to_go;
+        let foothold = Foothold::find(&mut self.probe, leg_pose, landing, wanted)?;
         // Until the foot has passed the hip, its foothold is too much of a guess to steer for.
-        if (stance.ankle - stance.hip).dot(swing.direction) >= 0.0 {
-            let from = self.last.filter(|_| !self.is_down).map_or(self.hold, |last| last.hold);
+        if (leg_pose.ankle - leg_pose.hip).dot(swing.direction) >= 0.0 {
+            let from = self.last.filter(|_| !self.is_down).map_or(self.lock_offset, |last| last.lock_offset);
             let (goal, part) =
                 (start + foothold.shift, swing.part().max(self.frame.seconds / RELEASE_SECONDS).min(1.0));
-            self.hold = from + ((goal - from) * part).clamp_length_max(self.most);
-            self.has_arrived = self.hold.distance(goal) <= ARRIVED * stance.length;
+            self.lock_offset = from + ((goal - from) * part).clamp_length_max(self.max_change);
+            self.has_arrived = self.lock_offset.distance(goal) <= ARRIVED * leg_pose.length;
         }
         Some(foothold)
     }
@@ -233,26 +250,30 @@ impl Step<'_, '_> {
     /// Returns the floor that the foot should have, and whether there is an edge just ahead of it.
     #[inline(always)]
     fn floor_over(&mut self, support: &Support, foothold: Option<Foothold>) -> (f32, bool) {
-        let (swing, clearance, mut floor) = (&self.swing, self.stance.clearance(), support.height);
+        let (swing, clearance, mut floor) = (&self.swing, self.leg_pose.clearance(), support.height);
         if let (Some(last), Some(foothold), false) = (self.last, foothold, self.is_down) {
             let from = last.floor + LIFT_SHARE * last.clearance;
             let rise = foothold.floor - from;
             let arch = from + rise * (swing.part() * ARCH[usize::from(rise < 0.0)]).min(1.0);
             floor = (arch - LIFT_SHARE * clearance).max(support.height - clearance);
         }
-        let ceiling = || self.frame.pelvis_floor + self.stance.room_to_lift(self.hold, SWING_DROP * self.stance.length);
+        let ceiling = || {
+            self.frame.pelvis_floor + self.leg_pose.room_to_lift(self.lock_offset, SWING_DROP * self.leg_pose.length)
+        };
         if !self.is_down && floor > self.frame.pelvis_floor {
             floor = floor.min(ceiling()).max(support.height - clearance);
         }
         if swing.speed == 0.0 {
             return (floor, false);
         }
-        let front = self.stance.ends(self.hold)[usize::from(self.stance.heading.dot(swing.direction) >= 0.0)];
-        let shift = foothold.map_or(0.0, |foothold| (foothold.shift - self.hold).dot(swing.direction));
-        let way = (LOOK_AHEAD_SECONDS * swing.speed).min(swing.to_go + shift).max(0.0);
-        let step = self.probe.at(front + swing.direction * way).map_or(0.0, |ahead| support.ground.step_to(&ahead));
+        let front =
+            self.leg_pose.ends(self.lock_offset)[usize::from(self.leg_pose.heading.dot(swing.direction) >= 0.0)];
+        let shift = foothold.map_or(0.0, |foothold| (foothold.shift - self.lock_offset).dot(swing.direction));
+        let look_ahead = (LOOK_AHEAD_SECONDS * swing.speed).min(swing.to_go + shift).max(0.0);
+        let step =
+            self.probe.at(front + swing.direction * look_ahead).map_or(0.0, |ahead| support.ground.step_to(&ahead));
         if step > self.probe.min_step() {
-            floor = floor.max((support.height + step - clearance).min(ceiling() + STEP_LIFT * self.stance.length));
+            floor = floor.max((support.height + step - clearance).min(ceiling() + STEP_LIFT * self.leg_pose.length));
         }
         (floor, step.abs() > self.probe.min_step())
     }
@@ -260,16 +281,17 @@ impl Step<'_, '_> {
     /// Returns a floor on the way to `goal`. If that leaves the foot in the ground, it waits or is lifted out.
     #[inline(always)]
     fn approach(&mut self, last: &State, goal: f32, support: Option<&Support>, may_wait: bool) -> f32 {
-        let (length, clearance) = (self.stance.length, self.stance.clearance());
+        let (length, clearance) = (self.leg_pose.length, self.leg_pose.clearance());
         // Off the ground, the foot rises and falls with the character.
         let from = last.floor + if support.is_some() { 0.0 } else { self.frame.moved.y };
-        let floor = within(within(goal, from, self.most), goal, length);
+        let floor = clamp_around(clamp_around(goal, from, self.max_change), goal, length);
         self.has_arrived &= (floor - goal).abs() <= ARRIVED * length;
 
         let Some(support) = support.filter(|support| floor < support.height - clearance) else { return floor };
-        let waiting = self.hold + level(last.ends[support.end] - self.stance.ends(self.hold)[support.end]);
+        let waiting =
+            self.lock_offset + horizontal(last.ends[support.end] - self.leg_pose.ends(self.lock_offset)[support.end]);
         if may_wait && waiting.length() <= MAX_WAIT * length {
-            self.hold = waiting;
+            self.lock_offset = waiting;
             floor
         } else {
             support.height - clearance
@@ -280,18 +302,18 @@ impl Step<'_, '_> {
 impl State {
     /// A foot that is down stays where it was, and one that is not returns to the motion.
     #[inline(always)]
-    fn next_hold(&self, contact: &Contact, moves: &Moves, length: f32, frame: &Frame) -> Vec3A {
+    fn next_lock_offset(&self, contact: &Contact, moves: &Moves, length: f32, frame: &Frame) -> Vec3A {
         if self.contact.is_down && contact.is_down {
-            (self.hold - moves.slip).clamp_length_max(MAX_HOLD * length)
+            (self.lock_offset - moves.slip).clamp_length_max(MAX_LOCK_OFFSET * length)
         } else if contact.is_down && self.stairs_left > 0.0 {
-            self.hold
+            self.lock_offset
         } else {
-            self.hold * frame.release
+            self.lock_offset * frame.release
         }
     }
 }
 
-/// Returns the part of its hold that a lifted foot keeps over a step.
+/// Returns the part of its lock offset that a lifted foot keeps over a frame.
 #[inline(always)]
 pub(super) fn release(seconds: f32) -> f32 {
     (-seconds / RELEASE_SECONDS).exp()
@@ -305,5 +327,5 @@ fn normal(slope: Vec3A) -> Vec3A {
 /// Returns how far a hip can rise before a point, at the end of `span`, is out of its reach.
 #[inline(always)]
 fn headroom(span: Vec3A, reach: f32) -> f32 {
-    span.y + (reach * reach - level(span).length_squared()).max(0.0).sqrt()
+    span.y + (reach * reach - horizontal(span).length_squared()).max(0.0).sqrt()
 }

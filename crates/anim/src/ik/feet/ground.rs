@@ -2,7 +2,7 @@
 
 use bunraku_math::glam::{Vec3, Vec3A, Vec4};
 
-use super::level;
+use super::horizontal;
 
 /// Under the hip, ground farther than this from the character's own height is a wall or a drop.
 pub(super) const MAX_RISE: f32 = 0.5;
@@ -15,7 +15,7 @@ pub(super) const MIN_STEP: f32 = 0.05;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ground {
-    /// Its y.
+    /// The y of its surface.
     pub height: f32,
     /// The direction in which it faces, of any length.
     pub normal: Vec3,
@@ -40,7 +40,7 @@ pub(super) type Query<'a> = dyn FnMut(Vec3A) -> Vec4 + 'a;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sample {
     pub(super) point: Vec3A,
-    /// The level vector that points uphill, as long as the rise in a unit of way. At most 1, which is 45°.
+    /// The gradient: horizontal, uphill, and as long as the rise over a unit of distance. At most 1, which is 45°.
     pub(super) slope: Vec3A,
 }
 
@@ -83,11 +83,11 @@ impl Probe<'_> {
     fn sample(&self, point: Vec3A, ground: Vec4) -> Option<Sample> {
         let (normal, height) = (Vec3A::from_vec4(ground), ground.w);
         let excess = (height - self.height).abs() - MAX_RISE * self.length;
-        let is_near = excess <= 0.0 || excess <= level(point - self.hip).length() - UNDER_HIP * self.length;
+        let is_near = excess <= 0.0 || excess <= horizontal(point - self.hip).length() - UNDER_HIP * self.length;
         if !(is_near && ground.is_finite()) {
             return None;
         }
-        let downhill = level(normal);
+        let downhill = horizontal(normal);
         let is_gentle = normal.y > 0.0 && downhill.length_squared() <= normal.y * normal.y;
         let slope = if is_gentle { downhill / -normal.y } else { -downhill.normalize_or_zero() };
         Some(Sample { point: point.with_y(height), slope })

@@ -3,20 +3,20 @@
 use bunraku_math::glam::Vec3A;
 
 use super::ground::MAX_RISE;
-use super::{Frame, direction_and_length, level};
+use super::{Frame, direction_and_length, horizontal};
 use crate::ik::limb::Limb;
 use crate::ik::posed::BENT_AT_REST;
 use crate::{Error, Pose};
 
-// As parts of the level way from the ankle to the toe's joint, in a human foot.
+// As parts of the horizontal distance from the ankle to the toe's joint, in a human foot.
 /// How far the heel stands out behind the ankle.
 const HEEL: f32 = 0.4;
 /// How long the toes are, if no bone marks their tip.
 const TOES: f32 = 0.5;
 
-/// A toe shows which way the knee bends as firmly as a rest pose that is bent by this sine, 10°.
-const TOE_FIRMNESS: f32 = 0.174;
-/// An ankle that is not under its hip may come higher, by this times the square of the level way between them.
+/// A toe shows which way the knee bends as surely as a rest pose that is bent by this sine, 10°.
+const TOE_CONFIDENCE: f32 = 0.174;
+/// An ankle that is not under its hip may come higher, by this times the square of their horizontal distance.
 const SPREAD: f32 = 1.2;
 
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +34,7 @@ pub(super) struct Leg {
 
 /// A leg as the motion has it, in the world.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Stance {
+pub(super) struct LegPose {
     pub(super) hip: Vec3A,
     pub(super) ankle: Vec3A,
     pub(super) length: f32,
@@ -43,7 +43,7 @@ pub(super) struct Stance {
     /// The lower of those, and how far it is above its standing height.
     pub(super) pivot: usize,
     pub(super) lift: f32,
-    /// The level direction in which the foot points.
+    /// The horizontal direction in which the foot points.
     pub(super) heading: Vec3A,
     /// How far ahead of the sole the heel, the ball and the tip would be if the foot lay flat.
     pub(super) outline: [f32; 3],
@@ -58,11 +58,11 @@ impl Leg {
         let ([hip, knee, ankle], ball, tip) = (bones.map(&mut at), toe.map(&mut at), tip.map(&mut at));
         let length = hip.distance(knee) + knee.distance(ankle);
 
-        let to_ball = ball.map_or(Vec3A::ZERO, |ball| level(ball - ankle));
+        let to_ball = ball.map_or(Vec3A::ZERO, |ball| horizontal(ball - ankle));
         let (forward, ball_ahead) = (to_ball.normalize_or(Vec3A::Z), to_ball.length());
         let tip_ahead = tip.map_or((1.0 + TOES) * ball_ahead, |tip| (tip - ankle).dot(forward).max(ball_ahead));
         let outline = [-HEEL * ball_ahead, ball_ahead, tip_ahead].map(|ahead| ahead / length.max(f32::MIN_POSITIVE));
-        limb.suggest(rest, forward, if ball_ahead > 0.0 { TOE_FIRMNESS } else { BENT_AT_REST });
+        limb.suggest(rest, forward, if ball_ahead > 0.0 { TOE_CONFIDENCE } else { BENT_AT_REST });
 
         // The rest pose of a motion capture often hangs from hips at the origin.
         let stands = (0.0..=MAX_RISE * length).contains(&ankle.y);
@@ -74,7 +74,7 @@ impl Leg {
     }
 
     #[inline(always)]
-    pub(super) fn stance(&self, pose: &mut Pose, frame: &Frame) -> Stance {
+    pub(super) fn leg_pose(&self, pose: &mut Pose, frame: &Frame) -> LegPose {
         let [hip, knee, ankle] = self.limb.bones;
         let foot = frame.to_world * pose.own_space(ankle).matrix;
         let hip = frame.to_world.transform_point3a(pose.own_space(hip).origin());
@@ -84,7 +84,7 @@ impl Leg {
 
         let (down, forward) = (foot.matrix3 * self.down, foot.matrix3 * self.forward);
         // This holds however far the foot is pitched.
-        let heading = direction_and_length(level(down * forward.y - forward * down.y)).0;
+        let heading = direction_and_length(horizontal(down * forward.y - forward * down.y)).0;
         let (sole, ball, ball_height) = match self.toe {
             Some((toe, drop)) => {
                 let ball = foot.transform_point3a(pose.rows.translation(toe).into());
@@ -96,25 +96,25 @@ impl Leg {
         let lifts = [sole.y - frame.height(), ball.y - frame.height() - ball_height];
         let pivot = usize::from(lifts[1] < lifts[0]);
         let outline = self.outline.map(|ahead| ahead * length);
-        Stance { hip, ankle, length, contacts: [sole, ball], pivot, lift: lifts[pivot], heading, outline }
+        LegPose { hip, ankle, length, contacts: [sole, ball], pivot, lift: lifts[pivot], heading, outline }
     }
 }
 
-impl Stance {
-    /// Returns the back of the heel and the tip of the toes, at the height of the ankle, moved by `hold`.
+impl LegPose {
+    /// Returns the back of the heel and the tip of the toes, at the height of the ankle, moved by `lock_offset`.
     #[inline(always)]
-    pub(super) fn ends(&self, hold: Vec3A) -> [Vec3A; 2] {
+    pub(super) fn ends(&self, lock_offset: Vec3A) -> [Vec3A; 2] {
         let ([sole, ball], [heel_ahead, ball_ahead, tip_ahead]) = (self.contacts, self.outline);
-        let end = |point: Vec3A, ahead: f32| (point + hold + self.heading * ahead).with_y(self.ankle.y);
+        let end = |point: Vec3A, ahead: f32| (point + lock_offset + self.heading * ahead).with_y(self.ankle.y);
         [end(sole, heel_ahead), end(ball, tip_ahead - ball_ahead)]
     }
 
-    /// Returns how far the ankle, moved by `hold`, can be lifted until it is only `drop` below the hip. That is zero
-    /// if the motion has it higher.
+    /// Returns how far the ankle, moved by `lock_offset`, can be lifted until it is only `drop` below the hip. That is
+    /// zero if the motion has it higher.
     #[inline(always)]
-    pub(super) fn room_to_lift(&self, hold: Vec3A, drop: f32) -> f32 {
-        let span = self.ankle + hold - self.hip;
-        (SPREAD * level(span).length_squared() / self.length - span.y - drop).max(0.0)
+    pub(super) fn room_to_lift(&self, lock_offset: Vec3A, drop: f32) -> f32 {
+        let span = self.ankle + lock_offset - self.hip;
+        (SPREAD * horizontal(span).length_squared() / self.length - span.y - drop).max(0.0)
     }
 
     /// Returns how far the foot's floor may be below the ground. The toes may hang straight down from the ball.

@@ -15,7 +15,7 @@ use fearless_simd::{Level, dispatch};
 use foot::Foot;
 pub use ground::Ground;
 use ground::Query;
-use leg::Stance;
+use leg::LegPose;
 use pelvis::{Needs, Pelvis};
 use smallvec::SmallVec;
 
@@ -23,8 +23,9 @@ use super::{check_chain, checked_placement};
 use crate::error::{check_finite, check_step, checked_weight};
 use crate::{Error, Humanoid, Part, Pose, Side, Skeleton};
 
-/// Stands a character on uneven ground: each foot follows the ground's height and slope, a planted foot stays where
-/// it is, and the pelvis drops so that the lower foot reaches. On stairs a foot clears the edges and lands on a tread.
+/// Foot IK, which stands a character on uneven ground: each foot follows the ground's height and slope, a planted foot
+/// stays where it is, and the pelvis drops so that the lower foot reaches. On stairs a foot clears the edges and lands
+/// on a tread.
 ///
 /// Motions are taken to be made on a flat floor at y = 0 in model space. It remembers where feet were planted, so
 /// each character needs its own.
@@ -59,12 +60,13 @@ pub struct FootPlanter {
 struct Frame {
     to_world: Affine3A,
     to_model: Mat3A,
-    /// The character's movement since the last call; the length of its level part, and the direction of that or zero.
+    /// The character's movement since the last call; the length of its horizontal part, and the direction of that or
+    /// zero.
     moved: Vec3A,
     distance: f32,
     ahead: Vec3A,
     seconds: f32,
-    /// The part of its hold that a lifted foot keeps.
+    /// The part of its lock offset that a lifted foot keeps.
     release: f32,
     /// The height to which the pelvis took the motion's floor in the last call, or else infinity.
     pelvis_floor: f32,
@@ -207,7 +209,7 @@ impl FootPlanter {
             self.reset();
         }
         let moved = self.origin.replace(origin).map_or(Vec3A::ZERO, |last| origin - last);
-        let (ahead, distance) = direction_and_length(level(moved));
+        let (ahead, distance) = direction_and_length(horizontal(moved));
         let to_model = to_world.matrix3.mul_diagonal_scale((placement.scale * placement.scale).recip()).transpose();
         if self.release.0 != seconds as f32 {
             self.release = (seconds as f32, foot::release(seconds as f32));
@@ -219,12 +221,12 @@ impl FootPlanter {
         // Each stage is a long chain of dependent steps. Taking two legs through it together lets the chains overlap.
         let mut needs: Option<Needs> = None;
         for feet in self.feet.chunks_mut(2) {
-            let mut stances = [Stance::default(); 2];
-            for (foot, stance) in feet.iter().zip(&mut stances) {
-                *stance = foot.leg.stance(pose, &frame);
+            let mut leg_poses = [LegPose::default(); 2];
+            for (foot, leg_pose) in feet.iter().zip(&mut leg_poses) {
+                *leg_pose = foot.leg.leg_pose(pose, &frame);
             }
-            for (foot, stance) in feet.iter_mut().zip(&stances) {
-                if let Some(own) = foot.follow(stance, &frame, ground) {
+            for (foot, leg_pose) in feet.iter_mut().zip(&leg_poses) {
+                if let Some(own) = foot.follow(leg_pose, &frame, ground) {
                     needs = Some(needs.map_or(own, |others| others.and(own)));
                 }
             }
@@ -271,7 +273,7 @@ impl Clone for FootPlanter {
 
 /// Returns a vector without its height.
 #[inline(always)]
-fn level(vector: Vec3A) -> Vec3A {
+fn horizontal(vector: Vec3A) -> Vec3A {
     vector * Vec3A::new(1.0, 0.0, 1.0)
 }
 
@@ -284,7 +286,7 @@ fn direction_and_length(vector: Vec3A) -> (Vec3A, f32) {
 
 /// Unlike `clamp`, this does not panic on NaN.
 #[inline(always)]
-fn within(value: f32, centre: f32, radius: f32) -> f32 {
+fn clamp_around(value: f32, centre: f32, radius: f32) -> f32 {
     let (least, most) = (centre - radius, centre + radius);
     let value = if value < least { least } else { value };
     if value > most { most } else { value }

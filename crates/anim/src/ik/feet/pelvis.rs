@@ -3,7 +3,7 @@
 
 use bunraku_math::glam::Vec3A;
 
-use super::{Frame, within};
+use super::{Frame, clamp_around};
 use crate::Pose;
 use crate::ik::damping::Damped;
 
@@ -13,7 +13,7 @@ const LAG_SECONDS: f32 = 0.06;
 const MAX_SPEED: f32 = 2.55;
 const MAX_GRADIENT: f32 = 0.7;
 /// On ground too steep for that, it goes faster from this far behind, and twice as fast at twice as far.
-const HURRY: f32 = 0.4;
+const CATCH_UP_DISTANCE: f32 = 0.4;
 /// However fast the ground moves, the pelvis is within this of where the feet want it.
 const MAX_LAG: f32 = 0.8;
 /// A character that moves farther than this in one call has been teleported.
@@ -108,11 +108,14 @@ fn next_floor(mut last: Damped, goal: f32, bob: f32, needs: &Needs, frame: &Fram
     let farthest = MAX_SPEED * needs.length * frame.seconds;
     let most =
         (farthest * farthest - frame.distance * frame.distance).max(0.0).sqrt().max(MAX_GRADIENT * frame.distance);
-    let (behind, hurry) = ((last.value - needs.highest).max(goal - last.value), HURRY * needs.length);
-    let most = if behind > hurry { most * behind / hurry } else { most };
+    let (behind, catch_up) = ((last.value - needs.highest).max(goal - last.value), CATCH_UP_DISTANCE * needs.length);
+    let most = if behind > catch_up { most * behind / catch_up } else { most };
     // The bob counts towards the limit, but is never held back.
-    let centre = last.value - within(bob, 0.0, most);
-    let value = within(within(eased.value.min(needs.highest), centre, most), goal, MAX_LAG * needs.length);
+    let centre = last.value - clamp_around(bob, 0.0, most);
+    let value = clamp_around(clamp_around(eased.value.min(needs.highest), centre, most), goal, MAX_LAG * needs.length);
     let is_free = value == eased.value || frame.seconds == 0.0;
-    Damped { value, speed: if is_free { eased.speed } else { within(value - last.value, 0.0, most) / frame.seconds } }
+    Damped {
+        value,
+        speed: if is_free { eased.speed } else { clamp_around(value - last.value, 0.0, most) / frame.seconds },
+    }
 }

@@ -6,7 +6,7 @@
 use bunraku_math::glam::Vec3A;
 
 use super::ground::{Probe, Sample};
-use super::leg::Stance;
+use super::leg::LegPose;
 
 /// The room left between the foot and a riser, in which it comes down or gets up.
 const RISER_MARGIN: f32 = 0.05;
@@ -18,19 +18,20 @@ const BISECTIONS: usize = 4;
 /// Where a foot is to land.
 #[derive(Clone, Copy)]
 pub(super) struct Foothold {
-    /// The level way there from where the motion would put it.
+    /// The horizontal vector there from where the motion would put it.
     pub(super) shift: Vec3A,
     pub(super) floor: f32,
 }
 
 impl Foothold {
-    /// Returns the foothold for a sole that comes down at `sole`. Of two, the one nearer to the shift `wanted` is taken.
-    pub(super) fn find(probe: &mut Probe<'_>, stance: &Stance, sole: Vec3A, wanted: Vec3A) -> Option<Self> {
-        let [heel, ball, tip] = stance.outline;
-        let (room, inset) = (RISER_MARGIN * stance.length, EDGE_MARGIN * stance.length);
-        let along = |ahead: f32| sole.with_y(stance.ankle.y) + stance.heading * ahead;
+    /// Returns the foothold for a sole that comes down at `sole`. Of two, the one nearer to the shift `wanted` is
+    /// taken.
+    pub(super) fn find(probe: &mut Probe<'_>, leg_pose: &LegPose, sole: Vec3A, wanted: Vec3A) -> Option<Self> {
+        let [heel, ball, tip] = leg_pose.outline;
+        let (room, inset) = (RISER_MARGIN * leg_pose.length, EDGE_MARGIN * leg_pose.length);
+        let along = |ahead: f32| sole.with_y(leg_pose.ankle.y) + leg_pose.heading * ahead;
         let standing_on = |ground: Sample, ahead: f32| Self {
-            shift: stance.heading * ahead,
+            shift: leg_pose.heading * ahead,
             floor: ground.height_at(along(ahead), ground.slope),
         };
 
@@ -42,8 +43,11 @@ impl Foothold {
             for _ in 0..BISECTIONS {
                 let middle = low.0.midpoint(high.0);
                 let Some(ground) = probe.at(along(middle)) else { break };
-                *(if is_step(&ground, 0.5 * under_ball.step_to(&step)) { &mut high } else { &mut low }) =
-                    (middle, ground);
+                if is_step(&ground, 0.5 * under_ball.step_to(&step)) {
+                    high = (middle, ground);
+                } else {
+                    low = (middle, ground);
+                }
             }
             // What rises little by little is a slope whose normal was not given.
             if low.1.step_to(&high.1) > probe.min_step() {

@@ -11,9 +11,9 @@ use super::{Frame, Timing};
 use crate::humanoid::Steps;
 use crate::retarget::alignment::arc;
 
-/// An ankle or a toe is planted while it is slower than this, in legs a second, and lower than that, in legs.
-const SLOW: f64 = 0.3;
-const LOW: f64 = 0.1;
+/// An ankle or a toe is planted while it is slower and lower than these, in leg lengths a second and in leg lengths.
+const PLANTED_SPEED: f64 = 0.3;
+const PLANTED_HEIGHT: f64 = 0.1;
 /// It is also slow if its mean velocity over this many seconds either side is, since captures tremble.
 const SMOOTHING: f32 = 0.025;
 /// A break in a contact, and a contact, that are shorter than these in seconds are none.
@@ -33,7 +33,7 @@ pub(super) struct Goal {
 
 /// Returns the velocity of the ground under a motion that runs on the spot.
 pub(super) fn ground(steps: &Steps) -> DVec3 {
-    if steps.ground.length() > SLOW { steps.ground } else { DVec3::ZERO }
+    if steps.ground.length() > PLANTED_SPEED { steps.ground } else { DVec3::ZERO }
 }
 
 /// Returns a foot's goal in each frame. `ground` is a velocity, and `leg` a length, of the target.
@@ -95,11 +95,12 @@ fn planted(steps: &Steps, side: usize, part: usize, timing: Timing, intervals: u
         let around = interval.saturating_sub(reach)..(interval + reach + 1).min(intervals);
         let velocity =
             around.clone().map(|other| moment(other).velocities[side][part]).sum::<DVec3>() / around.len() as f64;
-        let is_slow = |velocity: DVec3| velocity.distance(ground(steps)) < SLOW;
+        let is_slow = |velocity: DVec3| velocity.distance(ground(steps)) < PLANTED_SPEED;
         (is_slow(velocity) || is_slow(moment(interval).velocities[side][part]))
-            && moment(interval).heights[side][part] - steps.floor[part] < LOW
+            && moment(interval).heights[side][part] - steps.floor[part] < PLANTED_HEIGHT
     };
     let mut planted: Vec<bool> = (0..intervals).map(is_planted).collect();
+    // First fill the short breaks, then drop the short contacts.
     for state in [false, true] {
         for run in runs(planted.iter().map(|&is_planted| is_planted == state)) {
             if run.len() < timing.steps_in(SHORTEST[usize::from(state)]) && run.start > 0 && run.end < intervals {

@@ -16,9 +16,9 @@ pub(super) fn drops(frames: &[Frame], goals: &[Vec<Goal>; 2], timing: Timing, up
     let needed = |leg: &LegFrame, goal: Goal| {
         let [hip, knee, ankle, _] = leg.target;
         let length = hip.distance(knee) + knee.distance(ankle);
-        let (reach, way) = (hip.distance(ankle).max(STRAIGHTEST * length), hip - ankle - goal.offset);
-        let highest = (reach * reach - way.reject_from_normalized(up).length_squared()).max(0.0).sqrt();
-        (way.dot(up) - highest).max(0.0).min(MAX_DROP * length)
+        let (reach, vector) = (hip.distance(ankle).max(STRAIGHTEST * length), hip - ankle - goal.offset);
+        let highest = (reach * reach - vector.reject_from_normalized(up).length_squared()).max(0.0).sqrt();
+        (vector.dot(up) - highest).max(0.0).min(MAX_DROP * length)
     };
     let both = |index: usize| [0, 1].map(|side| needed(&frames[index].legs[side], goals[side][index]));
     let needed: Vec<f32> = (0..frames.len()).map(both).map(|[left, right]| left.max(right)).collect();

@@ -19,7 +19,7 @@ const STEPS_PER_SECOND: f32 = 120.0;
 const MAX_WORK: usize = 50_000_000;
 /// The height of the hips is smoothed over this many seconds either side.
 const EASING: f32 = 0.08;
-/// A motion goes round if each joint of its legs ends this near to where it began, from the hips and in legs.
+/// A motion is a closed loop if each joint of its legs ends this near to where it began, from the hips and in legs.
 const SEAM: f32 = 0.02;
 
 /// One step of the motion before planting.
@@ -108,7 +108,7 @@ impl Planting {
             return Self { interval, corrected, joints, frames: Vec::new() };
         };
 
-        let loops = motion.loop_mode() == LoopMode::Loop && goes_round(&frames, steps.leg_length as f32);
+        let loops = motion.loop_mode() == LoopMode::Loop && is_closed_loop(&frames, steps.leg_length as f32);
         let timing = Timing { count, interval, loops };
         smooth_rises(&mut frames, timing, up);
         let ground = fit.carry(upright.conjugate() * (contacts::ground(&steps) * steps.leg_length).as_vec3());
@@ -157,7 +157,7 @@ fn smooth_rises(frames: &mut [Frame], timing: Timing, up: Vec3) {
     }
 }
 
-fn goes_round(frames: &[Frame], leg: f32) -> bool {
+fn is_closed_loop(frames: &[Frame], leg: f32) -> bool {
     let joints = |frame: &Frame| frame.legs.each_ref().map(|leg| leg.source.map(|joint| joint - frame.source_hips));
     let (first, last) = (joints(&frames[0]), joints(&frames[frames.len() - 1]));
     first.as_flattened().iter().zip(last.as_flattened()).all(|(first, last)| first.distance(*last) < SEAM * leg)

@@ -1,8 +1,8 @@
 //! The bones that have to be mirrored in model space.
 //!
 //! Mirroring each local transform by itself is right as long as partners hang from partners, or from a bone on the
-//! plane. A *stray* does not: Unreal's two hand targets hang from a bone that lies on the right hand. That bone is a
-//! stray too, as it has no partner and must stay on its hand.
+//! plane. Some do not: Unreal's two hand targets hang from a bone that lies on the right hand. That bone is mirrored
+//! in model space too, as it has no partner and must stay on its hand.
 
 use bunraku_math::glam::{DAffine3, DVec3};
 
@@ -14,7 +14,7 @@ use crate::motion::refine::PROBES;
 use crate::{Error, Interpolation, Motion, Pose, Transform};
 
 /// The most that are corrected, so that mirroring a pose needs no allocation.
-pub(super) const MAX_STRAYS: usize = 16;
+pub(super) const MAX_MODEL_SPACE_BONES: usize = 16;
 /// A bone is off the plane by more than this share of the distance between partners.
 const OFF_PLANE: f64 = 0.05;
 /// Bones deeper in the tree than this are left as they are, which bounds the time taken.
@@ -23,7 +23,7 @@ const MAX_DEPTH: usize = 64;
 const EVEN_SCALE: f32 = 1e-3;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stray {
+pub(super) struct ModelSpaceBone {
     pub(super) bone: usize,
     /// The bone whose reflection it is.
     image: usize,
@@ -32,7 +32,13 @@ pub(super) struct Stray {
 }
 
 impl Symmetry {
-    pub(super) fn find_strays(&self, frames: &[Frame], width: f64, body: &Body, hierarchy: &Hierarchy) -> Vec<Stray> {
+    pub(super) fn find_model_space_bones(
+        &self,
+        frames: &[Frame],
+        width: f64,
+        body: &Body,
+        hierarchy: &Hierarchy,
+    ) -> Vec<ModelSpaceBone> {
         let (bones, partner) = (self.skeleton.bones(), |bone: usize| self.bones[bone].partner);
         let is_off_plane = |bone: usize| {
             partner(bone) == bone
@@ -56,7 +62,7 @@ impl Symmetry {
                 || bones[bone].parent.map(partner) != bones[partner(bone)].parent;
             (hangs_askew && carries_pair[bone] && !is_off_plane(bone)).then(|| partner(bone))
         };
-        let stray = |bone: usize| {
+        let entry = |bone: usize| {
             let image = image(bone)?;
             let offset = (self.plane.reflection() * frames[image].to_affine()).inverse() * frames[bone].to_affine();
             // Uneven scale would make shear, which a bone cannot hold.
@@ -65,30 +71,30 @@ impl Symmetry {
                 depth < MAX_DEPTH && scale.max_element() <= (1.0 + EVEN_SCALE) * scale.min_element()
             };
             let are_plain = [bone, image].iter().all(|&bone| lineage(&self.skeleton, bone).enumerate().all(is_plain));
-            (offset.is_finite() && are_plain).then_some(Stray { bone, image, offset })
+            (offset.is_finite() && are_plain).then_some(ModelSpaceBone { bone, image, offset })
         };
-        self.skeleton.parents_first().filter_map(stray).take(MAX_STRAYS).collect()
+        self.skeleton.parents_first().filter_map(entry).take(MAX_MODEL_SPACE_BONES).collect()
     }
 
-    /// Returns a stray's mirrored transform, given a way to read the plain pose.
-    pub(super) fn stray_local(&self, stray: &Stray, local: &impl Fn(usize) -> Transform) -> Transform {
+    /// Returns such a bone's mirrored transform, given a way to read the plain pose.
+    pub(super) fn model_space_local(&self, entry: &ModelSpaceBone, local: &impl Fn(usize) -> Transform) -> Transform {
         let plainly = |bone: usize| self.bones[bone].transform(local(self.bones[bone].partner));
-        let reflected = |stray: &Stray| {
+        let reflected = |entry: &ModelSpaceBone| {
             let image =
-                lineage(&self.skeleton, stray.image).fold(stray.offset, |below, bone| affine(local(bone)) * below);
+                lineage(&self.skeleton, entry.image).fold(entry.offset, |below, bone| affine(local(bone)) * below);
             self.plane.reflection() * image
         };
         let mut parent = DAffine3::IDENTITY;
-        for bone in self.skeleton.ancestors(stray.bone) {
-            if let Some(above) = self.strays.iter().find(|other| other.bone == bone) {
+        for bone in self.skeleton.ancestors(entry.bone) {
+            if let Some(above) = self.model_space_bones.iter().find(|other| other.bone == bone) {
                 parent = reflected(above) * parent;
                 break;
             }
             parent = affine(plainly(bone)) * parent;
         }
-        let plain = plainly(stray.bone);
-        let unscaled = parent.inverse() * reflected(stray) * DAffine3::from_scale(DVec3::ONE / plain.scale.as_dvec3());
-        // Under a collapsed bone there is no telling.
+        let plain = plainly(entry.bone);
+        let unscaled = parent.inverse() * reflected(entry) * DAffine3::from_scale(DVec3::ONE / plain.scale.as_dvec3());
+        // Under a bone with a zero scale there is no solution.
         if unscaled.is_finite() {
             Transform { scale: plain.scale, ..Transform::from_affine(unscaled.as_affine3a()) }
         } else {
@@ -96,28 +102,27 @@ impl Symmetry {
         }
     }
 
-    /// Gives new keys to the strays that `mirrored` has in the wrong place.
-    pub(super) fn record_strays(&self, motion: &Motion, mirrored: &mut Motion) -> Result<(), Error> {
-        for stray in &self.strays {
+    /// Gives new keys to the model-space bones that `mirrored` has in the wrong place.
+    pub(super) fn record_model_space_bones(&self, motion: &Motion, mirrored: &mut Motion) -> Result<(), Error> {
+        for entry in &self.model_space_bones {
             let mut recorder = Recorder::new(&Pose::new(&self.skeleton), None);
-            let above = lineage(&self.skeleton, stray.bone).map(|bone| self.bones[bone].partner);
-            let images = self.strays.iter().flat_map(|other| lineage(&self.skeleton, other.image));
+            let above = lineage(&self.skeleton, entry.bone).map(|bone| self.bones[bone].partner);
+            let images = self.model_space_bones.iter().flat_map(|other| lineage(&self.skeleton, other.image));
             let timings = above.chain(images).filter_map(|bone| motion.bone(bone)).flat_map(|chains| chains.timings());
             let times = Times::merged(timings.map(|(times, how)| (times, how == Interpolation::Step)), motion.length());
 
-            let local_at = |time: f32| self.stray_local(stray, &|bone| motion.sample_local(time, bone));
+            let local_at = |time: f32| self.model_space_local(entry, &|bone| motion.sample_local(time, bone));
             let probes =
                 times.keys.windows(2).flat_map(|span| PROBES.map(|share| span[0] + (span[1] - span[0]) * share));
             let is_right =
-                |time: f32| recorder.is_near(stray.bone, local_at(time), mirrored.sample_local(time, stray.bone));
+                |time: f32| recorder.is_near(entry.bone, local_at(time), mirrored.sample_local(time, entry.bone));
             if times.keys.iter().copied().chain(probes).all(is_right) {
                 continue;
             }
             // Where no keys can follow it, as through a scale of zero, it keeps those that it has.
-            if recorder
-                .record(&[stray.bone], &times, &mut |time, pose| pose.set_local(stray.bone, local_at(time)))
-                .is_ok()
-            {
+            let recorded =
+                recorder.record(&[entry.bone], &times, &mut |time, pose| pose.set_local(entry.bone, local_at(time)));
+            if recorded.is_ok() {
                 recorder.write(mirrored)?;
             }
         }
