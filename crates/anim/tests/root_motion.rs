@@ -80,7 +80,7 @@ proptest! {
     /// Hips that carry the travel, under an armature that is turned, scaled and perhaps mirrored.
     #[test]
     fn travel_and_pose_together_are_the_motion_under_any_armature(
-        turn in rotation(), shift in vector(1.0), size in 0.01..3.0f32, mirror: bool, hips in rotation(),
+        turn in rotations(), shift in vectors(1.0), size in 0.01..3.0f32, mirror: bool, hips in rotations(),
         axes: [bool; 3], yaw: bool, time in 0.0..1.0f32,
     ) {
         let scale = vec3(if mirror { -size } else { size }, size, size);

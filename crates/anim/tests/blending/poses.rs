@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use crate::playing::*;
 
 fn any_pose() -> impl Strategy<Value = Pose> {
-    let local = (vector(0.3), vector(0.7), vector(0.1));
-    (prop::collection::vec(local, biped().bones().len()), vector(1.0)).prop_map(|(locals, channels)| {
+    let local = (vectors(0.3), vectors(0.7), vectors(0.1));
+    (prop::collection::vec(local, biped().bones().len()), vectors(1.0)).prop_map(|(locals, channels)| {
         let mut pose = Pose::new(&biped());
         for (bone, (translation, turn, scale)) in locals.into_iter().enumerate() {
             let local = Transform { translation, rotation: Quat::from_scaled_axis(turn), scale: scale + 1.0 };
@@ -73,7 +73,7 @@ proptest! {
 
     #[test]
     fn in_model_space_the_upper_body_faces_its_own_way_however_the_hips_turn(
-        mut legs in any_pose(), attack in any_pose(), hips in rotation(), weight in 0.0..1.0f32,
+        mut legs in any_pose(), attack in any_pose(), hips in rotations(), weight in 0.0..1.0f32,
     ) {
         legs.set_local(HIPS, Transform::from_rotation(hips)).unwrap();
         let mut mask = Mask::from_branch(&biped(), SPINE).unwrap();

@@ -51,7 +51,7 @@ proptest! {
     }
 
     #[test]
-    fn weights_do_not_jump_along_any_path(points in layout(), from in vector(1.5), to in vector(1.5)) {
+    fn weights_do_not_jump_along_any_path(points in layout(), from in vectors(1.5), to in vectors(1.5)) {
         let (space, size) = (space_of(&points), points.iter().fold(Vec2::ONE, |size, point| size.max(point.abs())));
         let path: Vec<_> = (0..=500).map(|at| weights(&space, from.lerp(to, at as f32 / 500.0).truncate() * size)).collect();
         for pair in path.windows(2) {

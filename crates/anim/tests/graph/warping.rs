@@ -7,7 +7,7 @@ use bunraku_anim::*;
 use proptest::prelude::*;
 
 use crate::figure::{animator, clip, place_hips, posed, root};
-use crate::playing::{FRAME, seeded, vector};
+use crate::playing::{FRAME, seeded, vectors};
 
 /// Stands until 0.2 s, leaps 2 m by 0.8 s, and stands.
 fn vaulter() -> Animator {
@@ -20,7 +20,7 @@ proptest! {
     #![proptest_config(seeded(64))]
 
     #[test]
-    fn the_span_ends_on_the_target_at_any_rate(at in vector(4.0), yaw in -3.0..3.0f32, rate in 1..150u32) {
+    fn the_span_ends_on_the_target_at_any_rate(at in vectors(4.0), yaw in -3.0..3.0f32, rate in 1..150u32) {
         let goal = Transform { translation: at, rotation: Quat::from_rotation_y(yaw), ..Transform::IDENTITY };
         let (mut animator, mut place) = (vaulter(), Transform::IDENTITY);
         animator.set_warp_target("leap", Some(goal)).unwrap();

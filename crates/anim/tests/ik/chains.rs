@@ -96,7 +96,7 @@ impl Rig {
 }
 
 fn limit() -> impl Strategy<Value = JointLimit> {
-    let hinge = (rotation(), -120.0..20.0f32, 0.0..140.0f32);
+    let hinge = (rotations(), -120.0..20.0f32, 0.0..140.0f32);
     prop_oneof![
         1 => Just(JointLimit::Free),
         3 => (0.0..100.0f32, 0.0..60.0f32).prop_map(|(swing_degrees, twist_degrees)| JointLimit::Cone { swing_degrees, twist_degrees }),
@@ -107,13 +107,13 @@ fn limit() -> impl Strategy<Value = JointLimit> {
 /// Crooked, with one to nine joints of any limits, under an ancestor that is scaled unevenly and may be mirrored.
 fn any_rig() -> impl Strategy<Value = Rig> {
     let local = || {
-        (vector(0.1), 0.2..0.5f32, vector(0.5), 0.8..1.2f32).prop_map(|(off, length, turn, size)| Transform {
+        (vectors(0.1), 0.2..0.5f32, vectors(0.5), 0.8..1.2f32).prop_map(|(off, length, turn, size)| Transform {
             translation: off + Vec3::Y * length,
             rotation: Quat::from_scaled_axis(turn),
             scale: Vec3::splat(size),
         })
     };
-    (prop::collection::vec((local(), limit()), 1..10), local(), rotation(), vector(0.4), any::<bool>()).prop_map(
+    (prop::collection::vec((local(), limit()), 1..10), local(), rotations(), vectors(0.4), any::<bool>()).prop_map(
         |(joints, end, rotation, power, mirror)| {
             let scale = power.exp() * vec3(if mirror { -1.0 } else { 1.0 }, 1.0, 1.0);
             let locals = [Transform { translation: Vec3::ONE, rotation, scale }].into_iter();
@@ -123,7 +123,7 @@ fn any_rig() -> impl Strategy<Value = Rig> {
 }
 
 fn numbers() -> impl Strategy<Value = Vec<Vec3>> {
-    prop::collection::vec(vector(1.0), 9)
+    prop::collection::vec(vectors(1.0), 9)
 }
 
 fn apart(a: &[Vec3], b: &[Vec3]) -> f32 {
@@ -135,7 +135,7 @@ proptest! {
 
     #[test]
     fn limits_hold_for_any_targets_even_if_the_pose_breaks_them(
-        rig in any_rig(), turn in rotation(), start in vector(3.0), moves in prop::collection::vec(vector(0.2), 6),
+        rig in any_rig(), turn in rotations(), start in vectors(3.0), moves in prop::collection::vec(vectors(0.2), 6),
     ) {
         let (mut solver, mut target) = (rig.solver(), start);
         for step in moves {
@@ -163,7 +163,7 @@ proptest! {
     }
 
     #[test]
-    fn a_target_that_moves_a_little_moves_the_chain_a_little(rig in any_rig(), start in vector(2.0), way in rotation()) {
+    fn a_target_that_moves_a_little_moves_the_chain_a_little(rig in any_rig(), start in vectors(2.0), way in rotations()) {
         let (mut solver, step) = (rig.solver(), way * Vec3::X * 0.002 * rig.length());
         let mut last = rig.frame(&mut solver, start + Vec3::ONE, 0.001);
         for frame in 1..40 {

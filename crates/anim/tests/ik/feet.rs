@@ -69,7 +69,7 @@ proptest! {
 
     #[test]
     fn feet_stand_on_a_slope_under_a_turned_and_scaled_armature(
-        turn in rotation(), size in 0.01..5.0f32, mirror: bool, slope in -0.5..0.5f32, world_size in 0.5..2.0f32,
+        turn in rotations(), size in 0.01..5.0f32, mirror: bool, slope in -0.5..0.5f32, world_size in 0.5..2.0f32,
     ) {
         let armature = Transform { rotation: turn, scale: vec3(if mirror { -size } else { size }, size, size), ..Transform::IDENTITY };
         let mut bones = biped().bones().to_vec();

@@ -16,7 +16,7 @@ fn straight_arm() -> (Pose, TwoBoneIk) {
 }
 
 fn local(scale: impl Strategy<Value = Vec3>) -> impl Strategy<Value = Transform> {
-    (rotation(), 0.3..1.0f32, rotation(), scale).prop_map(|(way, length, rotation, scale)| Transform {
+    (rotations(), 0.3..1.0f32, rotations(), scale).prop_map(|(way, length, rotation, scale)| Transform {
         translation: way * Vec3::X * length,
         rotation,
         scale,
@@ -29,7 +29,7 @@ fn even() -> impl Strategy<Value = Vec3> {
 
 /// Uneven, and mirrored half of the time.
 fn uneven() -> impl Strategy<Value = Vec3> {
-    (vector(0.7), any::<bool>())
+    (vectors(0.7), any::<bool>())
         .prop_map(|(power, mirror)| power.exp() * vec3(if mirror { -1.0 } else { 1.0 }, 1.0, 1.0))
 }
 
@@ -55,7 +55,7 @@ proptest! {
 
     #[test]
     fn any_reachable_target_is_reached_under_any_ancestors(
-        skeleton in any_arm(), turns in [rotation(), rotation()], pole in prop::option::of(vector(3.0)),
+        skeleton in any_arm(), turns in [rotations(), rotations()], pole in prop::option::of(vectors(3.0)),
     ) {
         let mut pose = Pose::new(&skeleton);
         let target = position(&turned(&turned(&pose, 2, turns[0]), 4, turns[1]), 6);
@@ -68,7 +68,7 @@ proptest! {
 
     #[test]
     fn a_limb_of_unevenly_scaled_bones_reaches_too(
-        locals in prop::collection::vec(local(uneven()), 4), swing in rotation(), straighten in 0.0..1.0f32,
+        locals in prop::collection::vec(local(uneven()), 4), swing in rotations(), straighten in 0.0..1.0f32,
     ) {
         let mut pose = Pose::new(&chain_of(locals.clone()));
         let lower = locals[2].transform_vector(locals[3].translation).normalize();
@@ -79,7 +79,7 @@ proptest! {
     }
 
     #[test]
-    fn the_middle_joint_points_at_the_pole(skeleton in any_arm(), turn in rotation(), pole in vector(3.0)) {
+    fn the_middle_joint_points_at_the_pole(skeleton in any_arm(), turn in rotations(), pole in vectors(3.0)) {
         let mut pose = Pose::new(&skeleton);
         let target = position(&turned(&pose, 2, turn), 6);
         TwoBoneIk::new(&skeleton, [2, 4, 6]).unwrap().solve(&mut pose, target, Some(pole), 1.0).unwrap();
@@ -89,7 +89,7 @@ proptest! {
     }
 
     #[test]
-    fn a_limb_that_is_there_already_and_a_weight_of_zero_change_nothing(skeleton in any_arm(), target in vector(2.0)) {
+    fn a_limb_that_is_there_already_and_a_weight_of_zero_change_nothing(skeleton in any_arm(), target in vectors(2.0)) {
         let (rest, arm) = (Pose::new(&skeleton), TwoBoneIk::new(&skeleton, [2, 4, 6]).unwrap());
         let mut pose = rest.clone();
         arm.solve(&mut pose, target, Some(Vec3::ZERO), 0.0).unwrap();
@@ -100,7 +100,7 @@ proptest! {
 
     #[test]
     fn a_chain_aims_at_any_target_under_any_scales(
-        locals in prop::collection::vec(local(uneven()), 6), way in rotation(), forward in rotation(), origin in vector(0.2),
+        locals in prop::collection::vec(local(uneven()), 6), way in rotations(), forward in rotations(), origin in vectors(0.2),
         shares in (0.0..1.0f32, 0.1..1.0f32, prop_oneof![Just(0.0f32), 0.0..1.0f32]),
     ) {
         let (skeleton, forward, target) = (chain_of(locals), forward * Vec3::Z, way * Vec3::X * 500.0);
@@ -254,7 +254,7 @@ proptest! {
 
     #[test]
     fn the_hand_takes_its_rotation_and_half_the_weight_makes_half_of_each_turn(
-        skeleton in any_arm(), turns in [rotation(), rotation()], rotation in rotation(),
+        skeleton in any_arm(), turns in [rotations(), rotations()], rotation in rotations(),
     ) {
         let (rest, arm) = (Pose::new(&skeleton), TwoBoneIk::new(&skeleton, [2, 4, 6]).unwrap());
         let target = position(&turned(&turned(&rest, 2, turns[0]), 4, turns[1]), 6);

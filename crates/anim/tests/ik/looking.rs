@@ -34,7 +34,7 @@ proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn each_joint_keeps_its_limits_and_none_rolls(targets in prop::collection::vec(vector(3.0), 8), lag in 0.0..0.1f32) {
+    fn each_joint_keeps_its_limits_and_none_rolls(targets in prop::collection::vec(vectors(3.0), 8), lag in 0.0..0.1f32) {
         let mut look = look().with_damping(lag).unwrap();
         for target in targets {
             let (mut pose, mut above) = (frame(&mut look, Some(target), 0.05), Vec3::ZERO);
@@ -48,7 +48,7 @@ proptest! {
 
     #[test]
     fn a_target_within_the_limits_is_looked_at_however_the_body_is_turned_or_mirrored(
-        yaw in -80.0..80.0f32, pitch in -45.0..45.0f32, distance in 0.7..50.0f32, rotation in rotation(), mirror: bool,
+        yaw in -80.0..80.0f32, pitch in -45.0..45.0f32, distance in 0.7..50.0f32, rotation in rotations(), mirror: bool,
     ) {
         let body = Transform { rotation, ..Transform::from_scale(vec3(if mirror { -2.0 } else { 2.0 }, 2.0, 2.0)) };
         let (mut pose, target) = (Pose::new(&biped()), body.transform_point(around(yaw, pitch, distance)));
@@ -60,7 +60,7 @@ proptest! {
 
     #[test]
     fn a_target_that_moves_a_little_turns_the_head_a_little_even_behind_and_overhead(
-        yaw in prop_oneof![-180.0..180.0f32, 178.0..182.0f32], pitch in prop_oneof![-90.0..90.0f32, 85.0..90.0f32], way in rotation(),
+        yaw in prop_oneof![-180.0..180.0f32, 178.0..182.0f32], pitch in prop_oneof![-90.0..90.0f32, 85.0..90.0f32], way in rotations(),
     ) {
         let target = around(yaw, pitch, 20.0);
         let [a, b] = [target, target + way * Vec3::X * 0.02].map(|target| frame(&mut look(), Some(target), FRAME));

@@ -6,7 +6,7 @@ use crate::playing::*;
 
 /// Even in size, and mirrored along any axes.
 fn local() -> impl Strategy<Value = Transform> {
-    (vector(1.0), rotation(), 0.7..1.4f32, vector(1.0)).prop_map(|(translation, rotation, size, signs)| Transform {
+    (vectors(1.0), rotations(), 0.7..1.4f32, vectors(1.0)).prop_map(|(translation, rotation, size, signs)| Transform {
         translation,
         rotation,
         scale: signs.signum() * size,
@@ -41,7 +41,7 @@ proptest! {
 
     #[test]
     fn a_bone_is_read_as_its_matrix_has_it_and_goes_where_it_is_put(
-        locals in prop::collection::vec(local(), 10), bone in 0..10usize, position in vector(2.0), rotation in rotation(),
+        locals in prop::collection::vec(local(), 10), bone in 0..10usize, position in vectors(2.0), rotation in rotations(),
     ) {
         let mut pose = Pose::new(&biped());
         locals.into_iter().enumerate().for_each(|(bone, local)| pose.set_local(bone, local).unwrap());

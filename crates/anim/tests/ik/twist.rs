@@ -24,8 +24,8 @@ proptest! {
 
     #[test]
     fn a_forearm_bone_takes_its_share_of_the_twist_and_none_of_the_swing_and_the_hand_stays(
-        turns in [rotation(), rotation(), rotation()], hand_parent in 1..3usize, mirror: bool,
-        twist in -3.0..3.0f32, swing in vector(1.0), share in 0.0..1.0f32,
+        turns in [rotations(), rotations(), rotations()], hand_parent in 1..3usize, mirror: bool,
+        twist in -3.0..3.0f32, swing in vectors(1.0), share in 0.0..1.0f32,
     ) {
         let mut pose = Pose::new(&arm(turns, hand_parent, mirror));
         let mut expected = pose.clone();
@@ -41,7 +41,7 @@ proptest! {
 
     #[test]
     fn an_upper_arm_bone_undoes_its_share_of_its_parents_twist(
-        turns in [rotation(), rotation(), rotation()], mirror: bool, twist in -3.0..3.0f32, swing in vector(1.0), weight in 0.0..1.0f32,
+        turns in [rotations(), rotations(), rotations()], mirror: bool, twist in -3.0..3.0f32, swing in vectors(1.0), weight in 0.0..1.0f32,
     ) {
         let (mut pose, swing) = (Pose::new(&arm(turns, 1, mirror)), Quat::from_scaled_axis(swing.with_x(0.0)));
         let mut expected = pose.clone();

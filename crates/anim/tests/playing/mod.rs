@@ -4,6 +4,8 @@
 use std::f32::consts::TAU;
 
 use bunraku_anim::glam::{Quat, Vec3, vec3};
+#[allow(unused_imports, reason = "each test target uses a part")]
+pub(crate) use bunraku_anim::strategies::{rotations, vectors};
 use bunraku_anim::*;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -113,14 +115,6 @@ pub(crate) fn numbers(pose: &Pose) -> Vec<f32> {
 /// Returns the largest difference between those numbers.
 pub(crate) fn difference(a: &Pose, b: &Pose) -> f32 {
     numbers(a).iter().zip(numbers(b)).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
-}
-
-pub(crate) fn vector(most: f32) -> impl Strategy<Value = Vec3> + Clone {
-    [-most..most, -most..most, -most..most].prop_map(Vec3::from_array)
-}
-
-pub(crate) fn rotation() -> impl Strategy<Value = Quat> + Clone {
-    vector(3.0).prop_map(Quat::from_scaled_axis)
 }
 
 pub(crate) fn loop_mode() -> impl Strategy<Value = LoopMode> {

@@ -15,7 +15,7 @@ fn depth(points: &[Vec3], collider: &Collider) -> f32 {
 
 /// A sphere or a capsule under the rope, which leaves its first joint free.
 fn collider() -> impl Strategy<Value = Collider> {
-    (vector(0.15), prop_oneof![Just(Vec3::ZERO), vector(0.3)], 0.04..0.15f32)
+    (vectors(0.15), prop_oneof![Just(Vec3::ZERO), vectors(0.3)], 0.04..0.15f32)
         .prop_map(|(shift, span, radius)| {
             let center = vec3(0.15, -0.25, 0.0) + shift;
             Collider::capsule(0, center - span, center + span, radius)

@@ -7,7 +7,7 @@ const STILL: Transform = Transform::IDENTITY;
 
 fn any_spring() -> impl Strategy<Value = Spring> {
     let size = || prop_oneof![Just(0.0), 0.0..20.0f32, 20.0..1e5f32];
-    (size(), size(), size(), vector(30.0)).prop_map(|(stiffness, damping, drag, gravity)| {
+    (size(), size(), size(), vectors(30.0)).prop_map(|(stiffness, damping, drag, gravity)| {
         Spring::new(stiffness, damping).with_drag(drag).with_gravity(gravity)
     })
 }
@@ -17,7 +17,7 @@ proptest! {
 
     #[test]
     fn bones_keep_their_lengths_with_any_spring_steps_and_jumps(
-        spring in any_spring(), frames in prop::collection::vec((vector(50.0), rotation(), prop_oneof![Just(0.0), Just(1e-9), 0.0..0.05, 0.0..9.0]), 30),
+        spring in any_spring(), frames in prop::collection::vec((vectors(50.0), rotations(), prop_oneof![Just(0.0), Just(1e-9), 0.0..0.05, 0.0..9.0]), 30),
     ) {
         let mut springs = springs(spring, &[Collider::sphere(0, Vec3::X * 0.3, 0.2)]);
         for (translation, rotation, seconds) in frames {
@@ -28,7 +28,7 @@ proptest! {
 
     #[test]
     fn a_shaken_chain_comes_to_rest_where_its_spring_and_gravity_balance(
-        stiffness in 30.0..400.0f32, damping in 5.0..20.0f32, gravity in vector(2.0),
+        stiffness in 30.0..400.0f32, damping in 5.0..20.0f32, gravity in vectors(2.0),
     ) {
         let mut springs = springs(Spring::new(stiffness, damping).with_gravity(gravity), &[]);
         (0..60).for_each(|step| _ = frame(&mut springs, dash(step as f32 / 60.0), FRAME));

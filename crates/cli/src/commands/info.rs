@@ -72,7 +72,7 @@ fn describe(input: &Input, symmetry: &Symmetry) -> Value {
         "format": input.document.format().map(|format| format.extension()).or(input.baked.as_ref().map(|_| BAKED_EXTENSION)),
         "bones": Value::from_iter(bones),
         "parts": Value::from_iter(parts),
-        "doubts": humanoid.warnings(),
+        "part_warnings": humanoid.warnings(),
         "pairs": symmetry.pairs(),
         "unpaired": symmetry.unpaired(),
         "channels": Value::from_iter(channels),

@@ -26,7 +26,7 @@ fn info_shows_the_parts_and_warns_when_they_were_found_by_shape() {
     for part in ["hips", "chest", "left hand", "right foot"] {
         assert_eq!(named["parts"][part].as_u64().unwrap(), unnamed["parts"][part].as_u64().unwrap(), "{part}");
     }
-    assert_eq!((list(&named["doubts"]).len(), list(&unnamed["doubts"]).len()), (0, 1));
+    assert_eq!((list(&named["part_warnings"]).len(), list(&unnamed["part_warnings"]).len()), (0, 1));
     for line in ["info unnamed.gltf", "retarget puppet unnamed.gltf out.glb", "mirror unnamed.gltf out.glb"] {
         assert!(folder.expect(0, line).1.contains("unnamed.gltf: limbs were found by their shape"), "{line}");
     }

@@ -18,7 +18,7 @@ pub(crate) struct Import {
     map: BoneMap,
     plant_feet: bool,
     /// Reasons to check the matches.
-    doubts: Vec<String>,
+    warnings: Vec<String>,
     problem: Option<String>,
 }
 
@@ -34,17 +34,17 @@ impl Import {
         let name = |own: &str| if takes == 1 || own.is_empty() { stem.to_string() } else { own.to_owned() };
         let motions = source.motions().map(|(_, motion)| (motion.key_count() > 0, name(motion.name()))).collect();
 
-        let doubts_of = |whose: &str, humanoid: &Humanoid| -> Vec<String> {
-            humanoid.warnings().iter().map(|doubt| format!("In {whose}, {doubt}.")).collect()
+        let warnings_of = |whose: &str, humanoid: &Humanoid| -> Vec<String> {
+            humanoid.warnings().iter().map(|warning| format!("In {whose}, {warning}.")).collect()
         };
-        let mut doubts =
-            [doubts_of("that file", &Humanoid::new(source.skeleton())), doubts_of("this model", &session.humanoid)]
+        let mut warnings =
+            [warnings_of("that file", &Humanoid::new(source.skeleton())), warnings_of("this model", &session.humanoid)]
                 .concat();
         let map = BoneMap::detect(source.skeleton(), session.skeleton()).unwrap_or_else(|_| {
-            doubts.push("The bones could not be matched. Choose what each should follow.".into());
+            warnings.push("The bones could not be matched. Choose what each should follow.".into());
             BoneMap::by_name(source.skeleton(), session.skeleton())
         });
-        Ok(Self { source, motions, map, plant_feet: false, doubts, problem: None })
+        Ok(Self { source, motions, map, plant_feet: false, warnings, problem: None })
     }
 
     /// Returns whether the dialog is over.
@@ -52,12 +52,12 @@ impl Import {
         ui.heading("Import motions");
         ScrollArea::vertical().id_salt("motions").max_height(130.0).show(ui, |ui| self.show_motions(ui));
         ui.checkbox(&mut self.plant_feet, "Keep planted feet planted");
-        for doubt in &self.doubts {
-            ui.colored_label(ui.visuals().warn_fg_color, doubt);
+        for warning in &self.warnings {
+            ui.colored_label(ui.visuals().warn_fg_color, warning);
         }
         let title =
             format!("Matches: {} of {}", self.map.pairs().count(), counted(self.map.target().bones().len(), "bone"));
-        CollapsingHeader::new(title).id_salt("matches").default_open(!self.doubts.is_empty()).show(ui, |ui| {
+        CollapsingHeader::new(title).id_salt("matches").default_open(!self.warnings.is_empty()).show(ui, |ui| {
             ScrollArea::vertical().max_height(190.0).auto_shrink([false, true]).show(ui, |ui| self.show_matches(ui));
         });
         if let Some(problem) = &self.problem {

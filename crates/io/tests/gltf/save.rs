@@ -1,6 +1,7 @@
 //! Models from code, as we and as other programs read them back.
 
 use bunraku_io::anim::glam::{Mat4, Quat, Vec3};
+use bunraku_io::anim::strategies::{euler_orders, vectors};
 use bunraku_io::anim::{
     Bone, Channel, EulerChain, EulerOrder, Influence, Interpolation, Key, KeyChain, KeyValue, Mesh, Model, Morph,
     Motion, Pose, RotationChain, Skeleton, Skin, Transform, Vertices,
@@ -140,20 +141,16 @@ fn any_chain<T: KeyValue>(value: impl Strategy<Value = T> + Clone) -> impl Strat
     })
 }
 
-fn vector(size: f32) -> impl Strategy<Value = Vec3> + Clone {
-    prop::array::uniform3(-size..size).prop_map(Vec3::from)
-}
-
 proptest! {
     #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn any_motion_comes_back_exactly_and_plays_the_same_elsewhere(
         eighths in 0..24,
-        translation in any_chain(vector(1.0)),
-        degrees in any_chain(vector(400.0)),
-        order in prop::sample::select(EulerOrder::ALL.to_vec()),
-        quaternions in any_chain(vector(1.5).prop_map(Quat::from_scaled_axis)),
+        translation in any_chain(vectors(1.0)),
+        degrees in any_chain(vectors(400.0)),
+        order in euler_orders(),
+        quaternions in any_chain(vectors(1.5).prop_map(Quat::from_scaled_axis)),
         channels in prop::collection::btree_map(0..3usize, any_chain(-1.0f32..1.0), 0..=3),
     ) {
         let mut model = windmill();
@@ -161,7 +158,9 @@ proptest! {
         motion.bone_mut(0).unwrap().translation = translation;
         motion.bone_mut(1).unwrap().rotation = RotationChain::Euler(EulerChain::new(order, degrees));
         motion.bone_mut(2).unwrap().rotation = RotationChain::Quaternion(quaternions);
-        channels.into_iter().for_each(|(channel, chain)| *motion.channel_mut(channel).unwrap() = chain);
+        for (channel, chain) in channels {
+            *motion.channel_mut(channel).unwrap() = chain;
+        }
         model.add_motion(motion).unwrap();
         assert_same_motions(reread(&model.clone().into()).model(), &model);
         assert_standard_channels_play_the_same(&model);

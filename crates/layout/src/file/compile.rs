@@ -46,17 +46,17 @@ impl NamedTimeline {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Neighbour {
+pub(crate) struct Neighbor {
     pub from: String,
     pub direction: Direction,
     pub to: String,
 }
 
-/// Widgets, with the focus neighbours and timelines that refer to them by name: a file's objects, or a template.
+/// Widgets, with the focus neighbors and timelines that refer to them by name: a file's objects, or a template.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Prefab {
     pub widgets: Vec<Widget>,
-    pub neighbours: Vec<Neighbour>,
+    pub neighbors: Vec<Neighbor>,
     pub timelines: Vec<NamedTimeline>,
 }
 
@@ -88,7 +88,7 @@ impl CompiledFile {
     pub(crate) fn new(file: &HudSpec, fonts: Option<Vec<String>>) -> Result<Self, Error> {
         let library = Library::new(file);
         let mut compiler =
-            Compiler { library, fonts, path: Vec::new(), neighbours: Vec::new(), totals: Totals::default() };
+            Compiler { library, fonts, path: Vec::new(), neighbors: Vec::new(), totals: Totals::default() };
         compiler.file(file).map_err(|reason| Error::InFile(format!("{}: {reason}", compiler.path.join("."))))
     }
 }
@@ -106,8 +106,8 @@ struct Compiler<'a> {
     fonts: Option<Vec<String>>,
     /// The path in the file of what is being compiled. An error leaves it in place, for the message.
     path: Vec<String>,
-    /// The neighbours in the current prefab, each with its path. They are checked once all its names are known.
-    neighbours: Vec<(Vec<String>, Neighbour)>,
+    /// The neighbors in the current prefab, each with its path. They are checked once all its names are known.
+    neighbors: Vec<(Vec<String>, Neighbor)>,
     totals: Totals,
 }
 
@@ -142,18 +142,18 @@ impl<'a> Compiler<'a> {
         Ok(compiled)
     }
 
-    /// Finishes a prefab, and checks that its neighbours exist.
+    /// Finishes a prefab, and checks that its neighbors exist.
     fn prefab(&mut self, widgets: Vec<Widget>) -> CompileResult<Prefab> {
         let prefab = Prefab { widgets, ..Prefab::default() };
-        let (name_counts, mut neighbours) = (prefab.name_counts(), Vec::new());
-        for (path, neighbour) in std::mem::take(&mut self.neighbours) {
-            if !name_counts.contains_key(neighbour.to.as_str()) {
+        let (name_counts, mut neighbors) = (prefab.name_counts(), Vec::new());
+        for (path, neighbor) in std::mem::take(&mut self.neighbors) {
+            if !name_counts.contains_key(neighbor.to.as_str()) {
                 self.path = path;
-                return Err(unknown("neighbour", &neighbour.to, prefab.names()));
+                return Err(unknown("neighbor", &neighbor.to, prefab.names()));
             }
-            neighbours.push(neighbour);
+            neighbors.push(neighbor);
         }
-        Ok(Prefab { neighbours, ..prefab })
+        Ok(Prefab { neighbors, ..prefab })
     }
 
     fn timeline(&mut self, name: &str, spec: &TimelineSpec, compiled: &mut CompiledFile) -> CompileResult {
@@ -242,7 +242,7 @@ impl<'a> Compiler<'a> {
         let mut widget = assemble(kind, &layers, children)?;
         widget.object.name = spec.name.as_deref().map(Into::into);
         self.apply_styles(&mut widget, &layers)?;
-        self.collect_neighbours(spec, &layers)?;
+        self.collect_neighbors(spec, &layers)?;
         self.check(&widget)?;
         Ok(widget)
     }
@@ -262,14 +262,14 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    fn collect_neighbours(&mut self, spec: &ObjectSpec, layers: &Layers) -> CompileResult {
-        let Some(given) = layers.get(|spec| spec.neighbours.as_deref()) else { return Ok(()) };
-        let from = spec.name.as_ref().ok_or("an object with neighbours needs a name")?;
+    fn collect_neighbors(&mut self, spec: &ObjectSpec, layers: &Layers) -> CompileResult {
+        let Some(given) = layers.get(|spec| spec.neighbors.as_deref()) else { return Ok(()) };
+        let from = spec.name.as_ref().ok_or("an object with neighbors needs a name")?;
         let directions = [Direction::Left, Direction::Up, Direction::Right, Direction::Down];
         for (direction, to) in directions.into_iter().zip([&given.left, &given.up, &given.right, &given.down]) {
             if let Some(to) = to {
-                let neighbour = Neighbour { from: from.clone(), direction, to: to.clone() };
-                self.neighbours.push((self.path.clone(), neighbour));
+                let neighbor = Neighbor { from: from.clone(), direction, to: to.clone() };
+                self.neighbors.push((self.path.clone(), neighbor));
             }
         }
         Ok(())

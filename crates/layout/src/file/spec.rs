@@ -112,7 +112,7 @@ pub(super) struct ObjectSpec {
     pub focusable: Option<bool>,
     pub modal: Option<bool>,
     pub scope: Option<FocusScope>,
-    pub neighbours: Option<Box<NeighboursSpec>>,
+    pub neighbors: Option<Box<NeighborsSpec>>,
     pub drag: Option<Drag>,
     pub drop_target: Option<bool>,
 }
@@ -251,7 +251,7 @@ pub(super) struct StateSpec {
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct NeighboursSpec {
+pub(super) struct NeighborsSpec {
     pub left: Option<String>,
     pub up: Option<String>,
     pub right: Option<String>,

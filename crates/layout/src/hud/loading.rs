@@ -46,7 +46,7 @@ impl Hud {
         let old = std::mem::replace(&mut self.loaded.compiled, compiled.clone());
         let prefab = &compiled.objects;
         let records = std::mem::take(&mut self.loaded.records);
-        self.unlink_neighbours(&old.objects, &records);
+        self.unlink_neighbors(&old.objects, &records);
         let changed = self.changed_values(&records);
 
         let mut matcher = Matcher::new(&self.tree, records, prefab);
@@ -70,7 +70,7 @@ impl Hud {
         }
 
         let names = self.index_names(records.iter().map(|&(key, _)| key));
-        self.link_neighbours(prefab, &names);
+        self.link_neighbors(prefab, &names);
         self.loaded.records = records;
         self.load_timelines(prefab, &names)
     }
@@ -112,7 +112,7 @@ impl Hud {
         };
         let top = self.add_widget(parent, &prefab.widgets[0])?;
         let names = self.index_names(self.tree.subtree(top.0));
-        self.link_neighbours(prefab, &names);
+        self.link_neighbors(prefab, &names);
         for named_timeline in &prefab.timelines {
             let timeline = self.add_timeline(named_timeline.bind(|name| names.named(name)))?;
             self.play(timeline)?;
@@ -180,23 +180,23 @@ impl Hud {
         names
     }
 
-    /// Copies of a template have the same names, so the neighbour is the nearest in the tree that has its name.
-    fn link_neighbours(&mut self, prefab: &Prefab, names: &NameIndex) {
-        for neighbour in &prefab.neighbours {
-            for from in names.named(&neighbour.from) {
-                let below = |top| names.named(&neighbour.to).find(|to| self.tree.is_within(to.0, top));
+    /// Copies of a template have the same names, so the neighbor is the nearest in the tree that has its name.
+    fn link_neighbors(&mut self, prefab: &Prefab, names: &NameIndex) {
+        for neighbor in &prefab.neighbors {
+            for from in names.named(&neighbor.from) {
+                let below = |top| names.named(&neighbor.to).find(|to| self.tree.is_within(to.0, top));
                 let to = self.tree.self_and_ancestors(from.0).find_map(below);
-                self.set_neighbour(from, neighbour.direction, to).ok();
+                self.set_neighbor(from, neighbor.direction, to).ok();
             }
         }
     }
 
-    fn unlink_neighbours(&mut self, prefab: &Prefab, records: &[(Key, Record)]) {
-        for neighbour in &prefab.neighbours {
+    fn unlink_neighbors(&mut self, prefab: &Prefab, records: &[(Key, Record)]) {
+        for neighbor in &prefab.neighbors {
             for (key, record) in records {
-                if record.object.name.as_deref() == Some(&neighbour.from) {
+                if record.object.name.as_deref() == Some(&neighbor.from) {
                     // The game may have removed the object.
-                    self.set_neighbour(ObjectId(*key), neighbour.direction, None).ok();
+                    self.set_neighbor(ObjectId(*key), neighbor.direction, None).ok();
                 }
             }
         }

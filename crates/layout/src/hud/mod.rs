@@ -167,7 +167,7 @@ impl Hud {
     }
 
     /// Removes an object with its descendants, and returns it. The next update cancels presses on them, and
-    /// passes the focus to a neighbour.
+    /// passes the focus to a neighbor.
     pub fn remove(&mut self, id: ObjectId) -> Option<Object> {
         self.tree.node(id.0).ok()?;
         self.interaction.pick_next_focus(&mut self.tree, id.0);
@@ -326,26 +326,26 @@ impl Hud {
     }
 
     /// Sets where the focus goes from an object in a direction; `None` goes back to the nearest object that way. A
-    /// neighbour that cannot have the focus passes it to a descendant, or is ignored. To block a direction, make the
-    /// object its own neighbour.
+    /// neighbor that cannot have the focus passes it to a descendant, or is ignored. To block a direction, make the
+    /// object its own neighbor.
     ///
     /// # Errors
     /// If either has been removed.
-    #[doc(alias("set_neighbor", "focus neighbor", "explicit navigation"))]
-    pub fn set_neighbour(
+    #[doc(alias("set_neighbour", "focus neighbor", "explicit navigation"))]
+    pub fn set_neighbor(
         &mut self,
         id: ObjectId,
         direction: Direction,
-        neighbour: impl Into<Option<ObjectId>>,
+        neighbor: impl Into<Option<ObjectId>>,
     ) -> Result<(), Error> {
-        let neighbour = neighbour.into().map(|neighbour| neighbour.0);
+        let neighbor = neighbor.into().map(|neighbor| neighbor.0);
         self.tree.node(id.0)?;
-        if let Some(neighbour) = neighbour {
-            self.tree.node(neighbour)?;
+        if let Some(neighbor) = neighbor {
+            self.tree.node(neighbor)?;
         }
-        let mut neighbours = self.interaction.neighbours.get(id.0).copied().unwrap_or_default();
-        neighbours[direction as usize] = neighbour;
-        self.interaction.neighbours.insert(id.0, neighbours);
+        let mut neighbors = self.interaction.neighbors.get(id.0).copied().unwrap_or_default();
+        neighbors[direction as usize] = neighbor;
+        self.interaction.neighbors.insert(id.0, neighbors);
         Ok(())
     }
 }

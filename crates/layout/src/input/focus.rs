@@ -113,7 +113,7 @@ impl Interaction {
             let sideways = along_axis(direction).x as i32;
             match self.focus.filter(|&key| sideways != 0 && tree.nodes[key].object.adjustable) {
                 Some(focus) => self.emit(tree, Event::new(focus, EventKind::Adjust(sideways))),
-                None => self.move_focus(tree, self.neighbour(tree, direction).or(self.focus)),
+                None => self.move_focus(tree, self.neighbor(tree, direction).or(self.focus)),
             }
             self.scroll_target = self.focus;
         }

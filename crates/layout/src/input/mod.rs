@@ -32,8 +32,8 @@ pub(crate) struct Interaction {
     pub scroll_target: Option<Key>,
     /// Gets the focus at the next update, since the object that had it was removed.
     next_focus: Option<Key>,
-    /// Each node's explicit neighbours, indexed by `Direction`.
-    pub neighbours: SecondaryMap<Key, [Option<Key>; 4]>,
+    /// Each node's explicit neighbors, indexed by `Direction`.
+    pub neighbors: SecondaryMap<Key, [Option<Key>; 4]>,
     /// Where the focus last was in each scope.
     pub last_focus: SecondaryMap<Key, Key>,
     repeat: Repeat,
@@ -53,7 +53,7 @@ impl Interaction {
             focus: None,
             scroll_target: None,
             next_focus: None,
-            neighbours: SecondaryMap::new(),
+            neighbors: SecondaryMap::new(),
             last_focus: SecondaryMap::new(),
             repeat: Repeat::default(),
             pointers: Vec::with_capacity(USUAL_POINTERS),
@@ -67,7 +67,7 @@ impl Interaction {
     pub(crate) fn update(&mut self, tree: &mut Tree, seconds: f64, input: &Input) {
         self.clock += seconds;
         self.response.clear();
-        // An activation that was meant for an object that has gone must not fall on its neighbour.
+        // An activation that was meant for an object that has gone must not fall on its neighbor.
         let is_focus_lost = self.focus.is_some_and(|key| !tree.nodes.contains_key(key));
         self.follow_modal(tree);
 

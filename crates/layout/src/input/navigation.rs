@@ -21,11 +21,11 @@ const IN_LINE_WEIGHT: f32 = 0.1;
 
 impl Interaction {
     /// Returns where a step leads; to the first object in sight if nothing has the focus.
-    pub(super) fn neighbour(&self, tree: &Tree, direction: Vec2) -> Option<Key> {
+    pub(super) fn neighbor(&self, tree: &Tree, direction: Vec2) -> Option<Key> {
         let Some(focus) = self.focus else {
             return self.candidates(tree, tree.root).next().map(|(key, _)| self.enter(tree, key));
         };
-        let given = self.neighbours.get(focus).and_then(|neighbours| neighbours[to_direction(direction) as usize]);
+        let given = self.neighbors.get(focus).and_then(|neighbors| neighbors[to_direction(direction) as usize]);
         if let Some(key) = given {
             if self.can_focus(tree, key) {
                 return Some(key);

@@ -101,8 +101,8 @@ fn an_error_names_its_place_and_changes_nothing() {
         (within(json!({"widget": "tabs", "children": [{}]})), "needs a title"),
         (within(json!({"widget": "slider", "parts": {"knob": {"radius": -1}}})), "the corner radius is out of range"),
         (
-            within(json!({"name": "a", "neighbours": {"up": "mneu"}})),
-            r#"children["a"]: there is no neighbour "mneu"; did"#,
+            within(json!({"name": "a", "neighbors": {"up": "mneu"}})),
+            r#"children["a"]: there is no neighbor "mneu"; did"#,
         ),
         (
             timeline(json!({"keys": {"menus": []}})),

@@ -35,10 +35,10 @@ fn a_scope_holds_the_focus_or_brings_it_round() {
 }
 
 #[test]
-fn a_neighbour_given_outright_counts_while_it_can_have_the_focus() {
+fn a_neighbor_given_outright_counts_while_it_can_have_the_focus() {
     let mut hud = hud();
     let [left, right] = columns::<3>(&mut hud, FocusScope::Closed);
-    hud.set_neighbour(left[0], Direction::Down, right[2]).unwrap();
+    hud.set_neighbor(left[0], Direction::Down, right[2]).unwrap();
     assert_eq!(walk(&mut hud, [DOWN, DOWN]), [left[0], right[2]]);
     hud.remove(right[2]);
     hud.set_focus(left[0]).unwrap();

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bunraku_scene::glam::{DMat4, Mat4, Quat, Vec3};
+use bunraku_math::strategies::{rotations, vectors};
+use bunraku_scene::glam::{DMat4, Mat4, Vec3};
 use bunraku_scene::{Error, Keep, Local, NodeId, Scene, Transform};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -24,12 +25,14 @@ enum Edit {
     Reserve(usize),
 }
 
+/// The scale is near one, so that a product of hundreds stays in range.
 fn transform() -> impl Strategy<Value = Transform> {
-    let vector = || prop::array::uniform3(-1.0f32..1.0).prop_map(Vec3::from);
-    (vector(), vector(), vector(), prop::bool::weighted(0.1)).prop_map(|(translation, axis, stretch, mirrored)| {
-        let scale = (1.0 + stretch * 0.02) * if mirrored { Vec3::new(-1.0, 1.0, 1.0) } else { Vec3::ONE };
-        Transform { translation, rotation: Quat::from_scaled_axis(axis * 2.0), scale }
-    })
+    (vectors(1.0), rotations(), vectors(1.0), prop::bool::weighted(0.1)).prop_map(
+        |(translation, rotation, stretch, mirrored)| {
+            let scale = (1.0 + stretch * 0.02) * if mirrored { Vec3::new(-1.0, 1.0, 1.0) } else { Vec3::ONE };
+            Transform { translation, rotation, scale }
+        },
+    )
 }
 
 fn edit() -> impl Strategy<Value = Edit> {
