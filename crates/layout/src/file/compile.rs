@@ -231,13 +231,16 @@ impl<'a> Compiler<'a> {
             None => own,
         };
 
-        let mut children = Vec::new();
+        let (mut children, neighbors_before) = (Vec::new(), self.neighbors.len());
         for layer in layers.iter() {
             let widgets = self.children("children", &layer.children)?;
             for (spec, child) in layer.children.iter().zip(widgets) {
                 let tab_title = self.library.layers(spec)?.get(|spec| spec.tab.as_deref());
                 children.push((tab_title, child));
             }
+        }
+        if kind == Some(WidgetKind::List) && self.neighbors.len() > neighbors_before {
+            return Err("a list's row cannot have neighbors, as its copies come and go with scrolling".into());
         }
         let mut widget = assemble(kind, &layers, children)?;
         widget.object.name = spec.name.as_deref().map(Into::into);

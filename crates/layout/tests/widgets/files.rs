@@ -98,6 +98,10 @@ fn an_error_names_its_place_and_changes_nothing() {
         (within(json!({"value": 1})), "the field value needs the widget slider"),
         (within(json!({"gap": 1})), "need a layout"),
         (within(json!({"widget": "list"})), "a list needs one child"),
+        (
+            within(json!({"widget": "list", "children": [{"name": "row", "neighbors": {"left": "menu"}}]})),
+            "a list's row cannot have neighbors",
+        ),
         (within(json!({"widget": "tabs", "children": [{}]})), "needs a title"),
         (within(json!({"widget": "slider", "parts": {"knob": {"radius": -1}}})), "the corner radius is out of range"),
         (
