@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use bevy::ecs::lifecycle::HookContext;
+use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use bunraku_anim::Skeleton;
 
-use crate::assets::Figure;
+use crate::assets::ModelFile;
 
 /// Who moves a character's joints, and through which component. It may be changed at any time.
 #[derive(Clone, Copy, Component, Debug, Default, PartialEq, Eq)]
@@ -22,8 +24,10 @@ pub enum JointMode {
 
 /// The joint entities of a character. It is inserted when they are spawned, and replaced when the model is reloaded.
 #[derive(Component, Debug)]
+#[component(on_despawn = despawn_detached_joints)]
+#[doc(alias = "bones")]
 pub struct Joints {
-    pub(crate) figure: Arc<Figure>,
+    pub(crate) model_file: Arc<ModelFile>,
     /// The entity of the glTF scene, which is model space.
     pub(crate) root: Entity,
     /// The root's transform: a half turn, if Bevy converts glTF's coordinates.
@@ -51,13 +55,28 @@ impl Joints {
     }
 
     pub(crate) fn skeleton(&self) -> &Skeleton {
-        self.figure.source.model.skeleton()
+        self.model_file.source.model.skeleton()
     }
 }
 
-/// Put on a child of a [`Character`](crate::Character), moves it to the joint of this name as soon as that exists.
+/// A ragdoll's joints may have been taken out of the hierarchy, where despawning the character would not reach them.
+fn despawn_detached_joints(mut world: DeferredWorld, context: HookContext) {
+    let (entities, mut commands) = world.entities_and_commands();
+    let Some(joints) = entities.get(context.entity).ok().and_then(|character| character.get::<Joints>()) else {
+        return;
+    };
+    for (_, joint) in joints.iter() {
+        let child_of = entities.get(joint).ok().and_then(|joint| joint.get::<ChildOf>());
+        let parent = child_of.and_then(|child_of| entities.get(child_of.parent()).ok()?.get::<Joint>());
+        if parent.is_none_or(|parent| parent.character != context.entity) {
+            commands.entity(joint).try_despawn();
+        }
+    }
+}
+
+/// Attaches a child of a [`Character`](crate::Character) to the joint of this name, as soon as that exists.
 ///
-/// When joints are spawned anew, whatever hung on the old ones is given one, and so finds its place again.
+/// When a reload replaces the joints, every child of an old one is given a `Socket`, and so moves to the new one.
 #[derive(Clone, Component, Debug)]
 #[require(Transform)]
 #[doc(alias = "attachment")]
@@ -74,6 +93,7 @@ impl Socket {
     }
 }
 
+/// On the entity of a bone.
 #[derive(Clone, Copy, Component, Debug)]
 pub(crate) struct Joint {
     pub(crate) character: Entity,

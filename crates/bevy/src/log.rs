@@ -1,4 +1,4 @@
-//! Saying a fault once, however many characters and frames meet it.
+//! Logging an error once, however many characters and frames meet it.
 
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -13,20 +13,20 @@ const MAX_MESSAGES: usize = 1000;
 #[derive(Debug)]
 pub(crate) struct Log {
     file: String,
-    said: Mutex<HashSet<String>>,
+    logged: Mutex<HashSet<String>>,
 }
 
 impl Log {
     pub(crate) fn new(file: &str) -> Self {
-        Self { file: file.to_owned(), said: Mutex::default() }
+        Self { file: file.to_owned(), logged: Mutex::default() }
     }
 
     pub(crate) fn error(&self, cause: impl Display) {
         let cause = cause.to_string();
-        let mut said = self.said.lock().unwrap_or_else(PoisonError::into_inner);
-        if said.len() < MAX_MESSAGES && !said.contains(&cause) {
+        let mut logged = self.logged.lock().unwrap_or_else(PoisonError::into_inner);
+        if logged.len() < MAX_MESSAGES && !logged.contains(&cause) {
             error!("{}: {cause}", self.file);
-            said.insert(cause);
+            logged.insert(cause);
         }
     }
 }

@@ -13,12 +13,12 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 use bunraku_anim::{Clip, Graph, Skeleton, unknown_name};
 
-use crate::assets::{ClipsAsset, Figure, GraphAsset, GraphFile, ModelAsset, Source};
+use crate::assets::{ClipSource, ClipsAsset, GraphAsset, GraphFile, ModelAsset, ModelFile};
 use crate::log::Log;
 
 #[derive(Debug)]
 pub(crate) struct Rig {
-    pub(crate) figure: Arc<Figure>,
+    pub(crate) model_file: Arc<ModelFile>,
     pub(crate) clips: Vec<Clip>,
     pub(crate) graph: Option<Graph>,
     pub(crate) log: Log,
@@ -27,8 +27,8 @@ pub(crate) struct Rig {
 
 impl Rig {
     /// A graph that does not fit is logged, and the `previous` one stays if it can.
-    fn new(Content { figure, clips: sources, graph }: Content, previous: Option<Graph>) -> Self {
-        let (model, mut clips) = (&figure.source.model, figure.clips.clone());
+    fn new(Content { model_file, clips: sources, graph }: Content, previous: Option<Graph>) -> Self {
+        let (model, mut clips) = (&model_file.source.model, model_file.clips.clone());
         for clip in sources.iter().flat_map(|source| source.clips_for(model)) {
             clips.retain(|earlier| earlier.name() != clip.name());
             clips.push(clip);
@@ -45,11 +45,11 @@ impl Rig {
                 previous.filter(|previous| previous.skeleton().matches(model.skeleton()))
             }
         });
-        Self { log: Log::new(&figure.source.path), figure, clips, graph, is_replaced: false.into() }
+        Self { log: Log::new(&model_file.source.path), model_file, clips, graph, is_replaced: false.into() }
     }
 
     pub(crate) fn skeleton(&self) -> &Skeleton {
-        self.figure.source.model.skeleton()
+        self.model_file.source.model.skeleton()
     }
 
     pub(crate) fn clip(&self, name: &str) -> Result<&Clip, String> {
@@ -86,8 +86,8 @@ struct Key {
 /// What those files held, without the ones that failed to load.
 #[derive(Clone)]
 struct Content {
-    figure: Arc<Figure>,
-    clips: Vec<Arc<Source>>,
+    model_file: Arc<ModelFile>,
+    clips: Vec<Arc<ClipSource>>,
     graph: Option<Arc<GraphFile>>,
 }
 
@@ -135,19 +135,19 @@ impl Loaded<'_> {
     }
 
     /// Returns what the files hold now, unless that is what is `known` or some have yet to arrive.
-    fn news(&self, key: &Key, known: Option<&Content>) -> Option<Content> {
-        let figure = &self.models.get(key.model)?.0;
+    fn changed_content(&self, key: &Key, known: Option<&Content>) -> Option<Content> {
+        let model_file = &self.models.get(key.model)?.0;
         let clips = key.clips.iter().filter_map(|&id| Some(&self.clips.get(id)?.0));
         let graph = key.graph.and_then(|id| Some(&self.graphs.get(id)?.0));
         let is_known = known.is_some_and(|known| {
-            Arc::ptr_eq(&known.figure, figure)
+            Arc::ptr_eq(&known.model_file, model_file)
                 && known.clips.iter().map(Arc::as_ptr).eq(clips.clone().map(Arc::as_ptr))
                 && known.graph.as_ref().map(Arc::as_ptr) == graph.map(Arc::as_ptr)
         });
         if is_known || self.is_any_loading(key) {
             return None;
         }
-        Some(Content { figure: figure.clone(), clips: clips.cloned().collect(), graph: graph.cloned() })
+        Some(Content { model_file: model_file.clone(), clips: clips.cloned().collect(), graph: graph.cloned() })
     }
 }
 
@@ -155,7 +155,7 @@ impl Loaded<'_> {
 pub(crate) fn build_rigs(mut rigs: ResMut<Rigs>, loaded: Loaded) {
     rigs.0.retain(|key, _| loaded.all_exist(key));
     for (key, entry) in &mut rigs.0 {
-        if let Some(content) = loaded.news(key, entry.content.as_ref()) {
+        if let Some(content) = loaded.changed_content(key, entry.content.as_ref()) {
             entry.content = Some(content.clone());
             let previous = entry.rig.as_ref().and_then(|rig| rig.graph.clone());
             entry.building = Some(AsyncComputeTaskPool::get().spawn(async move { Rig::new(content, previous) }));

@@ -6,25 +6,25 @@ use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoader, LoadContext};
 use bevy::prelude::*;
 use bunraku_anim::{BoneMap, Clip, ClipSet, Error, Model, Motion, RetargetOptions};
-use bunraku_io::takes::{Names, is_empty_take, telling_name};
+use bunraku_io::takes::{Names, is_empty_take, name_or_file_stem};
 
 use super::reading::{read_bytes, read_document};
 
 /// The motions of a glTF, VRMA, FBX, .x, BVH or baked file, for [`Character::with_clips`](crate::Character::with_clips).
 /// The file's meshes and textures never reach the renderer.
 #[derive(Asset, Debug, TypePath)]
-pub struct ClipsAsset(pub(crate) Arc<Source>);
+pub struct ClipsAsset(pub(crate) Arc<ClipSource>);
 
 /// What a file has to play.
 #[derive(Debug)]
-pub(crate) struct Source {
+pub(crate) struct ClipSource {
     pub(crate) path: String,
     /// Of a baked file, only the skeleton.
     pub(crate) model: Model,
     baked: Vec<Clip>,
 }
 
-impl Source {
+impl ClipSource {
     pub(super) fn from_model(model: Model, context: &LoadContext) -> Self {
         Self { path: context.path().to_string(), model, baked: Vec::new() }
     }
@@ -46,7 +46,7 @@ impl Source {
         }
         let mut names = Names::default();
         for (_, motion) in self.model.motions().filter(|(_, motion)| !is_empty_take(motion)) {
-            let name = names.unique(&telling_name(motion.name(), self.path.as_ref()));
+            let name = names.unique(&name_or_file_stem(motion.name(), self.path.as_ref()));
             let clip = self.transfer(motion, target).and_then(|mut motion| {
                 motion.set_name(name.clone());
                 Clip::bake(&motion)
@@ -90,9 +90,9 @@ impl AssetLoader for ClipsLoader {
 
     async fn load(&self, reader: &mut dyn Reader, _: &(), context: &mut LoadContext<'_>) -> Result<ClipsAsset> {
         let bytes = read_bytes(reader).await?;
-        let source = match Source::from_baked(&bytes, context)? {
+        let source = match ClipSource::from_baked(&bytes, context)? {
             Some(baked) => baked,
-            None => Source::from_model(read_document(&bytes, context).await?.into_model(), context),
+            None => ClipSource::from_model(read_document(&bytes, context).await?.into_model(), context),
         };
         Ok(ClipsAsset(source.into()))
     }

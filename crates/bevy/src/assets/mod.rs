@@ -13,14 +13,14 @@ mod skinning;
 
 use bevy::prelude::*;
 
+pub(crate) use clips::ClipSource;
 pub use clips::ClipsAsset;
-pub(crate) use clips::Source;
 pub use graph::GraphAsset;
 pub(crate) use graph::GraphFile;
 #[cfg(feature = "hud")]
 pub use hud::HudAsset;
-pub(crate) use model::Figure;
 pub use model::ModelAsset;
+pub(crate) use model::ModelFile;
 pub(crate) use scene::NodeIndex;
 
 pub(crate) fn plugin(app: &mut App) {

@@ -8,13 +8,13 @@ use bevy::prelude::*;
 use bunraku_anim::{Clip, Skeleton, SpringSettings};
 use bunraku_io::Document;
 
-use super::clips::Source;
+use super::clips::ClipSource;
 use super::reading::{read_bytes, read_document};
 use super::scene::Scene;
 
 /// A glTF, VRM, FBX, .x, BVH or baked file, for [`Character::new`](crate::Character::new).
 #[derive(Asset, Debug, TypePath)]
-pub struct ModelAsset(pub(crate) Arc<Figure>);
+pub struct ModelAsset(pub(crate) Arc<ModelFile>);
 
 impl ModelAsset {
     /// Returns the skeleton.
@@ -35,8 +35,8 @@ impl ModelAsset {
 
 /// What a model's file holds.
 #[derive(Debug)]
-pub(crate) struct Figure {
-    pub(crate) source: Source,
+pub(crate) struct ModelFile {
+    pub(crate) source: ClipSource,
     pub(crate) clips: Vec<Clip>,
     pub(crate) scene: Scene,
     springs: SpringSettings,
@@ -52,16 +52,16 @@ impl AssetLoader for ModelLoader {
 
     async fn load(&self, reader: &mut dyn Reader, _: &(), context: &mut LoadContext<'_>) -> Result<ModelAsset> {
         let bytes = read_bytes(reader).await?;
-        let baked = Source::from_baked(&bytes, context)?;
+        let baked = ClipSource::from_baked(&bytes, context)?;
         let document = match &baked {
             Some(baked) => Document::from(baked.model.clone()),
             None => read_document(&bytes, context).await?,
         };
         let scene = Scene::load(&document, &bytes, context).await?;
         let springs = document.springs().inspect_err(|cause| warn!("{}: {cause}", context.path())).unwrap_or_default();
-        let source = baked.unwrap_or_else(|| Source::from_model(document.into_model(), context));
+        let source = baked.unwrap_or_else(|| ClipSource::from_model(document.into_model(), context));
         let clips = source.clips_for(&source.model);
-        Ok(ModelAsset(Arc::new(Figure { source, clips, scene, springs })))
+        Ok(ModelAsset(Arc::new(ModelFile { source, clips, scene, springs })))
     }
 
     /// A load that is typed comes here whatever its extension. One that is not leaves glTF to Bevy.

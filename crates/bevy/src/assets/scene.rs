@@ -118,11 +118,11 @@ async fn load_gltf(bytes: &[u8], context: &mut LoadContext<'_>) -> Result<Handle
     name.push(format!(".{}.{EXTENSION}", LOADS.fetch_add(1, Ordering::Relaxed)));
     let path = AssetPath::from_path_buf(name.into()).with_source(context.path().source().clone_owned());
 
-    let only_the_figure = |settings: &mut GltfLoaderSettings| {
+    let only_meshes = |settings: &mut GltfLoaderSettings| {
         (settings.load_animations, settings.load_cameras, settings.load_lights) = (false, false, false);
     };
     let mut reader = SliceReader::new(bytes);
-    let loader = context.load_builder().with_settings(only_the_figure);
+    let loader = context.load_builder().with_settings(only_meshes);
     let loaded = loader.load_value_from_reader::<Gltf>(path, &mut reader).await?;
     let scene = loaded.get().default_scene.as_ref().or(loaded.get().scenes.first());
     let scene = scene.ok_or("the model has no bones")?.clone();

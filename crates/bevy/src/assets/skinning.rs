@@ -29,8 +29,8 @@ pub(super) fn fit(mesh: &Mesh) -> Result<Vec<Mesh>, Error> {
 
     let (mut parts, mut part) = (Vec::new(), Part::default());
     for &triangle in mesh.triangles.iter() {
-        let pulls = triangle.iter().flat_map(|&vertex| influences[vertex as usize]).filter(|pull| pull.weight > 0.0);
-        let joints: BTreeSet<u32> = pulls.map(|pull| pull.joint).collect();
+        let all = triangle.iter().flat_map(|&vertex| influences[vertex as usize]);
+        let joints: BTreeSet<u32> = all.filter(|each| each.weight > 0.0).map(|each| each.joint).collect();
         if part.joints.len() + joints.difference(&part.joints).count() > MAX_JOINTS {
             parts.push(std::mem::take(&mut part));
         }
@@ -54,8 +54,7 @@ impl Part {
             self.joints.insert(0);
         }
         let new_index: HashMap<u32, u32> = self.joints.iter().copied().zip(0..).collect();
-        let renumber =
-            |pull: &Influence| Influence { joint: new_index.get(&pull.joint).copied().unwrap_or(0), ..*pull };
+        let renumber = |old: &Influence| Influence { joint: new_index.get(&old.joint).copied().unwrap_or(0), ..*old };
         let bind = |&joint: &u32| (skin.joints()[joint as usize], skin.inverse_binds()[joint as usize]);
 
         let mut mesh = whole.clone();

@@ -1,17 +1,17 @@
 //! The component that a game spawns and steers.
 
-mod order;
 mod player;
 mod posing;
+mod request;
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use bunraku_anim::{Animator, Clip, Error, Fade, GraphAnimator, Humanoid, RootMotion, Skeleton};
 
-use self::order::{Order, Waiting};
 pub(crate) use self::player::Player;
 pub use self::posing::Posing;
+use self::request::{Pending, Request};
 use crate::assets::{ClipsAsset, GraphAsset, ModelAsset};
 use crate::joints::JointMode;
 use crate::rig::{Files, Rig};
@@ -30,7 +30,7 @@ pub struct Character {
     pub always_posed: bool,
     pub(crate) files: Files,
     root_bone: Option<RootBone>,
-    waiting: Waiting,
+    pending: Pending,
 }
 
 #[derive(Debug)]
@@ -57,7 +57,7 @@ impl Character {
     /// Returns a character that stands in its rest pose.
     pub fn new(model: Handle<ModelAsset>) -> Self {
         let files = Files { model, clips: Vec::new(), graph: None };
-        Self { playback: None, speed: 1.0, always_posed: false, files, root_bone: None, waiting: Waiting::default() }
+        Self { playback: None, speed: 1.0, always_posed: false, files, root_bone: None, pending: Pending::default() }
     }
 
     /// Adds the clips of another file: bound if the rig is the same, and retargeted otherwise. They replace earlier
@@ -97,30 +97,30 @@ impl Character {
 
     /// Fades to a clip, unless that plays already, so it may be called each frame. Over a graph the clip plays once.
     pub fn play(&mut self, clip: &str, fade: Fade) {
-        self.order(Order::Play { fade, is_once: false }, clip);
+        self.request(Request::Play { fade, is_once: false }, clip);
     }
 
     /// Plays a clip once from its start. It then holds its last pose, or a graph comes back.
     pub fn play_once(&mut self, clip: &str, fade: Fade) {
-        self.order(Order::Play { fade, is_once: true }, clip);
+        self.request(Request::Play { fade, is_once: true }, clip);
     }
 
     /// Sets a number of the graph.
     pub fn set_number(&mut self, name: &str, value: f32) {
-        self.order(Order::SetNumber(value), name);
+        self.request(Request::SetNumber(value), name);
     }
 
     /// Sets a flag of the graph.
     pub fn set_flag(&mut self, name: &str, value: bool) {
-        self.order(Order::SetFlag(value), name);
+        self.request(Request::SetFlag(value), name);
     }
 
     /// Fires a trigger of the graph.
     pub fn fire(&mut self, name: &str) {
-        self.order(Order::Fire, name);
+        self.request(Request::Fire, name);
     }
 
-    /// Returns whether the clip that was last played has come to its end.
+    /// Returns whether the clip that was last played has come to its end. With a graph, whether no clip plays over it.
     pub fn is_finished(&self) -> bool {
         match self.playback.as_ref().map(|playback| &playback.player) {
             Some(Player::Clips(animator)) => {
@@ -169,32 +169,33 @@ impl Character {
         Some(animator)
     }
 
-    /// Returns the character's place in its graph, once that has loaded.
+    /// Returns the animator of a character whose graph has loaded.
     pub fn graph(&self) -> Option<&GraphAnimator> {
         let Player::Graph(graph) = &self.playback.as_ref()?.player else { return None };
         Some(graph)
     }
 
-    /// Returns that place, for masked actions, warping and saving. The plugin updates it.
+    /// Returns that animator, for masked actions, warping and saving. The plugin updates it.
     pub fn graph_mut(&mut self) -> Option<&mut GraphAnimator> {
         let Player::Graph(graph) = &mut self.playback.as_mut()?.player else { return None };
         Some(graph)
     }
 
-    /// An order that fails waits too, since a reload may bring what it names.
-    fn order(&mut self, order: Order, name: &str) {
-        self.waiting.cancel(order, name);
+    /// A request that fails stays pending too, since a reload may bring what it names.
+    fn request(&mut self, request: Request, name: &str) {
+        self.pending.cancel(request, name);
         if let Some(Playback { rig, player, .. }) = &mut self.playback {
-            let Err(cause) = order.carry_out(name, player, rig) else { return };
+            let Err(cause) = request.apply(name, player, rig) else { return };
             // A graph that failed has been logged with the cause.
-            if self.files.graph.is_some() == rig.graph.is_some() || matches!(order, Order::Play { .. }) {
+            let has_graph_failed = self.files.graph.is_some() && rig.graph.is_none();
+            if !has_graph_failed || request.is_play() {
                 rig.log.error(cause);
             }
         }
-        self.waiting.push(order, name);
+        self.pending.push(request, name);
     }
 
-    /// Takes up the files when they have loaded, and again after each reload.
+    /// Starts to use the files when they have loaded, and again after each reload.
     pub(crate) fn set_rig(&mut self, rig: Arc<Rig>) {
         let mut player = match self.playback.take() {
             None => Player::new(&rig),
@@ -209,8 +210,8 @@ impl Character {
         let world_from_model = Transform::IDENTITY;
         self.playback =
             Some(Playback { rig, player, is_in_view: true, is_posed: false, seconds: 0.0, world_from_model });
-        for (order, name) in self.waiting.take() {
-            self.order(order, &name);
+        for (request, name) in self.pending.take() {
+            self.request(request, &name);
         }
     }
 }

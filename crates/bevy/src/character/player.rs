@@ -39,7 +39,7 @@ impl Player {
         match (&mut *self, &rig.graph) {
             (Self::Graph(animator), Some(graph)) if has_same_skeleton => animator.set_graph(graph),
             (Self::Graph(old), Some(graph)) => {
-                *self = Self::Graph(take_over(old, GraphAnimator::new(graph)));
+                *self = Self::Graph(carry_over(old, GraphAnimator::new(graph)));
                 Ok(())
             }
             (Self::Clips(animator), None) => {
@@ -62,7 +62,7 @@ impl Player {
         }
     }
 
-    /// Plays a clip, unless it plays in its own way already. Over a graph that is an action, which plays once.
+    /// Plays a clip, unless it already plays with its own loop mode. Over a graph that is an action, which plays once.
     pub(super) fn play(&mut self, rig: &Rig, name: &str, fade: Fade, is_once: bool) -> Result<(), String> {
         let clip = rig.clip(name)?;
         let played = match self {
@@ -131,7 +131,7 @@ impl Player {
 }
 
 /// Gives a graph on another skeleton the old one's parameters and states, where it has those names.
-fn take_over(old: &GraphAnimator, mut new: GraphAnimator) -> GraphAnimator {
+fn carry_over(old: &GraphAnimator, mut new: GraphAnimator) -> GraphAnimator {
     for (name, kind) in old.graph().parameters() {
         let Ok(value) = old.parameter(name) else { continue };
         _ = match kind {

@@ -34,12 +34,14 @@ impl Posing<'_> {
     }
 
     /// Bends a spine or a tail to a point.
+    #[doc(alias = "chain IK")]
     pub fn bend(&mut self, chain: &mut ChainIk, target: Vec3, weight: f32) -> Result<(), Error> {
         let target = self.in_model_space(target);
         chain.solve(self.pose, target, self.seconds, weight)
     }
 
     /// Turns the head to a point, or back to the pose.
+    #[doc(alias = "look_at")]
     pub fn look(&mut self, head: &mut LookAt, target: Option<Vec3>, weight: f32) -> Result<(), Error> {
         let target = target.map(|target| self.in_model_space(target));
         head.solve(self.pose, target, self.seconds, weight)
@@ -52,12 +54,14 @@ impl Posing<'_> {
     }
 
     /// Puts a hand or a foot on a point, with the elbow or the knee toward `pole`.
+    #[doc(alias = "two-bone IK")]
     pub fn reach(&mut self, limb: &TwoBoneIk, target: Vec3, pole: Option<Vec3>, weight: f32) -> Result<(), Error> {
         let (target, pole) = (self.in_model_space(target), pole.map(|pole| self.in_model_space(pole)));
         limb.solve(self.pose, target, pole, weight)
     }
 
     /// Swings hair, tails and capes.
+    #[doc(alias = "spring bones")]
     pub fn swing(&mut self, springs: &mut SpringBones) -> Result<(), Error> {
         springs.update(self.pose, self.placement(), self.seconds)
     }
@@ -78,7 +82,7 @@ impl Posing<'_> {
     }
 
     /// Returns the pose itself, for its float channels, such as morph weights, and for other solvers.
-    pub fn pose(&mut self) -> &mut Pose {
+    pub fn pose_mut(&mut self) -> &mut Pose {
         self.pose
     }
 

@@ -32,15 +32,21 @@ pub(super) struct Devices<'w, 's> {
     keys: Res<'w, ButtonInput<KeyCode>>,
     gamepads: Query<'w, 's, &'static Gamepad>,
     moves: MessageReader<'w, 's, CursorMoved>,
-    /// A window has no position for a cursor outside it, but its messages have, while a button is held.
-    last_cursor: Local<'s, Option<Vec2>>,
+    /// In physical pixels.
+    cursor: Local<'s, Option<Vec2>>,
 }
 
 impl Devices<'_, '_> {
-    pub(super) fn follow_cursor(&mut self) {
-        if let Some(moved) = self.moves.read().last() {
-            *self.last_cursor = Some(moved.position);
-        }
+    /// Finds the cursor while it is in a window, or is being dragged out of it.
+    pub(super) fn follow_cursor(&mut self, entity: Entity, window: &Window) {
+        let last_move = self.moves.read().filter(|moved| moved.window == entity).last();
+        let mut down = self.buttons.get_pressed().chain(self.buttons.get_just_released());
+        let is_dragging = self.cursor.is_some() && down.any(|&button| !self.buttons.just_pressed(button));
+        *self.cursor = match window.physical_cursor_position() {
+            // A window has no position for a cursor outside it, but its messages have.
+            None if is_dragging => last_move.map(|moved| moved.position * window.scale_factor()).or(*self.cursor),
+            position => position,
+        };
     }
 
     /// Returns each pointer with its id, in physical pixels.
@@ -52,14 +58,12 @@ impl Devices<'_, '_> {
         };
         let lifted = self.touches.iter_just_released().map(move |touch| finger(touch, false));
         let down = self.touches.iter().map(move |touch| finger(touch, true));
-        let mouse = self.mouse(window).map(|mouse| (MOUSE, mouse));
+        let mouse = self.mouse().map(|mouse| (MOUSE, mouse));
         mouse.into_iter().chain(lifted).chain(down).map(|(id, pointer)| (id, pointer.with_id(id)))
     }
 
-    fn mouse(&self, window: &Window) -> Option<Pointer> {
-        let is_dragging = self.buttons.get_pressed().chain(self.buttons.get_just_released()).next().is_some();
-        let outside = self.last_cursor.filter(|_| is_dragging).map(|position| position * window.scale_factor());
-        let position = window.physical_cursor_position().or(outside)?;
+    fn mouse(&self) -> Option<Pointer> {
+        let position = (*self.cursor)?;
         let mut mouse = Pointer::at(position.to_array());
         for (own, button) in BUTTONS {
             mouse =

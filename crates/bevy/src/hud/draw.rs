@@ -4,12 +4,14 @@ use std::sync::LazyLock;
 
 use bevy::asset::RenderAssetUsages;
 use bevy::camera::visibility::{NoFrustumCulling, RenderLayers};
+use bevy::camera::{CameraOutputMode, MsaaWriteback};
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::image::ImageSampler;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
-use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-use bunraku_layout::{Atlas, Command, DepthRange, DrawList, glam};
+use bevy::render::render_resource::{BlendState, Extent3d, TextureDimension, TextureFormat};
+use bunraku_layout::{Atlas, Command, DrawList, glam};
 
 use super::view::HudView;
 
@@ -21,7 +23,7 @@ const DEPTH_STEP: f32 = 0.01;
 static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> =
     LazyLock::new(|| std::array::from_fn(|byte| Srgba::gamma_function(byte as f32 / 255.0)));
 
-/// What has been made of a HUD.
+/// The entities and assets that show a HUD.
 #[derive(Component)]
 pub(super) struct Drawing {
     layer: usize,
@@ -74,38 +76,36 @@ impl Triangles {
     }
 }
 
+type Undrawn = (With<HudView>, Without<Drawing>);
+
+/// Gives each new HUD a render layer, and clears up after those whose `HudView` has been removed.
 pub(super) fn start_drawings(
     mut commands: Commands,
-    new: Query<Entity, (With<HudView>, Without<Drawing>)>,
-    drawings: Query<(Entity, &Drawing, Has<HudView>)>,
+    mut new: Query<(Entity, &mut Camera), Undrawn>,
+    drawings: Query<(Entity, &Drawing, Has<HudView>), Allow<Disabled>>,
 ) {
-    let mut free_layers =
-        (FIRST_LAYER..).filter(|&layer| drawings.iter().all(|(_, drawing, _)| drawing.layer != layer));
-    for (entity, layer) in new.iter().zip(&mut free_layers) {
-        commands
-            .entity(entity)
-            .insert((Drawing { layer, batches: Vec::new(), atlas: None }, RenderLayers::layer(layer)));
+    let free_layers = (FIRST_LAYER..).filter(|&layer| drawings.iter().all(|(_, drawing, _)| drawing.layer != layer));
+    for ((entity, mut camera), layer) in new.iter_mut().zip(free_layers) {
+        // Here and not in the required `Camera`, which a game replaces when it gives an order.
+        make_overlay(&mut camera);
+        let drawing = Drawing { layer, batches: Vec::new(), atlas: None };
+        commands.entity(entity).try_insert((drawing, RenderLayers::layer(layer)));
     }
     for (entity, drawing, _) in drawings.iter().filter(|&(.., has_view)| !has_view) {
         for drawn in &drawing.batches {
             commands.entity(drawn.entity).try_despawn();
         }
-        commands.entity(entity).remove::<Drawing>();
+        // The camera stays, and must not see the next HUD that gets the layer.
+        commands.entity(entity).try_remove::<Drawing>().try_insert(RenderLayers::none());
     }
 }
 
-/// Pins follow the active 3D camera that draws first.
-pub(super) fn follow_camera(
-    cameras: Query<(&Camera, &GlobalTransform), With<Camera3d>>,
-    mut views: Query<&mut HudView>,
-) {
-    let active = cameras.iter().filter(|(camera, _)| camera.is_active);
-    let Some((camera, transform)) = active.min_by_key(|(camera, _)| (camera.order < 0, camera.order)) else { return };
-    let clip_from_world = camera.clip_from_view() * transform.to_matrix().inverse();
-    for mut view in &mut views {
-        // A camera that is not finite draws nothing either, and the pins stay where they were.
-        _ = view.set_camera(glam::Mat4::from_cols_array(&clip_from_world.to_cols_array()), DepthRange::ZeroToOne);
-    }
+/// Has a camera draw on a transparent image and blend that over the window, which works over HDR cameras too.
+fn make_overlay(camera: &mut Camera) {
+    let blend_state = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    camera.clear_color = ClearColorConfig::Custom(Color::NONE);
+    camera.msaa_writeback = MsaaWriteback::Off;
+    camera.output_mode = CameraOutputMode::Write { blend_state, clear_color: ClearColorConfig::Default };
 }
 
 #[derive(SystemParam)]
@@ -129,9 +129,10 @@ pub(super) fn draw(mut views: Query<(Entity, &mut HudView, &mut Drawing)>, mut p
             let Command::Triangles(batch) = command else { continue };
             let texture = match batch.texture {
                 Some(Atlas::TEXTURE) => drawing.atlas.as_ref().map(|(image, _)| image.clone()),
-                number => number.and_then(|number| textures.get(&number).cloned()),
+                id => id.and_then(|id| textures.get(&id).cloned()),
             };
-            if texture.is_some() == batch.texture.is_some() && !batch.indices.is_empty() {
+            let lacks_image = batch.texture.is_some() && texture.is_none();
+            if !lacks_image && !batch.indices.is_empty() {
                 painter.triangles.read(list, &list.indices()[batch.indices], size);
                 painter.show(entity, &mut drawing, count, texture);
                 count += 1;

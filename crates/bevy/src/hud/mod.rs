@@ -2,6 +2,7 @@
 
 mod devices;
 mod draw;
+mod pins;
 mod update;
 mod view;
 
@@ -21,7 +22,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.configure_sets(PreUpdate, BunrakuSystems::HudInput.after(InputSystems));
     app.add_systems(
         PreUpdate,
-        (update::take_up_files, update::fit_window, update::update).chain().in_set(BunrakuSystems::HudInput),
+        (update::apply_files, update::fit_window, update::update).chain().in_set(BunrakuSystems::HudInput),
     );
     app.configure_sets(
         PostUpdate,
@@ -36,7 +37,7 @@ pub(crate) fn plugin(app: &mut App) {
         (
             update::fit_window,
             draw::start_drawings,
-            draw::follow_camera,
+            pins::follow_camera,
             draw::draw.run_if(resource_exists::<Assets<ColorMaterial>>),
         )
             .chain()

@@ -12,7 +12,7 @@ use super::view::HudView;
 use crate::assets::HudAsset;
 use crate::convert::Convert;
 
-/// Triggered on a [`HudView`] when its file has been taken up, and again after each reload.
+/// Triggered on a [`HudView`] when the objects of its file exist, and again after each reload.
 #[derive(Clone, Copy, Debug, EntityEvent)]
 #[non_exhaustive]
 pub struct HudReady {
@@ -65,7 +65,7 @@ impl UsedInput {
     }
 }
 
-pub(super) fn take_up_files(
+pub(super) fn apply_files(
     mut commands: Commands,
     files: Res<Assets<HudAsset>>,
     mut views: Query<(Entity, &mut HudView)>,
@@ -105,35 +105,41 @@ pub(super) fn fit_window(window: Single<&Window, With<PrimaryWindow>>, mut views
     }
 }
 
-/// HUDs run on real time, so that a pause menu still moves.
+/// Updates the HUDs from the top down, each with the input that those above it have left. They run on real time, so
+/// that a pause menu still moves.
 pub(super) fn update(
     time: Res<Time<Real>>,
-    window: Query<(&Window, Option<&CursorOptions>), With<PrimaryWindow>>,
+    window: Query<(Entity, &Window, Option<&CursorOptions>), With<PrimaryWindow>>,
     mut devices: Option<Devices>,
-    mut views: Query<(Entity, &mut HudView, &Camera)>,
+    mut views: Query<(Entity, &mut HudView, &Camera, &InheritedVisibility)>,
     mut used: ResMut<UsedInput>,
     mut events: MessageWriter<HudEvent>,
     mut from_the_top: Local<Vec<(Reverse<isize>, Entity)>>,
 ) {
-    if let Some(devices) = &mut devices {
-        devices.follow_cursor();
+    let window = window.single().ok();
+    if let (Some(devices), Some((entity, window, _))) = (&mut devices, window) {
+        devices.follow_cursor(entity, window);
     }
     used.pointers.clear();
     used.navigation = false;
-    from_the_top.extend(views.iter().map(|(entity, _, camera)| (Reverse(camera.order), entity)));
+    from_the_top.extend(views.iter().map(|(entity, _, camera, _)| (Reverse(camera.order), entity)));
     from_the_top.sort_unstable();
 
     for (_, entity) in from_the_top.drain(..) {
-        let Ok((_, mut view, camera)) = views.get_mut(entity) else { continue };
-        let fed = devices.as_ref().zip(window.single().ok()).filter(|_| camera.is_active);
+        let Ok((_, mut view, camera, visibility)) = views.get_mut(entity) else { continue };
+        let is_shown = camera.is_active && visibility.get();
+        let fed = if is_shown { devices.as_ref().zip(window) } else { None };
         let pointers = || {
-            fed.into_iter().flat_map(|(devices, (window, cursor))| {
+            fed.into_iter().flat_map(|(devices, (_, window, cursor))| {
                 // A locked cursor steers the game, wherever it happens to rest.
                 let is_locked = cursor.is_some_and(|cursor| cursor.grab_mode == CursorGrabMode::Locked);
                 devices.pointers(window).filter(move |&(id, _)| id != MOUSE || !is_locked)
             })
         };
-        let mut input = fed.filter(|_| !used.navigation).map_or_else(Input::new, |(devices, _)| devices.navigation());
+        let mut input = match fed {
+            Some((devices, _)) if !used.navigation => devices.navigation(),
+            _ => Input::new(),
+        };
         for (_, pointer) in pointers().filter(|(id, _)| !used.pointers.contains(id)) {
             input = input.with_pointer(pointer);
         }

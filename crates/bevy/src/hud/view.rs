@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use bevy::camera::{CameraOutputMode, MsaaWriteback, ScalingMode};
+use bevy::camera::ScalingMode;
 use bevy::prelude::*;
-use bevy::render::render_resource::BlendState;
 use bunraku_layout::{Fit, Hud, HudSpec, Response, Viewport};
 use bunraku_text::Fonts;
 
@@ -17,15 +16,16 @@ const CAMERA_ORDER: isize = 100;
 
 /// A [`Hud`] over the primary window, which it dereferences to. The plugin feeds it, updates it and draws it.
 ///
-/// Its entity is a `Camera2d` that draws nothing else. Of several HUDs, the one whose `Camera::order` is highest lies on
-/// top and has the first pick of the input. One whose camera is not active is neither drawn nor fed.
+/// Its entity is a `Camera2d` of order 100 that draws nothing else. Give each further HUD a `Camera` of another order:
+/// the highest lies on top and has the first pick of the input. A HUD that is hidden, or whose camera is not active, is
+/// neither drawn nor fed. The plugin sets the HUD's viewport and the camera of its pins in each frame.
 #[derive(Component, Debug)]
-#[require(Camera2d, Camera = overlay_camera(), Projection = unit_square())]
+#[require(Camera2d, Camera = Camera { order: CAMERA_ORDER, ..default() }, Projection = unit_square())]
 #[doc(alias = "UI")]
 pub struct HudView {
     pub(super) hud: Hud,
     pub(super) file: Option<Handle<HudAsset>>,
-    /// What the file held when it was last taken up.
+    /// What the file held when it was last applied.
     pub(super) content: Option<Arc<HudSpec>>,
     pub(super) reference: Option<(Vec2, Fit)>,
     pub(super) textures: HashMap<u64, Handle<Image>>,
@@ -52,9 +52,9 @@ impl HudView {
         Self { reference: Some((size, fit)), ..self }
     }
 
-    /// Says which image a texture's number stands for. Objects whose number has none are not drawn.
-    pub fn set_texture(&mut self, number: u64, image: Handle<Image>) {
-        self.textures.insert(number, image);
+    /// Says which image a texture's id stands for. Objects whose id has none are not drawn.
+    pub fn set_texture(&mut self, id: u64, image: Handle<Image>) {
+        self.textures.insert(id, image);
     }
 
     /// Returns whether the object of this name was clicked or activated in this frame.
@@ -81,18 +81,6 @@ impl Deref for HudView {
 impl DerefMut for HudView {
     fn deref_mut(&mut self) -> &mut Hud {
         &mut self.hud
-    }
-}
-
-/// Draws on a clear sheet and blends that over the window, which works over HDR cameras too.
-fn overlay_camera() -> Camera {
-    let blend_state = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-    Camera {
-        order: CAMERA_ORDER,
-        clear_color: ClearColorConfig::Custom(Color::NONE),
-        msaa_writeback: MsaaWriteback::Off,
-        output_mode: CameraOutputMode::Write { blend_state, clear_color: ClearColorConfig::Default },
-        ..default()
     }
 }
 

@@ -40,7 +40,7 @@ impl ClipEvent {
     }
 }
 
-/// Put on a character, collects its root motion for a character controller, and the entity is not moved.
+/// Collects a character's root motion for a character controller. The plugin does not move an entity that has it.
 #[derive(Clone, Component, Debug, Default)]
 #[doc(alias = "root motion")]
 pub struct Travel(Transform);
@@ -68,7 +68,8 @@ pub(super) fn advance(
         playback.is_posed = playback.is_in_view || *always_posed || mode != JointMode::Global;
 
         let player = &mut playback.player;
-        let travel = match if playback.is_posed { player.update(seconds) } else { player.advance(seconds) } {
+        let advanced = if playback.is_posed { player.update(seconds) } else { player.advance(seconds) };
+        let travel = match advanced {
             Ok(travel) => Transform::from_bunraku(travel),
             Err(cause) => return playback.rig.log.error(cause),
         };
@@ -85,7 +86,10 @@ pub(super) fn advance(
         if travel != Transform::IDENTITY && mode != JointMode::Ragdoll {
             let turn = joints.character_from_model.rotation;
             let travel = Transform::from_rotation(turn) * travel * Transform::from_rotation(turn.inverse());
-            let moved = collected.map_or_else(|| &mut *transform, |collected| &mut collected.into_inner().0);
+            let moved = match collected {
+                Some(collected) => &mut collected.into_inner().0,
+                None => &mut *transform,
+            };
             *moved = *moved * travel;
             moved.rotation = moved.rotation.normalize();
         }
@@ -98,7 +102,8 @@ pub(super) fn advance(
 
 type Ancestor<'a> = (Option<&'a Transform>, &'a GlobalTransform, Option<&'a ChildOf>, Has<Joint>, Has<LocalJoint>);
 
-/// Adds its ancestors to the place of a character that is a child. Their `GlobalTransform` is still the last frame's.
+/// Finds the world transform of each character that has a parent, for IK. Its ancestors' `GlobalTransform` is still the
+/// last frame's, so their `Transform`s are multiplied, up to the root or to a joint that has none.
 pub(super) fn locate_children(mut characters: Query<(&mut Character, &ChildOf)>, ancestors: Query<Ancestor>) {
     characters.par_iter_mut().for_each(|(character, child_of)| {
         let Some(playback) = character.into_inner().playback.as_mut().filter(|playback| playback.is_posed) else {
@@ -106,9 +111,12 @@ pub(super) fn locate_children(mut characters: Query<(&mut Character, &ChildOf)>,
         };
         let mut next = Some(child_of);
         while let Some(Ok((local, global, child_of, is_joint, is_local))) = next.map(|up| ancestors.get(up.parent())) {
-            let local = local.copied().filter(|_| !is_joint || is_local);
-            playback.world_from_model = local.unwrap_or_else(|| global.compute_transform()) * playback.world_from_model;
-            next = child_of.filter(|_| local.is_some());
+            let (above, rest) = match local {
+                Some(&local) if !is_joint || is_local => (local, child_of),
+                _ => (global.compute_transform(), None),
+            };
+            playback.world_from_model = above * playback.world_from_model;
+            next = rest;
         }
     });
 }

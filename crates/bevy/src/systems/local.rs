@@ -9,6 +9,7 @@ use crate::joints::{Joint, JointMode, Joints, LocalJoint};
 
 type Switched = Or<(Changed<JointMode>, Changed<Joints>)>;
 
+/// Gives joints a `Transform` or takes it away, as the mode asks.
 pub(super) fn switch_modes(
     mut commands: Commands,
     mut characters: Query<(&mut Character, &Joints, &JointMode), Switched>,
@@ -22,16 +23,17 @@ pub(super) fn switch_modes(
         for (bone, joint) in joints.iter().chain([(Joint::MODEL_SPACE, joints.root)]) {
             let Ok((is_local, has_transform)) = states.get(joint) else { continue };
             if mode == JointMode::Global && has_transform {
-                commands.entity(joint).remove::<(Transform, LocalJoint)>();
+                commands.entity(joint).try_remove::<(Transform, LocalJoint)>();
             } else if mode != JointMode::Global && !is_local {
                 let local =
                     playback.player.pose().local(bone).map_or(joints.character_from_model, Transform::from_bunraku);
-                commands.entity(joint).insert((local, LocalJoint));
+                commands.entity(joint).try_insert((local, LocalJoint));
             }
         }
     }
 }
 
+/// Plays the pose that the game has given a ragdoll's joints.
 pub(super) fn read_ragdolls(
     mut characters: Query<(&mut Character, &Joints, &JointMode)>,
     locals: Query<&Transform, With<LocalJoint>>,

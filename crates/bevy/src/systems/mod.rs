@@ -35,6 +35,7 @@ pub(crate) fn plugin(app: &mut App) {
                 .before(VisibilitySystems::CalculateBounds)
                 .before(VisibilitySystems::UpdateFrusta)
                 .before(VisibilitySystems::CheckVisibility)
+                .before(SimulationLightSystems::UpdateBounds)
                 .before(SimulationLightSystems::UpdateDirectionalLightCascades),
         ),
     );

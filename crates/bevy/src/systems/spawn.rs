@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 
-use crate::assets::{Figure, NodeIndex};
+use crate::assets::{ModelFile, NodeIndex};
 use crate::character::Character;
 use crate::joints::{Joint, Joints, MorphChannels, Socket};
 use crate::rig::{Rig, Rigs};
@@ -19,6 +19,7 @@ pub struct CharacterReady {
     pub entity: Entity,
 }
 
+/// Hands each character its rig, when that is first built and after each reload.
 pub(super) fn start_characters(
     mut commands: Commands,
     mut rigs: ResMut<Rigs>,
@@ -37,9 +38,9 @@ pub(super) fn start_characters(
 fn spawn_joints(world: &mut World, entity: Entity, rig: &Rig) {
     // An observer of another character may have despawned this one.
     let Ok(character) = world.get_entity(entity) else { return };
-    if character.get::<Joints>().is_none_or(|joints| !Arc::ptr_eq(&joints.figure, &rig.figure)) {
+    if character.get::<Joints>().is_none_or(|joints| !Arc::ptr_eq(&joints.model_file, &rig.model_file)) {
         despawn_joints(world, entity);
-        match spawn_scene(world, entity, &rig.figure) {
+        match spawn_scene(world, entity, &rig.model_file) {
             Ok(joints) => _ = world.entity_mut(entity).insert(joints),
             Err(cause) => return rig.log.error(cause),
         }
@@ -47,10 +48,10 @@ fn spawn_joints(world: &mut World, entity: Entity, rig: &Rig) {
     world.trigger(CharacterReady { entity });
 }
 
-fn spawn_scene(world: &mut World, character: Entity, figure: &Arc<Figure>) -> Result<Joints, String> {
+fn spawn_scene(world: &mut World, character: Entity, model_file: &Arc<ModelFile>) -> Result<Joints, String> {
     let (registry, mut spawned) = (world.resource::<AppTypeRegistry>().clone(), EntityHashMap::default());
     let written = world.resource_scope(|world, scenes: Mut<Assets<WorldAsset>>| {
-        let scene = scenes.get(&figure.scene.world).ok_or("its scene has been removed")?;
+        let scene = scenes.get(&model_file.scene.world).ok_or("its scene has been removed")?;
         scene.write_to_world_with(world, &mut spawned, &registry).map_err(|cause| cause.to_string())
     });
     if let Err(cause) = written {
@@ -60,16 +61,17 @@ fn spawn_scene(world: &mut World, character: Entity, figure: &Arc<Figure>) -> Re
         return Err(cause);
     }
 
-    let by_bone = vec![None; figure.source.model.skeleton().bones().len()];
-    let (figure, character_from_model) = (figure.clone(), Transform::IDENTITY);
-    let mut joints = Joints { figure, root: character, character_from_model, by_bone, parts: vec![], meshes: vec![] };
+    let by_bone = vec![None; model_file.source.model.skeleton().bones().len()];
+    let (model_file, character_from_model) = (model_file.clone(), Transform::IDENTITY);
+    let mut joints =
+        Joints { model_file, root: character, character_from_model, by_bone, parts: vec![], meshes: vec![] };
     // In a fixed order, so that a character's joints lie side by side in their tables.
     let mut entities: Vec<Entity> = spawned.values().copied().collect();
     entities.sort_unstable_by_key(|entity| entity.index());
     for id in entities {
         let mut entity = world.entity_mut(id);
         let node = entity.take::<NodeIndex>().map(|node| node.0);
-        if let Some((_, channels)) = joints.figure.scene.morphs.iter().find(|(morphed, _)| Some(*morphed) == node) {
+        if let Some((_, channels)) = joints.model_file.scene.morphs.iter().find(|(morphed, _)| Some(*morphed) == node) {
             entity.insert(MorphChannels { character, channels: channels.clone() });
         }
         if let Some(bone) = node.filter(|&node| node < joints.by_bone.len()) {
@@ -117,6 +119,7 @@ pub(super) fn clear_unused_joints(mut commands: Commands, owners: Query<(Entity,
     }
 }
 
+/// Moves each entity with a [`Socket`] to its joint.
 pub(super) fn fill_sockets(
     mut commands: Commands,
     sockets: Query<(Entity, Ref<Socket>, Ref<ChildOf>)>,
@@ -135,7 +138,7 @@ pub(super) fn fill_sockets(
         let bone = socket.index.filter(has_name).map_or_else(|| playback.rig.bone(&socket.name), Ok);
         match bone.map(|bone| joints.get(bone)) {
             Ok(Some(joint)) if joint == child_of.parent() => {}
-            Ok(Some(joint)) => _ = commands.entity(entity).insert(ChildOf(joint)),
+            Ok(Some(joint)) => _ = commands.entity(entity).try_insert(ChildOf(joint)),
             Ok(None) => playback.rig.log.error(format_args!("the bone {:?} is not in the file's scene", socket.name)),
             Err(cause) => playback.rig.log.error(cause),
         }

@@ -19,8 +19,9 @@ pub(super) fn follow_view(
     let has_camera = cameras.iter().any(|camera| camera.is_active);
     for (entity, character, joints) in &mut characters.p0() {
         let Some(playback) = &mut character.into_inner().playback else { continue };
-        let is_seen = |&mesh: &Entity| meshes.get(mesh).is_ok_and(|visibility| visibility.get());
-        playback.is_in_view = !has_camera || joints.meshes.is_empty() || joints.meshes.iter().any(is_seen);
+        // The model may have no meshes, or the game may have despawned them to show its own.
+        let mut visibilities = joints.meshes.iter().filter_map(|&mesh| meshes.get(mesh).ok()).peekable();
+        playback.is_in_view = !has_camera || visibilities.peek().is_none() || visibilities.any(|mesh| mesh.get());
         if playback.is_in_view && !playback.is_posed {
             playback.player.update_pose();
             playback.is_posed = true;

@@ -1,5 +1,6 @@
 //! What hangs on a joint follows it in the same frame.
 
+use bevy::light::SimulationLightSystems;
 use bevy::prelude::*;
 use bevy_bunraku::*;
 
@@ -42,6 +43,23 @@ fn joints_that_move_are_marked_as_changed() {
     game.world_mut().run_system(changed).unwrap();
     game.frames(1);
     assert!(game.world_mut().run_system(changed).unwrap() >= game.get::<Joints>(hero).iter().count());
+}
+
+/// Bevy culls a torch in a hand by a sphere, which it makes from the `GlobalTransform`.
+#[test]
+fn lights_get_their_bounds_after_the_joints_are_written() {
+    #[derive(Default, Resource)]
+    struct Shared;
+
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, AssetPlugin::default(), BunrakuPlugin)).init_resource::<Shared>();
+    app.add_systems(PostUpdate, (|_: ResMut<Shared>| ()).in_set(BunrakuSystems::WriteGlobal));
+    app.add_systems(PostUpdate, (|_: Res<Shared>| ()).in_set(SimulationLightSystems::UpdateBounds));
+    let shared = app.world().component_id::<Shared>().unwrap();
+    app.world_mut().schedule_scope(PostUpdate, |world, schedule| {
+        schedule.initialize(world).unwrap();
+        assert!(schedule.graph().conflicting_systems().iter().all(|(.., conflicts)| !conflicts.contains(&shared)));
+    });
 }
 
 #[test]

@@ -1,12 +1,15 @@
 //! A HUD's input, meshes and file.
 
+use bevy::camera::visibility::RenderLayers;
+use bevy::camera::{CameraOutputMode, RenderTarget, RenderTargetInfo, Viewport};
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::input::ButtonState;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::mouse::MouseButtonInput;
 use bevy::input::touch::TouchPhase;
 use bevy::mesh::VertexAttributeValues;
 use bevy::prelude::*;
-use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow, WindowResolution};
+use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow, WindowRef, WindowResolution};
 use bevy_bunraku::layout::{EventKind, Object, Paint, Pin, Region};
 use bevy_bunraku::*;
 
@@ -83,6 +86,30 @@ fn a_press_that_is_let_go_outside_the_window_is_no_click() {
 }
 
 #[test]
+fn a_click_in_another_window_is_not_the_huds() {
+    let (mut game, window) = windowed();
+    let (hud, other) = (menu(&mut game, "menu.ron"), game.spawn(Window::default()));
+    mouse(&mut game, window, ON_QUIT, &[]);
+    game.world_mut().get_mut::<Window>(window).unwrap().set_cursor_position(None);
+    for states in [CLICK, &[ButtonState::Pressed], &[ButtonState::Released]] {
+        mouse(&mut game, other, ON_QUIT, states);
+        assert!(!game.get::<HudView>(hud).clicked("quit") && !used(&game).mouse());
+    }
+}
+
+#[test]
+fn a_hidden_hud_takes_no_input() {
+    let (mut game, window) = windowed();
+    let hud = menu(&mut game, "menu.ron");
+    for (visibility, is_shown) in [(Visibility::Hidden, false), (Visibility::Inherited, true)] {
+        game.insert(hud, visibility);
+        game.frames(1);
+        mouse(&mut game, window, ON_QUIT, CLICK);
+        assert_eq!([game.get::<HudView>(hud).clicked("quit"), used(&game).mouse()], [is_shown; 2]);
+    }
+}
+
+#[test]
 fn each_finger_is_used_or_not() {
     let (mut game, window) = windowed();
     let hud = menu(&mut game, "menu.ron");
@@ -131,8 +158,34 @@ fn the_top_hud_takes_the_click_unless_it_is_switched_off() {
         mouse(&mut game, window, ON_QUIT, CLICK);
         assert_eq!([upper, lower].map(|hud| game.get::<HudView>(hud).clicked("quit")), [is_active, !is_active]);
     }
-    let layers = [upper, lower].map(|hud| game.get::<bevy::camera::visibility::RenderLayers>(hud));
+    let layers = [upper, lower].map(|hud| game.get::<RenderLayers>(hud));
     assert!(!layers[0].intersects(layers[1]) && !layers[0].intersects(&default()));
+}
+
+#[test]
+fn a_camera_that_is_given_for_its_order_does_not_cover_the_game() {
+    let (mut game, _) = windowed();
+    let hud = game.spawn((HudView::new(), Camera { order: 101, ..default() }));
+    game.frames(1);
+    let camera = game.get::<Camera>(hud);
+    assert_eq!(camera.order, 101);
+    assert!(matches!(camera.clear_color, ClearColorConfig::Custom(color) if color == Color::NONE));
+    assert!(matches!(camera.output_mode, CameraOutputMode::Write { blend_state: Some(_), .. }));
+}
+
+#[test]
+fn a_new_hud_shares_no_layer_with_a_disabled_or_a_removed_one() {
+    let (mut game, _) = windowed();
+    let [disabled, removed] = [(); 2].map(|()| game.spawn(HudView::new()));
+    game.frames(1);
+    game.insert(disabled, Disabled);
+    game.world_mut().entity_mut(removed).remove::<HudView>();
+    game.frames(1);
+    let new = game.spawn(HudView::new());
+    game.frames(1);
+    for old in [disabled, removed] {
+        assert!(!game.get::<RenderLayers>(new).intersects(game.get(old)));
+    }
 }
 
 #[test]
@@ -185,6 +238,28 @@ fn a_pin_lies_over_its_point_in_linear_colour_and_with_its_texture() {
     game.frames(1);
     let [under, over] = game.below(hud)[..] else { panic!() };
     assert!(game.position(under).z < game.position(over).z);
+}
+
+#[test]
+fn a_pin_follows_the_primary_windows_camera_within_its_viewport() {
+    let (mut game, _) = windowed();
+    let mut camera = Camera::default();
+    camera.computed.clip_from_view = Projection::default().get_clip_from_view();
+    camera.computed.target_info = Some(RenderTargetInfo { physical_size: UVec2::new(1600, 1200), scale_factor: 2.0 });
+    let elsewhere = RenderTarget::Window(WindowRef::Entity(game.spawn(Window::default())));
+    game.spawn((Camera3d::default(), camera.clone(), elsewhere, Transform::from_xyz(1.0, 0.0, 10.0)));
+    let quarter = UVec2::new(800, 600);
+    let viewport = Some(Viewport { physical_position: quarter, physical_size: quarter, ..default() });
+    game.spawn((Camera3d::default(), Camera { order: 1, viewport, ..camera }, Transform::from_xyz(0.0, 0.0, 10.0)));
+    let mut view = HudView::new();
+    let square = Object::new(Region::rect(0.0, 0.0, 80.0, 60.0)).with_placement(Pin::at([0.0; 3]));
+    view.add(None, square.with_paint(layout::Color::hex(0x808080))).unwrap();
+    let hud = game.spawn(view);
+    game.frames(1);
+
+    let mesh = game.world().resource::<Assets<Mesh>>().get(game.get::<Mesh2d>(game.below(hud)[0])).unwrap();
+    let corners = mesh.attribute(Mesh::ATTRIBUTE_POSITION).unwrap().as_float3().unwrap();
+    assert_near(corners.iter().copied().map(Vec3::from).reduce(Vec3::min).unwrap(), Vec3::new(0.7, -0.8, 0.0));
 }
 
 #[test]

@@ -47,6 +47,31 @@ fn despawning_frees_the_entities_and_the_assets() {
 }
 
 #[test]
+fn despawning_takes_along_joints_that_have_left_the_hierarchy() {
+    let mut game = Game::new();
+    let debris = game.spawn((Transform::IDENTITY, Visibility::default()));
+    let before = game.entity_count();
+    let hero = game.start((game.puppet("hero.glb"), JointMode::Ragdoll));
+    let [head, arm] = ["Head", "UpperArm[L]"].map(|name| game.joint(hero, name));
+    game.world_mut().entity_mut(head).remove::<ChildOf>();
+    game.insert(arm, ChildOf(debris));
+    game.world_mut().despawn(hero);
+    assert_eq!(game.entity_count(), before);
+}
+
+#[test]
+fn despawning_in_the_frame_of_a_change_of_mode_does_not_panic() {
+    let mut game = Game::new();
+    let before = game.entity_count();
+    let hero = game.start(game.puppet("hero.glb"));
+    game.insert(hero, JointMode::Ragdoll);
+    let despawn = move |mut commands: Commands| commands.entity(hero).despawn();
+    game.add_systems(PostUpdate, despawn.before_ignore_deferred(BunrakuSystems::Advance));
+    game.frames(1);
+    assert_eq!(game.entity_count(), before);
+}
+
+#[test]
 fn despawning_before_the_load_ends_spawns_nothing() {
     let mut game = Game::new();
     let before = game.entity_count();

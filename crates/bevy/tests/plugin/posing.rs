@@ -111,3 +111,17 @@ fn out_of_view_a_character_only_advances_and_it_comes_back_posed() {
         assert_near(game.position(sword), game.joint_position(posed, "Hand[R]"));
     }
 }
+
+#[test]
+fn a_character_whose_meshes_were_despawned_is_still_posed() {
+    let mut game = Game::new();
+    game.spawn(Camera3d::default());
+    let hero = game.start(game.puppet("hero.glb").playing("walk"));
+    for mesh in game.all::<Mesh3d>() {
+        game.world_mut().despawn(mesh);
+    }
+    game.frames(2);
+    let before = game.joint_position(hero, "Hand[R]");
+    game.frames(10);
+    assert!(game.joint_position(hero, "Hand[R]").distance(before) > 0.05);
+}

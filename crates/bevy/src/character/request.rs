@@ -5,17 +5,17 @@ use bunraku_anim::{Error, Fade, Parameter, unknown_name};
 use super::player::Player;
 use crate::rig::Rig;
 
-/// An order concerns a name: of a clip or of a parameter.
+/// A request concerns a name: of a clip or of a parameter.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Order {
+pub(super) enum Request {
     Play { fade: Fade, is_once: bool },
     SetNumber(f32),
     SetFlag(bool),
     Fire,
 }
 
-impl Order {
-    pub(super) fn carry_out(self, name: &str, player: &mut Player, rig: &Rig) -> Result<(), String> {
+impl Request {
+    pub(super) fn apply(self, name: &str, player: &mut Player, rig: &Rig) -> Result<(), String> {
         let done = match (self, &mut *player) {
             (Self::Play { fade, is_once }, player) => return player.play(rig, name, fade, is_once),
             (_, Player::Clips(_)) => return Err(format!("there is no graph, so no parameter {name:?}")),
@@ -41,26 +41,30 @@ impl Order {
         }
     }
 
-    fn is_play(self) -> bool {
+    pub(super) fn is_play(self) -> bool {
         matches!(self, Self::Play { .. })
     }
 }
 
-/// The orders that could not be carried out yet: the last clip, and the last for each parameter.
+/// The requests that could not be carried out yet: the last clip, and the last for each parameter.
 #[derive(Debug, Default)]
-pub(super) struct Waiting(Vec<(Order, String)>);
+pub(super) struct Pending(Vec<(Request, String)>);
 
-impl Waiting {
-    /// Drops what an order makes pointless.
-    pub(super) fn cancel(&mut self, order: Order, name: &str) {
-        self.0.retain(|(old, old_name)| old.is_play() != order.is_play() || (!old.is_play() && old_name != name));
+impl Pending {
+    /// Drops what a request makes pointless.
+    pub(super) fn cancel(&mut self, request: Request, name: &str) {
+        if request.is_play() {
+            self.0.retain(|(old, _)| !old.is_play());
+        } else {
+            self.0.retain(|(old, old_name)| old.is_play() || old_name != name);
+        }
     }
 
-    pub(super) fn push(&mut self, order: Order, name: &str) {
-        self.0.push((order, name.to_owned()));
+    pub(super) fn push(&mut self, request: Request, name: &str) {
+        self.0.push((request, name.to_owned()));
     }
 
-    pub(super) fn take(&mut self) -> Vec<(Order, String)> {
+    pub(super) fn take(&mut self) -> Vec<(Request, String)> {
         std::mem::take(&mut self.0)
     }
 }
