@@ -4,8 +4,9 @@ mod commands;
 mod failure;
 mod input;
 mod output;
-mod stance;
 mod terminal;
+mod up_axis;
+mod values;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;

@@ -1,16 +1,17 @@
 //! Writing models and pictures.
 
 use std::io::Write;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use bunraku_anim::{Motion, MotionId, Track};
 use bunraku_io::takes::Names;
 use bunraku_io::{Destination, Document, Format, WriteOptions};
-use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 
 use crate::failure::Result;
-use crate::input::{has_extension, positive};
 use crate::terminal;
+use crate::values::{path_ending_in, positive};
 
 const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf", "vrm", "vrma", "bvh", "x"];
 
@@ -86,19 +87,15 @@ impl Writing {
 
 /// Returns the rate of a motion whose rotation keys lie at even steps from end to end, as a capture's do.
 fn recorded_rate(motion: &Motion) -> Option<f64> {
-    const LOWEST_RATE: f64 = 20.0;
+    // Keys that are sparser were set by hand, and keys that are denser are no real capture's.
+    const RATES: RangeInclusive<f64> = 20.0..=1e4;
+    // The part of a frame by which a key may miss it, since files round their times.
+    const SLACK: f64 = 0.05;
     let chains = motion.bones().map(|(bone, _)| motion.key_times(Track::Rotation(bone), ..).collect::<Vec<f32>>());
     let times = chains.max_by_key(Vec::len)?;
     let rate = times.len().saturating_sub(1) as f64 / f64::from(motion.length());
-    let even = times.iter().enumerate().all(|(frame, &time)| (f64::from(time) * rate - frame as f64).abs() < 0.05);
-    (even && (LOWEST_RATE..=1e4).contains(&rate)).then_some(rate)
-}
-
-pub(crate) fn path_ending_in(extensions: &'static [&str]) -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().try_map(move |path| match extensions.iter().any(|end| has_extension(&path, end)) {
-        true => Ok(path),
-        false => Err(format!("the extension must be one of .{}", extensions.join(", ."))),
-    })
+    let even = times.iter().enumerate().all(|(frame, &time)| (f64::from(time) * rate - frame as f64).abs() < SLACK);
+    (even && RATES.contains(&rate)).then_some(rate)
 }
 
 /// Replaces a file in one step, or not at all. The path is checked before `make` is called, which may take long.

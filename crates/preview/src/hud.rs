@@ -74,7 +74,7 @@ fn fill(samples: &mut [Samples], [width, height]: [u32; 2], corners: [Vertex; 3]
     for (x, y) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))) {
         for (sample, offset) in samples[(y * width + x) as usize].iter_mut().zip(SAMPLES) {
             let point = DVec2::new(x.into(), y.into()) + offset;
-            if holds([a, b, c], point) {
+            if contains([a, b, c], point) {
                 let color = tint * shade(point);
                 *sample = to_bytes(Vec3::from(sample.map(f32::from)).lerp(color.xyz() * 255.0, color.w));
             }
@@ -82,12 +82,12 @@ fn fill(samples: &mut [Samples], [width, height]: [u32; 2], corners: [Vertex; 3]
     }
 }
 
-/// Returns whether a point is inside a clockwise triangle. A point on an edge belongs to one of the two triangles
-/// there, so translucent shapes have no seams.
-fn holds([a, b, c]: [DVec2; 3], point: DVec2) -> bool {
+/// Returns whether a point is inside a clockwise triangle. By the fill rule, a point on an edge belongs to one of the
+/// two triangles there, so translucent shapes have no seams.
+fn contains([a, b, c]: [DVec2; 3], point: DVec2) -> bool {
     let is_inside = |from: DVec2, to: DVec2| {
-        let depth = (from - point).perp_dot(to - point);
-        depth > 0.0 || (depth == 0.0 && (from.y, to.x) > (to.y, from.x))
+        let edge = (from - point).perp_dot(to - point);
+        edge > 0.0 || (edge == 0.0 && (from.y, to.x) > (to.y, from.x))
     };
     is_inside(b, c) && is_inside(c, a) && is_inside(a, b)
 }
@@ -95,8 +95,8 @@ fn holds([a, b, c]: [DVec2; 3], point: DVec2) -> bool {
 /// Returns the barycentric weights of a point.
 fn weights(corners: [DVec2; 3], point: DVec2) -> Vec3 {
     let [a, b, c] = corners.map(|corner| corner - point);
-    let depths = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-    (depths / depths.element_sum()).as_vec3()
+    let areas = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+    (areas / areas.element_sum()).as_vec3()
 }
 
 /// Reads the atlas with a bilinear filter.

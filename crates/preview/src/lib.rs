@@ -29,7 +29,9 @@ mod stage;
 
 pub use camera::Camera;
 pub use error::Error;
-pub use film::{Film, FilmOptions, Shot};
+#[doc(hidden)]
+pub use film::Snapshot;
+pub use film::{Film, FilmOptions};
 #[doc(hidden)]
 pub use paint::{Paint, Patch, Textures};
 pub use picture::Picture;

@@ -18,32 +18,35 @@ pub(crate) struct Palette {
     /// For each colour that has been met, the nearest entry and the square of the distance to it.
     known: HashMap<u32, (u8, u32)>,
     /// On the frame that it was learnt from.
-    misfit: Misfit,
+    error: QuantizationError,
 }
 
 /// Squared distances from pixels to their entries.
 #[derive(Clone, Copy, Default)]
-struct Misfit {
+struct QuantizationError {
     mean: f32,
     worst: u32,
 }
 
-impl Misfit {
+impl QuantizationError {
+    /// Allows twice the first frame's error, and a margin that the eye does not notice, in case that had none.
     fn is_near(self, first: Self) -> bool {
-        self.mean <= 2.0 * first.mean + 1.0 && self.worst <= 2 * first.worst + 400
+        const MEAN_MARGIN: f32 = 1.0;
+        const WORST_MARGIN: u32 = 20 * 20;
+        self.mean <= 2.0 * first.mean + MEAN_MARGIN && self.worst <= 2 * first.worst + WORST_MARGIN
     }
 }
 
 impl Palette {
     /// Returns the frame for an opaque picture.
     pub(crate) fn frame(&mut self, [width, height]: [u16; 2], pixels: &[[u8; 4]]) -> Frame<'static> {
-        let kept = (!self.colors.is_empty()).then(|| self.indices(pixels));
+        let kept = if self.colors.is_empty() { None } else { Some(self.indices(pixels)) };
         let indices = match kept {
-            Some((indices, misfit)) if misfit.is_near(self.misfit) => indices,
+            Some((indices, error)) if error.is_near(self.error) => indices,
             _ => {
                 *self = Self::learn(pixels);
-                let (indices, misfit) = self.indices(pixels);
-                self.misfit = misfit;
+                let (indices, error) = self.indices(pixels);
+                self.error = error;
                 indices
             }
         };
@@ -58,7 +61,7 @@ impl Palette {
         Self { colors: colors.unwrap_or_default().as_chunks().0.to_vec(), ..Self::default() }
     }
 
-    fn indices(&mut self, pixels: &[[u8; 4]]) -> (Vec<u8>, Misfit) {
+    fn indices(&mut self, pixels: &[[u8; 4]]) -> (Vec<u8>, QuantizationError) {
         if self.known.len() > MAX_KNOWN {
             self.known.clear();
         }
@@ -70,7 +73,7 @@ impl Palette {
             total += u64::from(distance) * run.len() as u64;
             worst = distance.max(worst);
         }
-        (indices, Misfit { mean: total as f32 / pixels.len() as f32, worst })
+        (indices, QuantizationError { mean: total as f32 / pixels.len() as f32, worst })
     }
 }
 

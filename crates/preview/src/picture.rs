@@ -40,7 +40,10 @@ impl Picture {
 
     /// Returns red, green and blue, or `None` outside the picture.
     pub fn pixel(&self, x: u32, y: u32) -> Option<[u8; 3]> {
-        let pixel = (x < self.width() && y < self.height()).then(|| self.pixmap.pixel(x, y))??;
+        if x >= self.width() || y >= self.height() {
+            return None;
+        }
+        let pixel = self.pixmap.pixel(x, y)?;
         Some([pixel.red(), pixel.green(), pixel.blue()])
     }
 

@@ -3,13 +3,14 @@ use std::path::PathBuf;
 
 use bunraku_anim::{BakeOptions, BoneMap, Clip, ClipSet, Deviation, LoopMode, Motion, RetargetOptions, RootMotion};
 use bunraku_anim::{Storage, unknown_name};
-use bunraku_io::takes::{Names, is_empty_take, telling_name};
+use bunraku_io::takes::{Names, is_empty_take, name_or_file_stem};
 use rayon::prelude::*;
 
 use crate::failure::{Failure, Result};
-use crate::input::{BAKED_EXTENSION, Input, Reading, positive};
-use crate::output::{path_ending_in, write_atomically};
+use crate::input::{BAKED_EXTENSION, Input, Reading};
+use crate::output::write_atomically;
 use crate::terminal::{self, printable};
+use crate::values::{path_ending_in, positive};
 
 #[derive(clap::Args)]
 pub(crate) struct Bake {
@@ -67,7 +68,11 @@ impl Bake {
         let (mut baked, mut file_bytes) = (Vec::new(), 0);
         write_atomically(&self.output, || {
             let bar = terminal::progress("baking", jobs.len());
-            let bake = |job: &Job| job.bake(&options, root_motion.as_ref()).inspect(|_| bar.inc(1));
+            let bake = |job: &Job| {
+                let baked = job.bake(&options, root_motion.as_ref());
+                bar.inc(1);
+                baked
+            };
             baked = jobs.par_iter().with_max_len(1).map(bake).collect::<Result<Vec<_>>>()?;
             let bytes =
                 ClipSet::new(target.model().skeleton(), baked.iter().map(|(clip, _)| clip.clone()))?.to_bytes()?;
@@ -86,7 +91,7 @@ impl Bake {
             for (_, motion) in input.model().motions().filter(|(_, motion)| !is_empty_take(motion)) {
                 let transfer = Transfer::find(input, motion, target)?;
                 let mut motion = motion.clone();
-                motion.set_name(names.unique(&telling_name(motion.name(), path)));
+                motion.set_name(names.unique(&name_or_file_stem(motion.name(), path)));
                 jobs.push(Job { motion, source: input.label.clone(), transfer });
             }
             if index > 0 && jobs.len() == before {
@@ -130,7 +135,10 @@ impl Job {
             };
             let clip = Clip::bake_with(&motion, options)?;
             let deviation = clip.deviation(&motion, options)?;
-            Ok((root_motion.map_or(Ok(clip.clone()), |root_motion| clip.with_root_motion(root_motion))?, deviation))
+            match root_motion {
+                Some(root_motion) => Ok((clip.with_root_motion(root_motion)?, deviation)),
+                None => Ok((clip, deviation)),
+            }
         };
         bake().map_err(|error: bunraku_anim::Error| {
             Failure::new(format_args!("{}: motion \"{}\": {error}", self.source, self.motion.name()))

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use bunraku_io::Format;
 
 use crate::failure::Result;
-use crate::input::{Axis, Input, Reading, Take};
+use crate::input::{Input, Reading, Take};
 use crate::output::Writing;
-use crate::stance::stands_along_z;
 use crate::terminal;
+use crate::up_axis::stands_along_z;
+use crate::values::Axis;
 
 #[derive(clap::Args)]
 pub(crate) struct Convert {

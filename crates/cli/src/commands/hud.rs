@@ -7,9 +7,9 @@ use bunraku_preview::{Gif, Picture};
 use bunraku_text::Fonts;
 
 use crate::failure::{Failure, Result};
-use crate::input::{finite, has_extension, positive};
-use crate::output::{path_ending_in, write_atomically};
+use crate::output::write_atomically;
 use crate::terminal;
+use crate::values::{has_extension, not_negative, path_ending_in, positive};
 
 const BACKGROUND: [u8; 3] = [0x5c, 0x6b, 0x7d];
 /// Stands in for the game's textures.
@@ -17,7 +17,7 @@ const TEXEL: [u8; 4] = [0x90, 0x90, 0x90, 0xff];
 const MAX_FRAMES: usize = 600;
 const MAX_SIDE: u32 = 4096;
 /// A step in which every transition between states ends.
-const LONG_AFTER: f64 = 1e3;
+const SETTLE_SECONDS: f64 = 1e3;
 
 #[derive(clap::Args)]
 pub(crate) struct Hud {
@@ -47,7 +47,7 @@ pub(crate) struct Hud {
     #[arg(short, long, value_name = "NAME")]
     timeline: Option<String>,
     /// The time of a PNG, or the length of a GIF [default: the timeline's length]
-    #[arg(long, value_name = "S", value_parser = seconds)]
+    #[arg(long, value_name = "S", value_parser = not_negative)]
     seconds: Option<f64>,
     /// Frames a second in a GIF
     #[arg(long, value_name = "RATE", default_value_t = 25, value_parser = clap::value_parser!(u8).range(1..=50))]
@@ -72,7 +72,9 @@ impl Hud {
                 // Without a time, whatever plays is shown as its intro leaves it.
                 let lengths = hud.timelines().filter_map(|(_, id)| hud.timeline_length(id));
                 let end = timeline.and_then(|id| hud.timeline_length(id)).unwrap_or(lengths.fold(0.0, f64::max));
-                timeline.into_iter().try_for_each(|id| hud.play(id)).map_err(Failure::new)?;
+                if let Some(id) = timeline {
+                    hud.play(id).map_err(Failure::new)?;
+                }
                 hud.update(self.seconds.unwrap_or(end), &Input::new());
                 Ok(self.draw(&mut hud)?.to_png()?)
             }
@@ -105,11 +107,16 @@ impl Hud {
                 .map_err(|error| Failure::new(format_args!("--focus: {error}")))?;
         }
         let playing: Vec<TimelineId> = hud.timelines().map(|(_, id)| id).filter(|&id| hud.is_playing(id)).collect();
-        playing.iter().try_for_each(|&id| hud.pause(id)).map_err(Failure::new)?;
-        for seconds in [0.0, LONG_AFTER] {
+        for &id in &playing {
+            hud.pause(id).map_err(Failure::new)?;
+        }
+        for seconds in [0.0, SETTLE_SECONDS] {
             hud.update(seconds, &Input::new());
         }
-        playing.iter().try_for_each(|&id| hud.play(id)).map_err(Failure::new)
+        for &id in &playing {
+            hud.play(id).map_err(Failure::new)?;
+        }
+        Ok(())
     }
 
     fn timeline(&self, hud: &layout::Hud, is_needed: bool) -> Result<Option<TimelineId>> {
@@ -147,7 +154,11 @@ impl Hud {
 
 fn objects(hud: &layout::Hud) -> impl Iterator<Item = &layout::Object> {
     let mut stack: Vec<ObjectId> = hud.children(None).collect();
-    std::iter::from_fn(move || hud.object(stack.pop().inspect(|&id| stack.extend(hud.children(id)))?))
+    std::iter::from_fn(move || {
+        let id = stack.pop()?;
+        stack.extend(hud.children(id));
+        hud.object(id)
+    })
 }
 
 /// Makes an object and its ancestors visible, and chooses the tabs that they are on.
@@ -165,7 +176,8 @@ fn warn_of_missing_characters(hud: &layout::Hud, fonts: Fonts) {
     const LISTED: usize = 8;
     let characters = objects(hud).filter_map(|object| object.text.as_ref()).flat_map(|text| text.as_str().chars());
     let characters: BTreeSet<char> = characters.filter(|character| character.is_alphanumeric()).collect();
-    let missing: String = characters.into_iter().filter(|&character| !fonts.has(character)).take(LISTED).collect();
+    let missing: String =
+        characters.into_iter().filter(|&character| !fonts.has_glyph(character)).take(LISTED).collect();
     if !missing.is_empty() {
         terminal::warn(format_args!("no font has characters such as {missing}; give one with --font"));
     }
@@ -175,8 +187,4 @@ fn size(text: &str) -> std::result::Result<[u32; 2], String> {
     let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or(format!("give a width and a height from 1 to {MAX_SIDE}, such as 1280x720"))
-}
-
-fn seconds(text: &str) -> std::result::Result<f64, &'static str> {
-    Some(finite(text)?).filter(|&seconds| seconds >= 0.0).ok_or("it must not be negative")
 }

@@ -2,13 +2,14 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use bunraku_anim::{LoopOptions, Motion};
-use bunraku_io::takes::telling_name;
+use bunraku_io::takes::name_or_file_stem;
 
 use crate::failure::{Failure, Result};
-use crate::input::{Axis, Reading, finite, positive};
+use crate::input::Reading;
 use crate::output::Writing;
-use crate::stance::usual_up;
 use crate::terminal;
+use crate::up_axis::default_up;
+use crate::values::{Axis, finite, positive};
 
 #[derive(clap::Args)]
 pub(crate) struct Loop {
@@ -58,7 +59,7 @@ impl Loop {
         let input = self.reading.open(Some(&self.file))?;
         let take = input.one_to_show(self.motion.as_deref())?;
         let take = take.ok_or_else(|| Failure::new(format_args!("{} has no motions", input.label)))?;
-        if let Axis::Z = usual_up(&input, Some(take)) {
+        if let Axis::Z = default_up(&input, Some(take)) {
             return Err(Failure::new(format_args!(
                 "{}: the figure stands along z; first convert it with --up z",
                 input.label
@@ -68,7 +69,7 @@ impl Loop {
         let mut motion = take.motion.clone();
         let report = terminal::busy("looping", || self.repair(&mut motion));
         let report = report.map_err(|error| Failure::in_motion(take.motion, error))?;
-        motion.set_name(format!("{} loop", telling_name(motion.name(), &self.file)));
+        motion.set_name(format!("{} loop", name_or_file_stem(motion.name(), &self.file)));
         self.writing.save_with_added(input.document, vec![motion], out)?;
         Ok(writeln!(out, "{report}")?)
     }

@@ -4,9 +4,13 @@ use std::path::PathBuf;
 use bunraku_anim::{Motion, Symmetry};
 
 use crate::failure::{Failure, Result};
-use crate::input::{Axis, MAX_ASYMMETRY, Reading};
+use crate::input::Reading;
 use crate::output::Writing;
 use crate::terminal;
+use crate::values::Axis;
+
+/// Past this, partners are too far from each other's reflections for a mirrored copy to be trusted.
+const MAX_ASYMMETRY: f32 = 0.1;
 
 #[derive(clap::Args)]
 pub(crate) struct Mirror {
@@ -30,7 +34,7 @@ impl Mirror {
         let input = self.reading.open(Some(&self.file))?;
         let motions = input.one_or_all(self.motion.as_deref())?;
         let symmetry = input.symmetry(self.axis)?;
-        input.humanoid();
+        input.warn_of_doubtful_parts();
         warn_of_doubts(&symmetry);
 
         let copy = |motion: &Motion| {

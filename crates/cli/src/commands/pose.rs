@@ -6,8 +6,9 @@ use bunraku_anim::{Clip, Motion};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Result};
-use crate::input::{Reading, Take, finite};
+use crate::input::{Reading, Take};
 use crate::terminal;
+use crate::values::finite;
 
 #[derive(clap::Args)]
 pub(crate) struct Pose {
@@ -40,7 +41,10 @@ impl Pose {
         let bake = |motion: &Motion| {
             terminal::busy("baking", || Clip::bake(motion)).map_err(|error| Failure::in_motion(motion, error))
         };
-        let clip = take.filter(|take| self.baked && take.clip.is_none()).map(|take| bake(take.motion)).transpose()?;
+        let clip = match take {
+            Some(Take { motion, clip: None }) if self.baked => Some(bake(motion)?),
+            _ => None,
+        };
         let take = take.map(|take| Take { clip: take.clip.or(clip.as_ref()), ..take });
 
         // Every time is sampled before any is printed, so that a failure leaves no half of a result.
@@ -56,7 +60,9 @@ impl Pose {
             let bone = terminal::bone_label(pose.skeleton(), bone);
             Err(Failure::new(format_args!("{}: the matrix of bone {bone} overflows at {time} s", input.label)))
         };
-        self.time.iter().try_for_each(|&time| sample(time).map(drop))?;
+        for &time in &self.time {
+            sample(time)?;
+        }
 
         let [open, between, close] = if self.json { ["{\"frames\":[", ",", "]}\n"] } else { ["", "\n", ""] };
         for (index, &time) in self.time.iter().enumerate() {

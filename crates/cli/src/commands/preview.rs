@@ -5,10 +5,11 @@ use bunraku_anim::Clip;
 use bunraku_preview::{Film, FilmOptions};
 
 use crate::failure::{Failure, Result};
-use crate::input::{Axis, Input, Reading, Take, finite, has_extension};
-use crate::output::{path_ending_in, write_atomically};
-use crate::stance::usual_up;
+use crate::input::{Input, Reading, Take};
+use crate::output::write_atomically;
 use crate::terminal;
+use crate::up_axis::default_up;
+use crate::values::{Axis, finite, has_extension, path_ending_in};
 
 #[derive(clap::Args)]
 pub(crate) struct Preview {
@@ -62,7 +63,7 @@ impl Preview {
         options.size = self.size;
         options.frames_per_second = self.fps.into();
         options.yaw_degrees = (self.yaw % 360.0) as f32;
-        options.up = self.up.unwrap_or_else(|| usual_up(&input, take)).direction();
+        options.up = self.up.unwrap_or_else(|| default_up(&input, take)).direction();
         options.bones = self.bones;
 
         write_atomically(&self.output, || {

@@ -3,13 +3,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use bunraku_anim::{BoneMap, Motion, Pose, RetargetOptions};
-use bunraku_io::takes::{is_empty_take, telling_name};
+use bunraku_io::takes::{is_empty_take, name_or_file_stem};
 use clap::error::ErrorKind;
 
 use crate::failure::{Failure, Result};
-use crate::input::{Axis, Input, Reading, finite, positive};
+use crate::input::{Input, Reading};
 use crate::output::Writing;
 use crate::terminal::{self, bone_label, bone_list};
+use crate::values::{Axis, finite, positive};
 
 #[derive(clap::Args)]
 #[command(override_usage = "bunraku retarget [OPTIONS] <SOURCE>... <TARGET> <OUT>")]
@@ -62,7 +63,7 @@ impl Retarget {
         let mut writing = Writing::new(output, self.fps).unwrap_or_else(|error| error.exit());
         let target = self.reading.open(Some(target))?;
         if !self.bind {
-            target.humanoid();
+            target.warn_of_doubtful_parts();
         }
 
         let (mut moved, mut report, mut last_matches) = (Vec::new(), Vec::new(), Vec::new());
@@ -79,7 +80,7 @@ impl Retarget {
             for mut motion in self.transfer(&motions, &map, &source, &target)? {
                 // A BVH's motion has no name but its file's.
                 if self.name_by_file || motion.name().is_empty() {
-                    motion.set_name(telling_name(motion.name(), path));
+                    motion.set_name(name_or_file_stem(motion.name(), path));
                 }
                 moved.push(motion);
             }
@@ -102,7 +103,7 @@ impl Retarget {
 
     fn transfer(&self, motions: &[&Motion], map: &BoneMap, source: &Input, target: &Input) -> Result<Vec<Motion>> {
         if !self.bind {
-            source.humanoid();
+            source.warn_of_doubtful_parts();
         } else if let Some(fault) = motions.iter().find_map(|motion| map.check_rests(motion).err()) {
             let advice = "so copied keys may mangle the figure; retarget without --bind";
             terminal::warn(format_args!("{} and {}: {fault}, {advice}", source.label, target.label));
@@ -148,7 +149,7 @@ fn pose_at(input: &Input, motion: Option<&str>, time: f64) -> Result<Pose> {
 }
 
 fn apply_file(mut map: BoneMap, path: &Path) -> Result<BoneMap> {
-    let pairs: BTreeMap<String, Option<String>> = bunraku_io::open_written(path)?;
+    let pairs: BTreeMap<String, Option<String>> = bunraku_io::open_ron_or_json(path)?;
     let find = |rig: &str, skeleton: &bunraku_anim::Skeleton, name: &str| {
         let numbered = || name.strip_prefix('#')?.parse().ok().filter(|&index| index < skeleton.bones().len());
         let missing = || Failure::in_file(path, format_args!("the {rig} has no bone \"{name}\""));
@@ -158,7 +159,9 @@ fn apply_file(mut map: BoneMap, path: &Path) -> Result<BoneMap> {
     for (from, to) in &pairs {
         let source = find("source", map.source(), from)?;
         let Some(to) = to else {
-            map.target_of(source).and_then(|target| map.remove(target));
+            if let Some(target) = map.target_of(source) {
+                map.remove(target);
+            }
             continue;
         };
         let target = find("target", map.target(), to)?;

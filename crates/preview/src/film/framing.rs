@@ -1,4 +1,7 @@
 //! Where the camera goes, given the box round the figure at each moment.
+//!
+//! The camera moves with the smoothed centre of the boxes, along the axes on which the figure travels. It stands as
+//! near as it can while every box, relative to that path, is in the picture.
 
 use bunraku_math::glam::{BVec3, Quat, Vec3};
 
@@ -12,6 +15,15 @@ const SMOOTHING_SECONDS: f32 = 0.5;
 
 /// The share of the picture that the boxes may fill.
 const FILL: f32 = 0.94;
+
+// These are parts of the figure's size, chosen by eye.
+/// The camera follows travel over the ground that is farther than sway on the spot.
+const FOLLOWED_TRAVEL: f32 = 0.4;
+/// The camera follows a climb or a fall that is farther than a jump.
+const FOLLOWED_RISE: f32 = 1.5;
+const PADDING: f32 = 0.02;
+/// The most that the figure may sink below the floor.
+const MAX_SINKING: f32 = 0.03;
 
 #[derive(Debug)]
 pub(super) struct Framing {
@@ -39,12 +51,12 @@ impl Framing {
 
         let centers: Vec<Vec3> = bounds.iter().map(|bounds| bounds.center()).collect();
         let range = around(centers.clone()).extent() / size;
-        let (across, up) = (range.x.max(range.z) > 0.4, range.y > 1.5);
+        let (across, up) = (range.x.max(range.z) > FOLLOWED_TRAVEL, range.y > FOLLOWED_RISE);
         let followed = Vec3::from(BVec3::new(across, up, across));
         let reach = (SMOOTHING_SECONDS / seconds * (centers.len() - 1) as f32) as usize;
         let path: Vec<Vec3> = smooth(&centers, reach).into_iter().map(|center| center * followed).collect();
 
-        let pad = Vec3::splat(size * 0.02);
+        let pad = Vec3::splat(size * PADDING);
         let padded =
             bounds.iter().zip(&path).map(|(all, &at)| Bounds { low: all.low - at - pad, high: all.high - at + pad });
         let corners: Vec<Vec3> = padded.flat_map(Bounds::corners).collect();
@@ -59,7 +71,7 @@ impl Framing {
         // Not the very lowest point, or a toe that dips once would leave every other step in the air.
         let mut lows: Vec<f32> = bounds.iter().map(|bounds| bounds.low.y).collect();
         lows.sort_by(f32::total_cmp);
-        let floor = lows[lows.len() / 4].min(whole.low.y + 0.03 * size);
+        let floor = lows[lows.len() / 4].min(whole.low.y + MAX_SINKING * size);
         Self { size, floor, grid_spacing, path, camera }
     }
 
@@ -71,8 +83,8 @@ impl Framing {
     }
 }
 
-/// Averages each point with `reach` to either side. Beyond an end the path is taken to go on as it began or ended,
-/// turned half round, so that the ends stay and steady travel is unchanged.
+/// Averages each point with `reach` to either side. Beyond an end the path is reflected through its end point,
+/// so that the ends stay and steady travel is unchanged.
 fn smooth(points: &[Vec3], reach: usize) -> Vec<Vec3> {
     let last = points.len() as isize - 1;
     let reach = reach.min(last as usize) as isize;

@@ -1,13 +1,13 @@
 mod framing;
 mod pace;
-mod shot;
+mod snapshot;
 mod subject;
 
 use bunraku_anim::{Clip, Model, Motion};
 use bunraku_math::glam::{Mat4, Quat, Vec3};
 use framing::Framing;
 use pace::Pace;
-pub use shot::Shot;
+pub use snapshot::Snapshot;
 use subject::{Action, Subject};
 
 use crate::gif::check_rate;
@@ -16,6 +16,9 @@ use crate::{Error, Gif, Picture, Stage, Textures};
 
 const SHEET_COLUMNS: u32 = 4;
 const SHEET_ROWS: u32 = 3;
+
+/// The camera is fitted to more moments than a sheet has cells, however short the motion.
+const MIN_FRAMING_STEPS: usize = 48;
 
 /// How a [`Film`] is drawn.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,13 +73,14 @@ impl<'a> Film<'a> {
         Self::of(model, Action::Clip(clip), options)
     }
 
-    /// Fits a camera to what a character did, such as one that a graph drives. Frames between shots are blended.
+    /// Fits a camera to what a character did, such as one that a graph drives. Frames between snapshots are blended.
     ///
     /// # Errors
     ///
-    /// As [`new`](Self::new), and if there are no shots or their times do not ascend.
-    pub fn from_shots(model: &'a Model, shots: &'a [Shot], options: &FilmOptions) -> Result<Self, Error> {
-        Self::of(model, Action::Shots(shots, shot::checked_length(shots)?), options)
+    /// As [`new`](Self::new), and if there are no snapshots or their times do not ascend.
+    #[doc(hidden)]
+    pub fn from_snapshots(model: &'a Model, snapshots: &'a [Snapshot], options: &FilmOptions) -> Result<Self, Error> {
+        Self::of(model, Action::Snapshots(snapshots, snapshot::checked_length(snapshots)?), options)
     }
 
     fn of(model: &'a Model, action: Action<'a>, options: &FilmOptions) -> Result<Self, Error> {
@@ -94,8 +98,7 @@ impl<'a> Film<'a> {
         let pace = Pace::new(seconds, options.frames_per_second, max_frames);
 
         let mut subject = Subject { model, action, upright: Quat::from_rotation_arc(up, Vec3::Y), links: None };
-        // More samples than a sheet has cells, however short the motion.
-        let steps = if let Action::Rest = action { 1 } else { pace.frame_count.max(48).min(max_frames) };
+        let steps = if let Action::Rest = action { 1 } else { pace.frame_count.max(MIN_FRAMING_STEPS).min(max_frames) };
         let fractions = (0..=steps).map(|step| step as f32 / steps as f32);
         let mut textures = Textures::default();
         if draws_bones {
@@ -164,7 +167,8 @@ impl<'a> Film<'a> {
 
     /// The end of a loop is its start, so it is not shown again.
     fn fraction(&self, frame: usize, count: usize) -> f32 {
-        frame as f32 / if self.subject.action.loops() { count } else { count - 1 }.max(1) as f32
+        let steps = if self.subject.action.loops() { count } else { count - 1 };
+        frame as f32 / steps.max(1) as f32
     }
 
     fn draw(&self, fraction: f32) -> Result<Picture, Error> {
@@ -178,8 +182,8 @@ impl<'a> Film<'a> {
         }
         let mut picture = Picture::new(self.options.size, self.options.size, [0; 3])?;
         stage.render(&self.framing.camera(fraction), &mut picture);
-        if let Action::Shots(shots, _) = self.subject.action {
-            picture.write_caption(&shot::around(shots, fraction).0.caption);
+        if let Action::Snapshots(snapshots, _) = self.subject.action {
+            picture.write_caption(&snapshot::around(snapshots, fraction).0.caption);
         }
         Ok(picture)
     }

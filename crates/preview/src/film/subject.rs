@@ -2,7 +2,7 @@ use bunraku_anim::{Clip, LoopMode, Model, Motion, Pose, Vertices};
 use bunraku_math::Matrices;
 use bunraku_math::glam::{Mat4, Quat};
 
-use super::shot::{self, Shot};
+use super::snapshot::{self, Snapshot};
 use crate::Error;
 use crate::bounds::Bounds;
 use crate::stage::{Link, drawn_meshes};
@@ -13,7 +13,7 @@ pub(super) enum Action<'a> {
     Motion(&'a Motion),
     Clip(&'a Clip),
     /// With the seconds that they take.
-    Shots(&'a [Shot], f32),
+    Snapshots(&'a [Snapshot], f32),
 }
 
 impl Action<'_> {
@@ -22,7 +22,7 @@ impl Action<'_> {
             Self::Rest => 0.0,
             Self::Motion(motion) => motion.length(),
             Self::Clip(clip) => clip.length(),
-            Self::Shots(_, length) => length,
+            Self::Snapshots(_, length) => length,
         }
     }
 
@@ -30,7 +30,7 @@ impl Action<'_> {
         match self {
             Self::Motion(motion) => motion.speed(),
             Self::Clip(clip) => clip.speed(),
-            Self::Rest | Self::Shots(..) => 1.0,
+            Self::Rest | Self::Snapshots(..) => 1.0,
         }
     }
 
@@ -38,7 +38,7 @@ impl Action<'_> {
         match self {
             Self::Motion(motion) => motion.loop_mode() == LoopMode::Loop,
             Self::Clip(clip) => clip.loop_mode() == LoopMode::Loop,
-            Self::Rest | Self::Shots(..) => false,
+            Self::Rest | Self::Snapshots(..) => false,
         }
     }
 }
@@ -62,7 +62,7 @@ impl Subject<'_> {
             Action::Rest => {}
             Action::Motion(motion) => motion.sample(fraction * motion.length(), &mut pose)?,
             Action::Clip(clip) => clip.sample(fraction * clip.length(), &mut pose)?,
-            Action::Shots(shots, _) => world *= shot::sample(shots, fraction, &mut pose)?,
+            Action::Snapshots(snapshots, _) => world *= snapshot::sample(snapshots, fraction, &mut pose)?,
         }
         let mut matrices = pose.to_model_matrices();
         for matrix in matrices.iter_mut() {
@@ -90,6 +90,8 @@ impl Subject<'_> {
     pub(super) fn body_links(&self, fractions: impl Iterator<Item = f32>) -> Result<Vec<Link>, Error> {
         let skeleton = self.model.skeleton();
         let (all, (_, start)) = (Link::all(skeleton), self.pose(0.0, Quat::IDENTITY)?);
+        // A link whose length changes by more than this part is no rigid bone.
+        const STRETCH: f32 = 0.01;
         let (mut moves, mut stretches) = (vec![false; start.len()], vec![false; start.len()]);
         let length = |matrices: &[Mat4], link: Link| {
             let [from, to] = link.ends(matrices);
@@ -102,7 +104,7 @@ impl Subject<'_> {
             }
             for &link in &all {
                 stretches[link.child] |=
-                    (length(&matrices, link) - length(&start, link)).abs() > 0.01 * length(&start, link);
+                    (length(&matrices, link) - length(&start, link)).abs() > STRETCH * length(&start, link);
             }
         }
         let travels = all.iter().any(|link| !moves[link.parent] && stretches[link.child]);

@@ -14,7 +14,8 @@ pub use self::textures::Textures;
 /// For white meshes that nothing else colours.
 const CLAY: Vec3 = Vec3::new(0.93, 0.8, 0.66);
 
-/// A blended surface covers some of each four samples, which needs no sorting: those whose number here its alpha reaches.
+/// Alpha to coverage, which needs no sorting: of each four samples, a blended surface covers those whose threshold here
+/// its alpha reaches.
 const COVERAGE: [[f32; 2]; 2] = [[0.125, 0.625], [0.875, 0.375]];
 
 /// A mesh's colour, vertex colours and texture. Colours here are sRGB, from 0 to 1.

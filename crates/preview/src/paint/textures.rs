@@ -52,7 +52,10 @@ impl Textures {
     /// Forgets the images that have not been asked for since the last call.
     #[doc(hidden)]
     pub fn forget_unused(&mut self) {
-        self.entries.retain_mut(|entry| std::mem::take(&mut entry.is_used));
+        self.entries.retain(|entry| entry.is_used);
+        for entry in &mut self.entries {
+            entry.is_used = false;
+        }
         self.is_full = false;
     }
 

@@ -20,7 +20,11 @@ impl Link {
             (colors[left], colors[right]) = (LEFT, RIGHT);
         }
         let link = |child: usize| {
-            let parent = skeleton.bones()[child].parent.or((skeleton.children(child).len() == 0).then_some(child))?;
+            let parent = match skeleton.bones()[child].parent {
+                Some(parent) => parent,
+                None if skeleton.children(child).len() == 0 => child,
+                None => return None,
+            };
             Some(Self { parent, child, color: colors[parent] })
         };
         (0..colors.len()).filter_map(link).collect()

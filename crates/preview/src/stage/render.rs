@@ -9,6 +9,13 @@ use crate::{Camera, Paint, Patch, Picture};
 pub(super) const GROUND: Vec3 = Vec3::new(0.76, 0.8, 0.83);
 const SKY: Vec3 = Vec3::new(0.9, 0.92, 0.94);
 
+// Depths, as multiples of the camera's distance from its target.
+const NEAR_PLANE: f32 = 0.02;
+const HORIZON: f32 = 3.0;
+
+/// A vertex normal that is farther from its face's than this, about 66°, gives way to the face's.
+const MIN_NORMAL_COSINE: f32 = 0.4;
+
 pub(super) fn render(stage: &Stage, camera: &Camera, picture: &mut Picture) {
     let (width, height) = (picture.width() as usize, picture.height() as usize);
     let solids = Layer::of(&stage.solids, &stage.paints, View::new(camera, 2 * width, 2 * height));
@@ -19,7 +26,8 @@ pub(super) fn render(stage: &Stage, camera: &Camera, picture: &mut Picture) {
         let ground = terrain.samples[index];
         let behind = backdrop(stage, &terrain.view, &shadow, ground, Vec2::new(x as f32, y as f32) + 0.5);
         let samples = [0, 1, 2 * width, 2 * width + 1].map(|offset| solids.samples[4 * y * width + 2 * x + offset]);
-        let colors = samples.map(|sample| if sample.nearness > ground.nearness { sample.color } else { behind });
+        let colors =
+            samples.map(|sample| if sample.inverse_depth > ground.inverse_depth { sample.color } else { behind });
         let [red, green, blue] = (colors.iter().sum::<Vec3>() * (255.0 / 4.0) + 0.5).to_array();
         *pixel = [red as u8, green as u8, blue as u8, 255];
     }
@@ -30,9 +38,9 @@ fn backdrop(stage: &Stage, view: &View, shadow: &Shadow, terrain: Sample, pixel:
     let ray = view.ray(pixel);
     let (depth, color) = match stage.floor {
         Some(height) => ((height - view.eye.y) / ray.y, GROUND),
-        None => (terrain.nearness.recip(), terrain.color),
+        None => (terrain.inverse_depth.recip(), terrain.color),
     };
-    if !(depth > 0.0 && depth < 3.0 * view.distance) {
+    if !(depth > 0.0 && depth < HORIZON * view.distance) {
         return SKY;
     }
     let point = view.eye + ray * depth;
@@ -67,7 +75,7 @@ impl View {
         Vec2::new(self.width as f32, self.height as f32) / 2.0
     }
 
-    /// Returns the way through a sample, scaled to a depth of 1.
+    /// Returns the ray through a sample, scaled to a depth of 1.
     fn ray(&self, sample: Vec2) -> Vec3 {
         self.axes * ((sample - self.center()) * Vec2::new(1.0, -1.0) / self.focal_length).extend(1.0)
     }
@@ -84,7 +92,7 @@ impl View {
         let side = face.dot(normals.iter().sum()).signum();
         normals.map(|normal| {
             // Some files store normals for another pose than their positions, and those would show as blotches.
-            let normal = if face.dot(normal * side) < 0.4 { face } else { normal * side };
+            let normal = if face.dot(normal * side) < MIN_NORMAL_COSINE { face } else { normal * side };
             let (sun, lamp) = (normal.dot(SUN), -normal.dot(self.axes.z_axis));
             0.5 + 0.1 * sun + 0.36 * sun.max(0.0) + 0.22 * lamp.max(0.0)
         })
@@ -94,7 +102,7 @@ impl View {
 #[derive(Clone, Copy, Default)]
 struct Sample {
     /// One over the depth, which is linear across the picture. Zero where nothing is.
-    nearness: f32,
+    inverse_depth: f32,
     color: Vec3,
 }
 
@@ -114,7 +122,7 @@ impl Layer {
 
     /// Draws the part of the triangle that lies beyond the near plane.
     fn draw(&mut self, triangle: Triangle, paints: &[Paint]) {
-        let (view, near) = (&self.view, self.view.distance * 0.02);
+        let (view, near) = (&self.view, self.view.distance * NEAR_PLANE);
         let lights = Vec3::from(view.light(triangle));
         let points = triangle.corners.map(|corner| view.axes.transpose() * (corner - view.eye));
         let patch = match triangle.look {
@@ -122,28 +130,30 @@ impl Layer {
             Look::Painted(paint, vertices) => paints[paint as usize]
                 .patch(vertices, points.map(|point| view.project(point.with_z(point.z.max(near))))),
         };
-        // Each corner of what is left, as the weights of the triangle's own.
+        // Clips to the near plane. Each corner of what is left is in barycentric coordinates of the triangle.
         let (mut polygon, mut count) = ([Vec3::ZERO; 4], 0);
         for (from, to) in [(0, 1), (1, 2), (2, 0)] {
             let (start, end) = (points[from].z, points[to].z);
-            let crossing = ((start >= near) != (end >= near))
-                .then(|| Vec3::AXES[from].lerp(Vec3::AXES[to], (near - start) / (end - start)));
-            for corner in (start >= near).then_some(Vec3::AXES[from]).into_iter().chain(crossing) {
-                polygon[count] = corner;
+            if start >= near {
+                polygon[count] = Vec3::AXES[from];
+                count += 1;
+            }
+            if (start >= near) != (end >= near) {
+                polygon[count] = Vec3::AXES[from].lerp(Vec3::AXES[to], (near - start) / (end - start));
                 count += 1;
             }
         }
         for last in 2..count {
             let shares = Mat3::from_cols(polygon[0], polygon[last - 1], polygon[last]);
             let corners = [0, 1, 2].map(|at| Mat3::from_cols(points[0], points[1], points[2]) * shares.col(at));
-            let nearnesses = Vec3::from(corners.map(|corner| corner.z.recip()));
+            let inverse_depths = Vec3::from(corners.map(|corner| corner.z.recip()));
             raster::fill(corners.map(|corner| view.project(corner)), view.width, view.height, |[x, y], weights| {
-                let (nearness, sample) = (weights.dot(nearnesses), &mut self.samples[y * view.width + x]);
-                if nearness > sample.nearness {
-                    // From weights in the picture to weights on the surface.
-                    let weights = shares * (weights * nearnesses / nearness);
+                let (inverse_depth, sample) = (weights.dot(inverse_depths), &mut self.samples[y * view.width + x]);
+                if inverse_depth > sample.inverse_depth {
+                    // Perspective-correct interpolation.
+                    let weights = shares * (weights * inverse_depths / inverse_depth);
                     if let Some(color) = patch.color(weights, [x, y]) {
-                        *sample = Sample { nearness, color: (color * weights.dot(lights)).saturate() };
+                        *sample = Sample { inverse_depth, color: (color * weights.dot(lights)).saturate() };
                     }
                 }
             });

@@ -5,23 +5,24 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use bunraku_anim::{Clip, EventKind, Graph, GraphAnimator, GraphSpec, StateSpec};
-use bunraku_preview::{Film, FilmOptions, Shot};
+use bunraku_preview::{Film, FilmOptions, Snapshot};
 use runner::{Frame, Runner};
 use serde_json::json;
 
 use super::pose::bones;
 use super::preview::draw;
 use crate::failure::{Failure, Result};
-use crate::input::{Axis, Input, Reading, Take, finite, positive};
-use crate::output::{path_ending_in, write_atomically};
-use crate::stance::usual_up;
+use crate::input::{Input, Reading, Take};
+use crate::output::write_atomically;
 use crate::terminal;
+use crate::up_axis::default_up;
+use crate::values::{Axis, not_negative, path_ending_in, positive};
 
 /// The seconds that are played after the script's last entry, unless a length is asked for.
-const AFTERWARDS: f64 = 3.0;
-const USUAL_RATE: f64 = 60.0;
+const TAIL_SECONDS: f64 = 3.0;
+const DEFAULT_RATE: f64 = 60.0;
 /// More poses than this are not kept for a picture, which has far fewer frames.
-const MAX_SHOTS: u64 = 3000;
+const MAX_SNAPSHOTS: u64 = 3000;
 
 #[derive(clap::Args)]
 pub(crate) struct Play {
@@ -55,22 +56,24 @@ impl Play {
         let character = GraphAnimator::new(&build(&spec, &self.graph, &input)?);
         let script = self.script.as_deref().map(|path| script::open(path, &character)).transpose()?.unwrap_or_default();
 
-        let seconds = self.seconds.unwrap_or(script.last().map_or(0.0, |entry| entry.time) + AFTERWARDS);
+        let seconds = self.seconds.unwrap_or(script.last().map_or(0.0, |entry| entry.time) + TAIL_SECONDS);
         let mut options = FilmOptions::default();
         let rate =
-            self.fps.unwrap_or(if self.output.is_some() { options.frames_per_second.into() } else { USUAL_RATE });
+            self.fps.unwrap_or(if self.output.is_some() { options.frames_per_second.into() } else { DEFAULT_RATE });
         let runner = Runner::new(character, script, seconds, rate)?;
         match &self.output {
             Some(path) => {
                 options.frames_per_second = rate.clamp(1.0, 50.0) as f32;
-                let up = spec.root_motion.and_then(|root| root.up);
-                options.up = up
-                    .map_or_else(|| usual_up(&input, None), |up| [Axis::X, Axis::Y, Axis::Z][up as usize])
-                    .direction();
+                let up = match spec.root_motion.and_then(|root| root.up) {
+                    Some(up) => [Axis::X, Axis::Y, Axis::Z][up as usize],
+                    None => default_up(&input, None),
+                };
+                options.up = up.direction();
                 write_atomically(path, || {
-                    let shots = shoot(runner)?;
-                    let film =
-                        terminal::busy("fitting the camera", || Film::from_shots(input.model(), &shots, &options))?;
+                    let snapshots = record(runner)?;
+                    let film = terminal::busy("fitting the camera", || {
+                        Film::from_snapshots(input.model(), &snapshots, &options)
+                    })?;
                     draw(&film, path)
                 })?;
                 Ok(writeln!(out, "wrote {}: {seconds:.2} s", terminal::printable(path.display()))?)
@@ -79,10 +82,6 @@ impl Play {
             None => print_changes(runner, out),
         }
     }
-}
-
-fn not_negative(text: &str) -> std::result::Result<f64, &'static str> {
-    finite(text).ok().filter(|&number| number >= 0.0).ok_or("it must be a finite number, and not negative")
 }
 
 fn build(spec: &GraphSpec, path: &Path, input: &Input) -> Result<Graph> {
@@ -135,7 +134,8 @@ fn print_json(mut runner: Runner, input: &Input, out: &mut impl Write) -> Result
             "placement": placement.to_cols_array(),
             "bones": bones(character.pose(), character.model_matrices()),
         });
-        write!(out, "{}{}", std::mem::replace(&mut before, ","), terminal::json(&frame))?;
+        write!(out, "{before}{}", terminal::json(&frame))?;
+        before = ",";
     }
     Ok(writeln!(out, "]}}")?)
 }
@@ -170,13 +170,15 @@ fn caption(character: &GraphAnimator) -> String {
     character.states().collect::<Vec<_>>().join(" + ")
 }
 
-fn shoot(mut runner: Runner) -> Result<Vec<Shot>> {
-    let (every, mut left, mut shots) = (runner.frame_count().div_ceil(MAX_SHOTS), runner.frame_count(), Vec::new());
+/// Keeps the first frame, the last, and evenly spaced ones between.
+fn record(mut runner: Runner) -> Result<Vec<Snapshot>> {
+    let every = runner.frame_count().div_ceil(MAX_SNAPSHOTS);
+    let (mut left, mut snapshots) = (runner.frame_count(), Vec::new());
     while let Some(Frame { time, placement, character, .. }) = runner.next_frame()? {
         left -= 1;
-        if shots.is_empty() || left.is_multiple_of(every) {
-            shots.push(Shot::new(time as f32, character.update_pose().clone(), placement, caption(character)));
+        if snapshots.is_empty() || left.is_multiple_of(every) {
+            snapshots.push(Snapshot::new(time as f32, character.update_pose().clone(), placement, caption(character)));
         }
     }
-    Ok(shots)
+    Ok(snapshots)
 }

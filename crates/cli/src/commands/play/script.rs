@@ -26,7 +26,7 @@ enum Value {
 
 /// Returns the entries in order of time, checked against the character's graph.
 pub(super) fn open(path: &Path, character: &GraphAnimator) -> Result<Vec<Entry>> {
-    let mut entries: Vec<Entry> = bunraku_io::open_written(path)?;
+    let mut entries: Vec<Entry> = bunraku_io::open_ron_or_json(path)?;
     for (index, entry) in entries.iter().enumerate() {
         entry.check(character).map_err(|fault| Failure::in_file(path, format_args!("[{index}].{fault}")))?;
     }
@@ -68,6 +68,9 @@ impl Entry {
                 Value::Flag(flag) => character.set_flag(name, flag)?,
             }
         }
-        self.fire.as_ref().map_or(Ok(()), |name| character.fire(name))
+        if let Some(name) = &self.fire {
+            character.fire(name)?;
+        }
+        Ok(())
     }
 }

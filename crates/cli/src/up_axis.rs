@@ -1,24 +1,25 @@
 //! Which way a figure stands, for files whose format does not say.
 
+use bunraku_anim::Pose;
 use bunraku_anim::glam::Vec3;
-use bunraku_anim::{Humanoid, Pose};
 use bunraku_io::Format;
 
-use crate::input::{Axis, Input, Take};
+use crate::input::{Input, Take};
+use crate::values::Axis;
 
 /// How many moments of a motion are looked at.
 const SAMPLES: usize = 48;
 
 /// BVH and baked files do not say which way is up. A figure that stands along z both at rest and in motion is not
 /// lying down.
-pub(crate) fn usual_up(input: &Input, take: Option<Take<'_>>) -> Axis {
+pub(crate) fn default_up(input: &Input, take: Option<Take<'_>>) -> Axis {
     let is_unsaid = input.document.format() == Some(Format::Bvh) || input.baked.is_some();
     if is_unsaid && stands_along_z(input, None) && stands_along_z(input, take) { Axis::Z } else { Axis::Y }
 }
 
 /// Returns whether the way from the feet to the head is nearest to z: over a motion, or else at rest.
 pub(crate) fn stands_along_z(input: &Input, take: Option<Take<'_>>) -> bool {
-    let (humanoid, mut pose) = (Humanoid::new(input.model().skeleton()), Pose::new(input.model().skeleton()));
+    let (humanoid, mut pose) = (input.humanoid(), Pose::new(input.model().skeleton()));
     let up = match take {
         None => humanoid.up(&pose).unwrap_or_default(),
         Some(take) => {
