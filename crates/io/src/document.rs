@@ -214,7 +214,9 @@ impl Document {
         options: &WriteOptions,
         path: Option<&Path>,
     ) -> Result<(Vec<u8>, Vec<Warning>), Error> {
-        options.motion.map(|id| self.model.motion(id)).transpose()?;
+        if let Some(id) = options.motion {
+            self.model.motion(id)?;
+        }
         if options.frames_per_second.is_some_and(|rate| !(rate > 0.0 && rate.is_finite())) {
             return Err(Error::invalid("the frame rate must be a positive number"));
         }

@@ -51,16 +51,17 @@ impl Folder {
         if path.is_file() { Ok(path) } else { Err(io::Error::new(ErrorKind::InvalidInput, "it is not a file")) }
     }
 
-    /// Finds an image by a path from its author's machine: by ever shorter ends of that, and in the usual subfolders.
+    /// Finds an image by a path from its author's machine: as given, then by ever shorter suffixes, then in `textures`.
     pub(crate) fn find(&self, name: &str) -> io::Result<String> {
         const MAX_FOLDERS: usize = 4;
         let exists =
             |name: &str| checked_path(name, self.allow_outside).and_then(|name| self.locate(&name).map(|_| name));
         exists(name).or_else(|error| {
             let parts: Vec<&str> = name.rsplit('/').filter(|part| !part.is_empty()).take(MAX_FOLDERS).collect();
-            let ends = (1..=parts.len()).rev().map(|count| parts[..count].iter().rev().copied().collect::<Vec<_>>());
+            let suffixes =
+                (1..=parts.len()).rev().map(|count| parts[..count].iter().rev().copied().collect::<Vec<_>>());
             let usual = parts.first().map(|file| vec!["textures", file]);
-            let mut found = ends.chain(usual).filter_map(|parts| self.in_any_case(&parts));
+            let mut found = suffixes.chain(usual).filter_map(|parts| self.in_any_case(&parts));
             found.find_map(|name| exists(&name).ok()).ok_or(error)
         })
     }

@@ -15,8 +15,8 @@
 //! ```
 //!
 //! Each format is a feature: `gltf`, `bvh`, `x` and `graph` (state machines, in JSON or RON) are on by default, and
-//! `fbx`, which needs a C compiler, is not. Nor are `meshopt` and `draco`, which decode compressed glTF, and `images`,
-//! which converts the textures that glTF cannot hold as they are.
+//! `fbx`, which needs a C compiler, is not. Nor are `meshopt` and `draco`, which decode compressed glTF, `images`,
+//! which converts the textures that glTF cannot hold as they are, and `hud`, which reads the files of HUDs.
 
 // The formats share helpers, and none of them uses all.
 #![cfg_attr(not(all(feature = "gltf", feature = "bvh", feature = "x", feature = "fbx")), allow(unused))]
@@ -38,13 +38,13 @@ mod images;
 mod options;
 mod printable;
 mod roles;
+#[cfg(feature = "graph")]
+mod serde_file;
 mod sniff;
 #[doc(hidden)]
 pub mod takes;
 mod text;
 mod warning;
-#[cfg(feature = "graph")]
-mod written;
 #[cfg(feature = "x")]
 mod x;
 
@@ -55,8 +55,8 @@ pub use document::{Document, open};
 pub use error::{Error, ErrorKind};
 pub use format::Format;
 pub use options::{PositionChannels, ReadOptions, WriteOptions};
-pub use warning::Warning;
 #[cfg(feature = "hud")]
-pub use written::hud::{HudFile, hud_from_bytes, open_hud};
+pub use serde_file::hud::{HudFile, hud_from_bytes, open_hud};
 #[cfg(feature = "graph")]
-pub use written::{graph_from_bytes, open_graph, open_written};
+pub use serde_file::{graph_from_bytes, open_graph, open_ron_or_json};
+pub use warning::Warning;

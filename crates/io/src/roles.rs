@@ -9,9 +9,12 @@ pub(crate) fn mark_skinned(model: &mut Model) -> Result<(), Error> {
     let (bones, mut seen) = (model.skeleton().bones(), HashSet::new());
     let mut is_skinned = vec![false; bones.len()];
     for mesh in model.sparse_meshes() {
+        let Some(skin) = &mesh.skin else { continue };
+        let joints = skin.joints();
         // Many meshes may share their vertices.
-        let is_new = |joints: &&[usize]| seen.insert((joints.as_ptr(), mesh.influences.as_ptr()));
-        let Some(joints) = mesh.skin.as_ref().map(|skin| skin.joints()).filter(is_new) else { continue };
+        if !seen.insert((joints.as_ptr(), mesh.influences.as_ptr())) {
+            continue;
+        }
         for influence in mesh.influences.iter().filter(|influence| influence.weight > 0.0) {
             is_skinned[joints[influence.joint as usize]] = true;
         }

@@ -6,23 +6,23 @@ use std::path::Path;
 use bunraku_anim::Motion;
 
 /// Returns whether a name is one that an exporter gives to every take, alone or as in `Armature|mixamo.com|Layer0`.
-fn says_nothing(name: &str) -> bool {
-    let is_stock = |part: &str| {
+fn is_default_name(name: &str) -> bool {
+    let is_default = |part: &str| {
         let part = part.trim().to_lowercase();
         let unnumbered = part.trim_end_matches(|letter: char| letter.is_ascii_digit() || " ._".contains(letter));
         matches!(unnumbered, "mixamo.com" | "unreal take" | "default take") || (unnumbered == "take" && part != "take")
     };
-    name.trim().is_empty() || name.split('|').any(is_stock)
+    name.trim().is_empty() || name.split('|').any(is_default)
 }
 
-/// Returns whether a take has a stock name and nothing in it. Exporters leave such a take beside the real one.
+/// Returns whether a take has a default name and nothing in it. Exporters leave such a take beside the real one.
 pub fn is_empty_take(motion: &Motion) -> bool {
-    says_nothing(motion.name()) && motion.key_count() == 0 && motion.events().is_empty()
+    is_default_name(motion.name()) && motion.key_count() == 0 && motion.events().is_empty()
 }
 
-/// Returns the file's name in place of one that says nothing.
-pub fn telling_name(name: &str, file: &Path) -> String {
-    if says_nothing(name) { file.file_stem().unwrap_or_default().to_string_lossy().into() } else { name.into() }
+/// Returns a take's name, or the file's stem if that name is empty or an exporter's default.
+pub fn name_or_file_stem(name: &str, file: &Path) -> String {
+    if is_default_name(name) { file.file_stem().unwrap_or_default().to_string_lossy().into() } else { name.into() }
 }
 
 /// The names that are taken, each with the last number that was put after it.

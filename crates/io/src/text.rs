@@ -1,4 +1,4 @@
-//! From bytes to text, and from text to a terminal.
+//! Finds a text file's encoding, and decodes it.
 
 use std::borrow::Cow;
 

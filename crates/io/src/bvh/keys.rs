@@ -56,22 +56,30 @@ pub(super) fn unwrapped(previous: Euler, next: Euler) -> Euler {
 
 /// Returns `Less` if a joint's positions are more often zero than its offset, and `Greater` if it is the other way.
 pub(super) fn compare_with_offset(offset: Vec3, positions: impl Iterator<Item = Vec3>) -> Ordering {
+    // As parts of the offset's length. The two ranges do not meet, and a position in neither has no vote.
+    const NEAR_OFFSET: f32 = 0.5;
+    const NEAR_ZERO: f32 = 0.1;
     let length = offset.length();
     let vote = |position: Vec3| {
-        i64::from(position.distance(offset) < 0.5 * length) - i64::from(position.length() < 0.1 * length)
+        let is_near_offset = position.distance(offset) < NEAR_OFFSET * length;
+        let is_near_zero = position.length() < NEAR_ZERO * length;
+        i64::from(is_near_offset) - i64::from(is_near_zero)
     };
     positions.map(vote).sum::<i64>().cmp(&0)
 }
 
-/// A root has no say: wherever it stands, the skeleton keeps its shape.
+/// Returns whether most joints have zeros where their offsets should be. A root has no vote: wherever it stands, the
+/// skeleton keeps its shape.
 fn replacing_collapses(skeleton: &Skeleton, joints: &[Joint], rows: &Rows) -> bool {
-    let bones = skeleton.bones().iter().zip(joints);
-    let votes =
-        bones.filter(|(bone, joint)| bone.parent.is_some() && !joint.position.is_empty()).map(|(bone, joint)| {
+    let mut votes = 0_i64;
+    for (bone, joint) in skeleton.bones().iter().zip(joints) {
+        if bone.parent.is_some() && !joint.position.is_empty() {
             let replaced = bone.rest.translation - without_axes(bone.rest.translation, &joint.position);
-            compare_with_offset(replaced, rows.iter().map(|(_, row)| gather(&joint.position, row))) as i64
-        });
-    votes.sum::<i64>() < 0
+            let positions = rows.iter().map(|(_, row)| gather(&joint.position, row));
+            votes += compare_with_offset(replaced, positions) as i64;
+        }
+    }
+    votes < 0
 }
 
 fn rotation_chain(columns: &[Column], rows: &Rows) -> Result<RotationChain, bunraku_anim::Error> {
@@ -83,7 +91,9 @@ fn rotation_chain(columns: &[Column], rows: &Rows) -> Result<RotationChain, bunr
             Some(order) => Euler::from_degrees(gather(columns, row), order),
             None => Euler::from_quat(product(columns, row), order),
         };
-        previous.insert(previous.map_or(angles, |previous| unwrapped(previous, angles))).degrees
+        let angles = previous.map_or(angles, |previous| unwrapped(previous, angles));
+        previous = Some(angles);
+        angles.degrees
     })?;
     Ok(RotationChain::Euler(EulerChain::new(order, degrees)))
 }

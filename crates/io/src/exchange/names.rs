@@ -40,7 +40,9 @@ impl Names {
         let mut seen = HashSet::new();
         let mut order: Vec<(bool, usize)> = Vec::new();
         for (index, &name) in wanted.iter().enumerate() {
-            order.push((name.is_empty() || (self.clean)(name) != name || !seen.insert(name), index));
+            let is_valid = !name.is_empty() && (self.clean)(name) == name;
+            let can_stay = is_valid && seen.insert(name);
+            order.push((!can_stay, index));
         }
         order.sort_unstable();
 

@@ -36,7 +36,7 @@ pub(crate) struct Corner {
     pub(crate) extra: u32,
 }
 
-/// What few surfaces have, and so is kept out of their corners.
+/// The vertex attributes that few surfaces have. They are kept apart, so that a [`Corner`] stays small.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Extra {
     pub(crate) second_uv: Option<Vec2>,
@@ -70,7 +70,7 @@ impl Extras {
 }
 
 /// A base colour, and the rest of its material.
-pub(crate) type Look = ([f32; 4], Arc<Material>);
+pub(crate) type MeshMaterial = ([f32; 4], Arc<Material>);
 
 impl Corner {
     /// Corners that are alike in this share a vertex. Sorting by it keeps the file's order of points.
@@ -82,7 +82,7 @@ impl Corner {
 #[derive(Clone, Copy)]
 pub(crate) struct Triangle {
     pub(crate) corners: [Corner; 3],
-    /// An index into the surface's looks. Past their end, the triangle is white.
+    /// An index into the surface's materials. Past their end, the triangle is white.
     pub(crate) material: u32,
 }
 
@@ -96,7 +96,7 @@ pub(crate) struct Surface {
     pub(crate) has_normals: bool,
     pub(crate) has_uvs: bool,
     pub(crate) extras: Extras,
-    pub(crate) looks: Vec<Look>,
+    pub(crate) materials: Vec<MeshMaterial>,
     pub(crate) hidden: bool,
     /// Each morph's channel, and the offsets of the points that it moves.
     pub(crate) morphs: Vec<(usize, Vec<(u32, Vec3)>)>,
@@ -114,7 +114,7 @@ impl Surface {
         self.weights.extend(weights.map(|(point, weight)| (point, Influence { joint, weight })));
     }
 
-    pub(crate) fn turn_inside_out(&mut self) {
+    pub(crate) fn flip_winding(&mut self) {
         for triangle in self.triangles.iter_mut() {
             triangle.corners.swap(1, 2);
         }
@@ -123,7 +123,7 @@ impl Surface {
     /// Returns a mesh for each material that is used.
     pub(crate) fn into_meshes(mut self, budget: &mut MeshBudget) -> Result<Vec<Mesh>, Error> {
         // A file can place one surface many times, so what no triangle uses counts as well.
-        budget.spend::<Vec3>(self.points.len() + self.looks.len())?;
+        budget.spend::<Vec3>(self.points.len() + self.materials.len())?;
         budget.spend::<Extra>(self.extras.list.len())?;
         budget.spend::<Influence>(self.weights.len() + self.joints.len())?;
         budget.spend::<Vec3>(self.morphs.iter().map(|(_, offsets)| offsets.len()).sum())?;
@@ -157,7 +157,9 @@ impl Surface {
         self.weights.sort_by_key(|&(point, influence)| (point, influence.joint));
         self.weights.dedup_by(|next, kept| {
             let is_repeat = (next.0, next.1.joint) == (kept.0, kept.1.joint);
-            kept.1.weight += if is_repeat { next.1.weight } else { 0.0 };
+            if is_repeat {
+                kept.1.weight += next.1.weight;
+            }
             is_repeat
         });
     }
@@ -176,8 +178,8 @@ impl Surface {
         let mut mesh = Mesh::new(self.bone, positions, indices);
         mesh.name.clone_from(&self.name);
         mesh.hidden = self.hidden;
-        if let Some(look) = self.looks.get(triangles[0].material as usize) {
-            (mesh.color, mesh.material) = look.clone();
+        if let Some(material) = self.materials.get(triangles[0].material as usize) {
+            (mesh.color, mesh.material) = material.clone();
         }
         mesh.second_uvs = self.extras.of(&vertices, |extra| extra.second_uv.filter(|uv| uv.is_finite()));
         mesh.tangents = self.extras.of(&vertices, |extra| extra.tangent.filter(|tangent| tangent.is_finite()));

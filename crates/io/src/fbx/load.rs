@@ -31,7 +31,11 @@ pub(super) fn scene(
     let scene = ufbx::load_memory(content, followed).map_err(|error| {
         let reached = if error.type_ == ErrorType::TruncatedFile { content.len() } else { reached.min(content.len()) };
         let line = content[..reached].iter().filter(|&&byte| byte == b'\n').count() + 1;
-        refusal(&error).at(if text.is_some() { format!("near line {line}") } else { format!("near byte {reached}") })
+        convert_error(&error).at(if text.is_some() {
+            format!("near line {line}")
+        } else {
+            format!("near byte {reached}")
+        })
     })?;
     for warning in &scene.metadata.warnings {
         warnings.add(format_args!("a fault in the file was passed over: {}", warning.description));
@@ -43,7 +47,7 @@ pub(super) fn scene(
     let geometry_transform_handling = ufbx::GeometryTransformHandling::Preserve;
     let nodes_only =
         LoadOpts { ignore_all_content: true, geometry_transform_handling, ..settings(content.len(), options) };
-    let plain = ufbx::load_memory(content, nodes_only).map_err(|error| refusal(&error))?;
+    let plain = ufbx::load_memory(content, nodes_only).map_err(|error| convert_error(&error))?;
     let mirroring =
         plain.nodes.iter().filter(|node| super::vector(node.geometry_transform.scale).element_product() < 0.0);
     Ok((scene, mirroring.filter_map(|node| Some(node.mesh.as_ref()?.element.typed_id)).collect()))
@@ -60,6 +64,8 @@ fn settings<'a>(file_bytes: usize, options: &ReadOptions) -> LoadOpts<'a> {
         file_format: ufbx::FileFormat::Fbx,
         load_external_files: false,
         skip_skin_vertices: true,
+        // By default ufbx gives a corner that has no normal the list's last one, which hides that it is missing.
+        index_error_handling: ufbx::IndexErrorHandling::NoIndex,
         use_blender_pbr_material: true,
         progress_interval_hint: 256,
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
@@ -78,7 +84,7 @@ pub(super) fn allocator(bytes: usize) -> AllocatorOpts {
     AllocatorOpts { memory_limit: bytes.saturating_add(BASE_BYTES), ..AllocatorOpts::default() }
 }
 
-pub(super) fn refusal(error: &ufbx::Error) -> Error {
+pub(super) fn convert_error(error: &ufbx::Error) -> Error {
     match error.type_ {
         ErrorType::OutOfMemory | ErrorType::MemoryLimit | ErrorType::AllocationLimit => {
             Error::new(ErrorKind::TooLarge, "reading this would pass the limit on memory")

@@ -8,7 +8,7 @@ use bunraku_anim::{AlphaMode, Image, Material, Texture, Wrap};
 use ufbx::{MaterialMap, ShaderType};
 
 use super::place;
-use crate::exchange::surface::Look;
+use crate::exchange::surface::MeshMaterial;
 use crate::images::{Packing, SideImages};
 use crate::warning::Warnings;
 
@@ -17,25 +17,30 @@ pub(super) struct Materials<'a, 'b> {
     /// By the address of the content, which textures share.
     embedded: HashMap<usize, Image>,
     /// By material, and the name of the mesh's second set of coordinates.
-    looks: HashMap<(u32, Option<String>), Look>,
+    cache: HashMap<(u32, Option<String>), MeshMaterial>,
 }
 
 impl<'a, 'b> Materials<'a, 'b> {
     pub(super) fn new(side_images: &'a mut SideImages<'b>) -> Self {
-        Self { side_images, embedded: HashMap::new(), looks: HashMap::new() }
+        Self { side_images, embedded: HashMap::new(), cache: HashMap::new() }
     }
 
-    pub(super) fn look(&mut self, material: &ufbx::Material, mesh: &ufbx::Mesh, warnings: &mut Warnings) -> Look {
+    pub(super) fn material_for(
+        &mut self,
+        material: &ufbx::Material,
+        mesh: &ufbx::Mesh,
+        warnings: &mut Warnings,
+    ) -> MeshMaterial {
         let names = |index: usize| mesh.uv_sets.get(index).map(|set| set.name.to_string());
         let key = (material.element.typed_id, names(1).filter(|second| Some(second) != names(0).as_ref()));
-        if !self.looks.contains_key(&key) {
-            let look = self.read(material, key.1.as_deref(), warnings);
-            self.looks.insert(key.clone(), look);
+        if !self.cache.contains_key(&key) {
+            let read = self.read(material, key.1.as_deref(), warnings);
+            self.cache.insert(key.clone(), read);
         }
-        self.looks[&key].clone()
+        self.cache[&key].clone()
     }
 
-    fn read(&mut self, source: &ufbx::Material, second_set: Option<&str>, warnings: &mut Warnings) -> Look {
+    fn read(&mut self, source: &ufbx::Material, second_set: Option<&str>, warnings: &mut Warnings) -> MeshMaterial {
         let (pbr, fbx) = (&source.pbr, &source.fbx);
         let mut texture = |map| file(map).map(|file| self.texture(file, second_set, warnings));
         let opacity_map =
@@ -47,8 +52,8 @@ impl<'a, 'b> Materials<'a, 'b> {
         material.normal_texture = texture(&pbr.normal_map);
         material.occlusion_texture = texture(&pbr.ambient_occlusion);
         material.emissive_texture = texture(&pbr.emission_color);
-        material.metallic = unit(number(&pbr.metalness).unwrap_or(0.0));
-        material.roughness = unit(number(&pbr.roughness).unwrap_or(1.0));
+        material.metallic = saturate(number(&pbr.metalness).unwrap_or(0.0));
+        material.roughness = saturate(number(&pbr.roughness).unwrap_or(1.0));
         material.double_sided = source.features.double_sided.enabled;
         material.unlit = source.features.unlit.enabled;
 
@@ -59,7 +64,7 @@ impl<'a, 'b> Materials<'a, 'b> {
         let emissive = emissive.unwrap_or_default() * number(&pbr.emission_factor).unwrap_or(1.0);
         material.emissive = emissive.clamp(Vec3::ZERO, Vec3::MAX).into();
 
-        let alpha = if opacity_map.is_some() { 1.0 } else { unit(opacity(source)) };
+        let alpha = if opacity_map.is_some() { 1.0 } else { saturate(opacity(source)) };
         if alpha < 1.0 {
             material.alpha_mode = AlphaMode::Blend;
         }
@@ -77,9 +82,10 @@ impl<'a, 'b> Materials<'a, 'b> {
         if [&pbr.specular_color, &fbx.bump].into_iter().any(|map| file(map).is_some()) {
             warn("textures of specular colour or bumps were left out");
         }
-        ([unit(base.x), unit(base.y), unit(base.z), alpha], Arc::new(material))
+        ([saturate(base.x), saturate(base.y), saturate(base.z), alpha], Arc::new(material))
     }
 
+    /// Returns `None` if the map cannot be packed into the alpha of the base colour.
     fn add_opacity(&self, material: &mut Material, opacity: Option<Texture>) -> Option<()> {
         let Some(opacity) = opacity else { return Some(()) };
         let color = material.base_color_texture.as_ref();
@@ -92,6 +98,7 @@ impl<'a, 'b> Materials<'a, 'b> {
         Some(())
     }
 
+    /// Returns `None` if the maps cannot be packed into one image.
     fn add_metal_and_roughness(
         &self,
         material: &mut Material,
@@ -180,7 +187,7 @@ fn number(map: &MaterialMap) -> Option<f32> {
     color(map).map(|color| color.x)
 }
 
-fn unit(number: f32) -> f32 {
+fn saturate(number: f32) -> f32 {
     number.clamp(0.0, 1.0)
 }
 

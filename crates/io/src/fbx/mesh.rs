@@ -1,12 +1,13 @@
 //! A node's mesh, with its materials, skin and blend shapes.
 
-use bunraku_anim::glam::{DAffine3, Mat3, Mat4, Vec2, Vec3};
+use bunraku_anim::glam::{DAffine3, Mat3, Mat4, Vec3};
 
+use super::attributes::Attributes;
 use super::material::Materials;
 use super::nodes::Nodes;
 use super::{normals, place, vector};
 use crate::Error;
-use crate::exchange::surface::{Corner, Extra, Extras, MeshBudget, Surface, Triangle};
+use crate::exchange::surface::{Corner, Extras, MeshBudget, Surface, Triangle};
 use crate::warning::Warnings;
 
 pub(super) fn surface(
@@ -19,17 +20,19 @@ pub(super) fn surface(
     let (Some(mesh), Some(bone)) = (&node.mesh, nodes.bone(node.element.typed_id)) else { return Ok(None) };
     // A compressed file can hold very many triangles in few bytes.
     budget.spend::<Triangle>(mesh.num_triangles + mesh.num_point_faces + mesh.num_line_faces)?;
+    let name: &str = if mesh.element.name.is_empty() { &node.element.name } else { &mesh.element.name };
+    let attributes = Attributes::check(mesh, name, warnings);
     let mut extras = Extras::default();
     let mut surface = Surface {
-        name: (if mesh.element.name.is_empty() { &node.element.name } else { &mesh.element.name }).to_string(),
+        name: name.to_owned(),
         bone,
         points: mesh.vertices.iter().copied().map(vector).collect(),
-        triangles: triangles(mesh, &mut extras)
+        triangles: triangles(mesh, &attributes, &mut extras)
             .ok_or_else(|| Error::invalid("a face names a vertex that the mesh does not have"))?,
-        has_normals: mesh.vertex_normal.exists,
+        has_normals: attributes.has_normals,
         has_uvs: mesh.vertex_uv.exists,
         extras,
-        looks: node.materials.iter().map(|material| materials.look(material, mesh, warnings)).collect(),
+        materials: node.materials.iter().map(|material| materials.material_for(material, mesh, warnings)).collect(),
         ..Surface::default()
     };
     for (channel, blend) in nodes.morphs_on(bone) {
@@ -39,7 +42,7 @@ pub(super) fn surface(
     }
     surface.hidden = nodes.is_hidden(node);
     if nodes.has_mirrored_geometry(node) {
-        surface.turn_inside_out();
+        surface.flip_winding();
     }
     if let Some(skin) = mesh.skin_deformers.first() {
         add_skin(&mut surface, skin, node, nodes, budget, warnings)?;
@@ -78,14 +81,13 @@ fn add_skin(
 }
 
 /// Returns `None` if an index is out of range. The binding's own indexing would panic.
-fn triangles(mesh: &ufbx::Mesh, extras: &mut Extras) -> Option<Vec<Triangle>> {
-    let has_extras = mesh.uv_sets.len() > 1 || mesh.vertex_tangent.exists || mesh.vertex_color.exists;
+fn triangles(mesh: &ufbx::Mesh, attributes: &Attributes, extras: &mut Extras) -> Option<Vec<Triangle>> {
+    let has_extras = attributes.has_extras();
     let mut corner = |index: u32| {
         let point =
             *mesh.vertex_indices.get(index as usize).filter(|&&point| (point as usize) < mesh.vertices.len())?;
-        let normal = look_up(&mesh.vertex_normal.values, &mesh.vertex_normal.indices, index).map(vector);
-        let extra = if has_extras { extras.add(extra(mesh, index, normal)) } else { 0 };
-        Some(Corner { point, normal: normal.unwrap_or_default(), uv: uv(&mesh.vertex_uv, index), extra })
+        let extra = if has_extras { extras.add(attributes.extra(index)) } else { 0 };
+        Some(Corner { point, normal: attributes.normal(index).unwrap_or_default(), uv: attributes.uv(index), extra })
     };
     let (mut triangles, mut indices) = (Vec::new(), Vec::new());
     for (index, &face) in mesh.faces.iter().enumerate().filter(|(_, face)| face.num_indices >= 3) {
@@ -100,27 +102,6 @@ fn triangles(mesh: &ufbx::Mesh, extras: &mut Extras) -> Option<Vec<Triangle>> {
         }
     }
     Some(triangles)
-}
-
-fn look_up<T: Copy>(values: &[T], indices: &[u32], corner: u32) -> Option<T> {
-    values.get(*indices.get(corner as usize)? as usize).copied()
-}
-
-fn extra(mesh: &ufbx::Mesh, corner: u32, normal: Option<Vec3>) -> Extra {
-    let direction = |list: &ufbx::VertexVec3| look_up(&list.values, &list.indices, corner).map(vector);
-    let frame = normal.zip(direction(&mesh.vertex_tangent)).zip(direction(&mesh.vertex_bitangent));
-    let color = look_up(&mesh.vertex_color.values, &mesh.vertex_color.indices, corner);
-    Extra {
-        second_uv: mesh.uv_sets.get(1).map(|set| uv(&set.vertex_uv, corner)),
-        tangent: frame.map(|((normal, tangent), up)| tangent.extend(normal.cross(tangent).dot(up).signum())),
-        color: color.map(|color| [color.x, color.y, color.z, color.w].map(|part| part as f32).into()),
-    }
-}
-
-/// FBX has the origin at the image's bottom left corner.
-fn uv(list: &ufbx::VertexVec2, corner: u32) -> Vec2 {
-    let uv = look_up(&list.values, &list.indices, corner).map(|uv| Vec2::new(uv.x as f32, 1.0 - uv.y as f32));
-    uv.filter(|uv| uv.is_finite()).unwrap_or_default()
 }
 
 /// Returns the offsets at a weight of 1.

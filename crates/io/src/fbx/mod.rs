@@ -1,5 +1,6 @@
 //! FBX, binary and ASCII, through ufbx.
 
+mod attributes;
 mod cycles;
 mod load;
 mod material;
@@ -9,7 +10,7 @@ mod normals;
 mod take;
 
 use bunraku_anim::glam::{Quat, Vec3};
-use bunraku_anim::{Model, Skeleton};
+use bunraku_anim::{Model, Skeleton, Transform};
 
 use crate::exchange::surface::MeshBudget;
 use crate::images::SideImages;
@@ -35,7 +36,7 @@ pub(crate) fn read(
     warnings: &mut Warnings,
 ) -> Result<Model, Error> {
     let (scene, mirrored) = load::scene(bytes, options, warnings)?;
-    warn_of_what_is_left(&scene, warnings);
+    warn_of_unread_content(&scene, warnings);
     let nodes = Nodes::of(&scene, mirrored, options)?;
     let mut model = Model::new(Skeleton::with_channels(nodes.bones(&scene)?, nodes.channels())?);
 
@@ -46,7 +47,10 @@ pub(crate) fn read(
             let Some(surface) = mesh::surface(node, &nodes, &mut materials, &mut budget, warnings)? else {
                 return Ok(());
             };
-            surface.into_meshes(&mut budget)?.into_iter().try_for_each(|mesh| Ok(model.add_mesh(mesh)?))
+            for mesh in surface.into_meshes(&mut budget)? {
+                model.add_mesh(mesh)?;
+            }
+            Ok(())
         };
         add().map_err(|error: Error| error.at(place("node", &node.element)))?;
     }
@@ -59,7 +63,7 @@ pub(crate) fn read(
     Ok(model)
 }
 
-fn warn_of_what_is_left(scene: &ufbx::Scene, warnings: &mut Warnings) {
+fn warn_of_unread_content(scene: &ufbx::Scene, warnings: &mut Warnings) {
     let has = |test: fn(&ufbx::Mesh) -> bool| scene.meshes.iter().any(|mesh| test(mesh));
     let kinds = [
         (!scene.constraints.is_empty(), "constraints"),
@@ -84,6 +88,10 @@ fn place(kind: &str, element: &ufbx::Element) -> String {
 
 fn vector(ufbx::Vec3 { x, y, z }: ufbx::Vec3) -> Vec3 {
     Vec3::new(x as f32, y as f32, z as f32)
+}
+
+fn transform(local: &ufbx::Transform) -> Transform {
+    Transform { translation: vector(local.translation), rotation: rotation(local.rotation), scale: vector(local.scale) }
 }
 
 fn rotation(ufbx::Quat { x, y, z, w }: ufbx::Quat) -> Quat {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use bunraku_anim::{Bone, Channel, Transform};
 
-use super::{place, rotation, vector};
+use super::{place, transform};
 use crate::{Error, ReadOptions};
 
 /// Where a scene's nodes and blend channels are in the skeleton.
@@ -107,6 +107,5 @@ fn name(node: &ufbx::Node) -> String {
 }
 
 fn rest(node: &ufbx::Node) -> Transform {
-    let local = &node.local_transform;
-    Transform { translation: vector(local.translation), rotation: rotation(local.rotation), scale: vector(local.scale) }
+    transform(&node.local_transform)
 }

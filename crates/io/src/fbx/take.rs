@@ -1,11 +1,11 @@
 //! Takes as motions. ufbx folds layers, pivots, pre-rotations and curves into linear keys.
 
-use bunraku_anim::{Interpolation, Key, KeyChain, KeyValue, Motion, RotationChain, Skeleton};
+use bunraku_anim::{BoneChains, Interpolation, Key, KeyChain, KeyValue, Motion, RotationChain, Skeleton, Transform};
 
 use super::cycles::{Cycles, INSTANT};
-use super::load::{allocator, refusal};
+use super::load::{allocator, convert_error};
 use super::nodes::Nodes;
-use super::{place, rotation, vector};
+use super::{place, rotation, transform, vector};
 use crate::warning::Warnings;
 use crate::{Error, ReadOptions};
 
@@ -15,6 +15,17 @@ const MAX_SAMPLES_BETWEEN_KEYS: usize = 128;
 /// A change of more than this within an instant is a jump.
 const JUMP: f32 = 1e-4;
 const MAX_TAKE_BYTES: usize = 256 << 20;
+
+/// The property that holds a blend channel's weight, in percent.
+const BLEND_WEIGHT: &str = "DeformPercent";
+
+/// The take that is being baked.
+struct Take<'a> {
+    anim: &'a ufbx::Anim,
+    /// The time in the file that becomes time 0.
+    start: f64,
+    cycles: Cycles<'a>,
+}
 
 pub(super) struct Baker<'a> {
     scene: &'a ufbx::Scene,
@@ -34,71 +45,23 @@ impl<'a> Baker<'a> {
         skeleton: &Skeleton,
         warnings: &mut Warnings,
     ) -> Result<Motion, Error> {
-        let baked = ufbx::bake_anim(self.scene, &stack.anim, self.settings()).map_err(|error| refusal(&error))?;
+        let baked = ufbx::bake_anim(self.scene, &stack.anim, self.settings()).map_err(|error| convert_error(&error))?;
         let has_span = stack.time_begin < stack.time_end;
         let (start, end) =
             if has_span { (stack.time_begin, stack.time_end) } else { (baked.key_time_min, baked.key_time_max) };
         let mut motion = Motion::empty(&*stack.element.name, skeleton, (end - start) as f32)?;
 
         let cycles = Cycles::of(stack, start, end);
+        let take = Take { anim: &stack.anim, start, cycles };
         for node in &baked.nodes {
-            let Some(bone) = self.nodes.bone(node.typed_id) else { continue };
-            let chains = motion.bone_mut(bone)?;
-            let source = &self.scene.nodes[node.typed_id as usize];
-            // A scale that is not inherited whole is undone in the children, so they follow its curves too.
-            let parent = source.parent.as_deref();
-            let helper = parent.and_then(|parent| parent.scale_helper.as_deref());
-            let elements: Vec<u32> = [source].into_iter().chain(helper).map(|node| node.element.element_id).collect();
-            let times = node.translation_keys.iter().chain(&node.scale_keys).map(|key| key.time);
-            let times =
-                cycles.times(&elements, times.chain(node.rotation_keys.iter().map(|key| key.time)), SAMPLES_PER_SECOND);
-            if !times.is_empty() {
-                let samples = sample(
-                    &times,
-                    start,
-                    |time| {
-                        let local = ufbx::evaluate_transform(&stack.anim, source, time);
-                        (vector(local.translation), rotation(local.rotation), vector(local.scale))
-                    },
-                    |a, b| !(a.0.abs_diff_eq(b.0, JUMP) && a.1.abs_diff_eq(b.1, JUMP) && a.2.abs_diff_eq(b.2, JUMP)),
-                );
-                if samples.iter().all(|(_, local)| local.0.is_finite() && local.1.is_finite() && local.2.is_finite()) {
-                    chains.translation = self.chain(&samples, |&(time, local)| (time, local.0))?;
-                    chains.rotation =
-                        RotationChain::Quaternion(self.chain(&samples, |&(time, local)| (time, local.1))?);
-                    chains.scale = self.chain(&samples, |&(time, local)| (time, local.2))?;
-                    continue;
-                }
-                warnings.add_at(place("node", &source.element), "a curve cannot go on past its keys, and is held");
+            if let Some(bone) = self.nodes.bone(node.typed_id) {
+                self.bake_node(&take, node, motion.bone_mut(bone)?, warnings)?;
             }
-            let vectors = |key: &ufbx::BakedVec3| (key.time - start, vector(key.value));
-            chains.translation = self.chain(&node.translation_keys, vectors)?;
-            chains.scale = self.chain(&node.scale_keys, vectors)?;
-            let rotations = self.chain(&node.rotation_keys, |key| (key.time - start, rotation(key.value)))?;
-            chains.rotation = RotationChain::Quaternion(rotations);
         }
         for element in &baked.elements {
             for property in &element.props {
-                let channels = self.nodes.channels_of(element.element_id);
-                if property.name == "DeformPercent" {
-                    let times = cycles.times(
-                        &[element.element_id],
-                        property.keys.iter().map(|key| key.time),
-                        SAMPLES_PER_SECOND,
-                    );
-                    let source = &self.scene.elements[element.element_id as usize];
-                    let percent = |time| ufbx::evaluate_prop(&stack.anim, source, "DeformPercent", time).value_vec4.x;
-                    let samples =
-                        sample(&times, start, |time| (percent(time) / 100.0) as f32, |a, b| (a - b).abs() > JUMP);
-                    let goes_on = !samples.is_empty() && samples.iter().all(|sample| sample.1.is_finite());
-                    for &channel in channels {
-                        let weight = |key: &ufbx::BakedVec3| (key.time - start, (key.value.x / 100.0) as f32);
-                        *motion.channel_mut(channel)? = if goes_on {
-                            self.chain(&samples, |&sample| sample)?
-                        } else {
-                            self.chain(&property.keys, weight)?
-                        };
-                    }
+                if property.name == BLEND_WEIGHT {
+                    self.bake_blend_weight(&take, element.element_id, &property.keys, &mut motion)?;
                 } else if !property.constant_value {
                     let cause = format!("the keys of the property {:?} were left out", &*property.name);
                     warnings.add_at(place("take", &stack.element), cause);
@@ -106,6 +69,65 @@ impl<'a> Baker<'a> {
             }
         }
         Ok(motion)
+    }
+
+    /// Takes ufbx's keys, unless the node's curves are extrapolated; then it samples them over the whole take.
+    fn bake_node(
+        &mut self,
+        take: &Take,
+        node: &ufbx::BakedNode,
+        chains: &mut BoneChains,
+        warnings: &mut Warnings,
+    ) -> Result<(), Error> {
+        let source = &self.scene.nodes[node.typed_id as usize];
+        // A scale that is not inherited whole is undone in the children, so they follow its curves too.
+        let parent = source.parent.as_deref();
+        let helper = parent.and_then(|parent| parent.scale_helper.as_deref());
+        let elements: Vec<u32> = [source].into_iter().chain(helper).map(|node| node.element.element_id).collect();
+        let key_times = node.translation_keys.iter().chain(&node.scale_keys).map(|key| key.time);
+        let key_times = key_times.chain(node.rotation_keys.iter().map(|key| key.time));
+        let times = take.cycles.times(&elements, key_times, SAMPLES_PER_SECOND);
+        if !times.is_empty() {
+            let local_at = |time| transform(&ufbx::evaluate_transform(take.anim, source, time));
+            let samples = sample(&times, take.start, local_at, transform_jumps);
+            if samples.iter().all(|(_, local)| local.is_finite()) {
+                chains.translation = self.chain(&samples, |&(time, local)| (time, local.translation))?;
+                let rotations = self.chain(&samples, |&(time, local)| (time, local.rotation))?;
+                chains.rotation = RotationChain::Quaternion(rotations);
+                chains.scale = self.chain(&samples, |&(time, local)| (time, local.scale))?;
+                return Ok(());
+            }
+            warnings.add_at(place("node", &source.element), "a curve cannot go on past its keys, and is held");
+        }
+        let vectors = |key: &ufbx::BakedVec3| (key.time - take.start, vector(key.value));
+        chains.translation = self.chain(&node.translation_keys, vectors)?;
+        chains.scale = self.chain(&node.scale_keys, vectors)?;
+        let rotations = self.chain(&node.rotation_keys, |key| (key.time - take.start, rotation(key.value)))?;
+        chains.rotation = RotationChain::Quaternion(rotations);
+        Ok(())
+    }
+
+    /// As [`bake_node`](Self::bake_node), for each float channel of a blend channel.
+    fn bake_blend_weight(
+        &mut self,
+        take: &Take,
+        element: u32,
+        keys: &[ufbx::BakedVec3],
+        motion: &mut Motion,
+    ) -> Result<(), Error> {
+        let times = take.cycles.times(&[element], keys.iter().map(|key| key.time), SAMPLES_PER_SECOND);
+        let source = &self.scene.elements[element as usize];
+        let percent = |time| ufbx::evaluate_prop(take.anim, source, BLEND_WEIGHT, time).value_vec4.x;
+        let samples = sample(&times, take.start, |time| (percent(time) / 100.0) as f32, |a, b| (a - b).abs() > JUMP);
+        let is_extrapolated = !samples.is_empty() && samples.iter().all(|(_, weight)| weight.is_finite());
+        for &channel in self.nodes.channels_of(element) {
+            *motion.channel_mut(channel)? = if is_extrapolated {
+                self.chain(&samples, |&sample| sample)?
+            } else {
+                self.chain(keys, |key| (key.time - take.start, (key.value.x / 100.0) as f32))?
+            };
+        }
+        Ok(())
     }
 
     fn settings(&self) -> ufbx::BakeOpts {
@@ -133,6 +155,12 @@ impl<'a> Baker<'a> {
             _ => KeyChain::from_keys(Interpolation::Linear, keys)?,
         })
     }
+}
+
+fn transform_jumps(before: &Transform, after: &Transform) -> bool {
+    !(before.translation.abs_diff_eq(after.translation, JUMP)
+        && before.rotation.abs_diff_eq(after.rotation, JUMP)
+        && before.scale.abs_diff_eq(after.scale, JUMP))
 }
 
 /// Returns a value at each time from `start`, and two where it jumps, as at the end of a cycle.

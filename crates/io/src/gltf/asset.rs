@@ -47,15 +47,19 @@ impl Asset {
             let data = match buffer.text("uri") {
                 "" => binary.take().map(<[u8]>::to_vec).ok_or(Error::invalid("the buffer has no URI or GLB chunk")),
                 uri if uri::is_data(uri) => uri::decode_data(uri).map_err(Error::invalid),
-                uri => uri::follow(uri, options.allow_outside_folder, &mut *resolve)
-                    .inspect(|data| total_bytes = total_bytes.saturating_add(data.len()))
-                    .map_err(|error| unreadable(uri, error)),
+                uri => {
+                    let data = uri::follow(uri, options.allow_outside_folder, &mut *resolve);
+                    total_bytes = total_bytes.saturating_add(data.as_ref().map_or(0, Vec::len));
+                    data.map_err(|error| unreadable(uri, error))
+                }
             };
             Error::check_limit("bytes in the file and its buffers", total_bytes, options.max_file_bytes)
                 .map_err(|error| error.at(place))?;
-            match &data {
-                Err(error) if extensions::meshopt(buffer).is_none() => warnings.add_at(place, error),
-                _ => {}
+            // The fallback buffer of meshopt is meant to have no data.
+            if let Err(error) = &data
+                && extensions::meshopt(buffer).is_none()
+            {
+                warnings.add_at(place, error);
             }
             buffers.push(data.map(Arc::new).map_err(|error| error.at(place)));
         }
@@ -122,7 +126,7 @@ fn unreadable(uri: &str, error: io::Error) -> Error {
 
 fn parse_json(bytes: &[u8], options: &ReadOptions, warnings: &mut Warnings) -> Result<Value, Error> {
     let text = text::decode(bytes, warnings);
-    // Each value follows one of these, so this counts them from above before any is made.
+    // Each value follows one of these, so their count is an upper bound that needs no parsing.
     let values = text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count();
     Error::check_limit("JSON values", values, options.max_json_values)?;
     // Some writers pad GLB's JSON with zeros instead of spaces.

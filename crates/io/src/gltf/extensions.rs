@@ -30,8 +30,8 @@ const KNOWN: [&str; 10] = [
     "KHR_xmp_json_ld",
 ];
 
-/// By convention, the word after the vendor's prefix says what an extension applies to.
-const LOOKS_ONLY: [&str; 8] =
+/// By convention, the word after the vendor's prefix says what an extension applies to. These change no bone or motion.
+const IGNORABLE_TOPICS: [&str; 8] =
     ["audio", "physics", "materials", "material", "texture", "textures", "techniques", "lights"];
 
 /// Returns the name and content of a view's or buffer's meshopt extension.
@@ -51,9 +51,9 @@ pub(super) fn undecodable(name: &str, error: Error) -> Error {
 /// Refuses a file whose bones or motions may depend on an unknown extension, and returns the unknown ones that
 /// only meshes depend on.
 pub(super) fn check_required(json: &Value) -> Result<HashSet<&str>, Error> {
-    let is_about_looks = |name: &str| name.split('_').nth(1).is_some_and(|word| LOOKS_ONLY.contains(&word));
+    let is_ignorable = |name: &str| name.split('_').nth(1).is_some_and(|word| IGNORABLE_TOPICS.contains(&word));
     let required = json.list("extensionsRequired")?.iter().filter_map(Value::as_str);
-    let unknown: Vec<&str> = required.filter(|name| !KNOWN.contains(name) && !is_about_looks(name)).collect();
+    let unknown: Vec<&str> = required.filter(|name| !KNOWN.contains(name) && !is_ignorable(name)).collect();
     if unknown.is_empty() {
         return Ok(HashSet::new());
     }

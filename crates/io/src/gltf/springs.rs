@@ -15,6 +15,8 @@ const FRAMES_PER_SECOND: f32 = 60.0;
 const MAX_DRAG_FORCE: f32 = 0.999;
 /// In version 0 a bone without children swings as if it were this many metres long.
 const LEAF_LENGTH: f32 = 0.07;
+/// In metres. A shorter bone has no direction to be pulled back to.
+const MIN_LENGTH: f32 = 1e-6;
 
 const MAX_JOINTS: usize = 10_000;
 /// Summed over the chains, as groups of colliders multiply.
@@ -52,17 +54,17 @@ struct Forces {
 impl Forces {
     fn read(object: &Value, stiffness: &str, down: Option<Vec3>) -> Result<Self, Error> {
         Ok(Self {
-            stiffness: size(object, stiffness, 1.0)?,
-            drag: size(object, "dragForce", 0.5)?.min(MAX_DRAG_FORCE),
+            stiffness: non_negative(object, stiffness, 1.0)?,
+            drag: non_negative(object, "dragForce", 0.5)?.min(MAX_DRAG_FORCE),
             gravity: down.unwrap_or(Vec3::NEG_Y) * object.float("gravityPower")?.unwrap_or(0.0),
-            radius: size(object, "hitRadius", 0.0)?,
+            radius: non_negative(object, "hitRadius", 0.0)?,
         })
     }
 
     /// VRM keeps `1 - drag` of the velocity and then adds the forces; a [`Spring`] adds first.
     fn to_spring(self, length: f32) -> Result<Spring, Error> {
         let rate = FRAMES_PER_SECOND / (1.0 - self.drag);
-        let stiffness = if length > 1e-6 { self.stiffness * rate / length } else { 0.0 };
+        let stiffness = if length > MIN_LENGTH { self.stiffness * rate / length } else { 0.0 };
         let spring = Spring::new(stiffness, 0.0).with_drag(self.drag * rate).with_gravity(self.gravity * rate);
         if !(stiffness.is_finite() && spring.gravity.is_finite()) {
             return Err(Error::invalid("the stiffness or the gravity is too large"));
@@ -83,11 +85,13 @@ impl Reader<'_> {
             let shape = sphere.or(capsule).ok_or(Error::invalid("`shape` has neither a sphere nor a capsule"))?;
             let point = |key| Ok::<_, Error>(shape.floats(key)?.map_or(Vec3::ZERO, Vec3::from));
             let end = point(if sphere.is_some() { "offset" } else { "tail" })?;
-            Ok(Collider::capsule(bone, point("offset")?, end, size(shape, "radius", 0.0)?))
+            Ok(Collider::capsule(bone, point("offset")?, end, non_negative(shape, "radius", 0.0)?))
         })?;
         let groups = each(json, "colliderGroups", |group| {
             let colliders = group.wholes("colliders")?;
-            colliders.iter().try_for_each(|&index| json.item(Place("colliders", index)).map(drop))?;
+            for &index in &colliders {
+                json.item(Place("colliders", index))?;
+            }
             Ok(colliders)
         })?;
 
@@ -111,7 +115,7 @@ impl Reader<'_> {
             let Some(bone) = self.optional_node(group, "node")? else { return Ok(Vec::new()) };
             each(group, "colliders", |sphere| {
                 let center = unity_vector(sphere, "offset")?.unwrap_or_default();
-                self.settings.colliders.push(Collider::sphere(bone, center, size(sphere, "radius", 0.0)?));
+                self.settings.colliders.push(Collider::sphere(bone, center, non_negative(sphere, "radius", 0.0)?));
                 Ok(self.settings.colliders.len() - 1)
             })
         })?;
@@ -219,7 +223,7 @@ fn within<T>(outer: impl std::fmt::Display, result: Result<T, Error>) -> Result<
     })
 }
 
-fn size(object: &Value, key: &str, default: f32) -> Result<f32, Error> {
+fn non_negative(object: &Value, key: &str, default: f32) -> Result<f32, Error> {
     let size = object.float(key)?.unwrap_or(default);
     if size >= 0.0 { Ok(size) } else { Err(Error::invalid(format_args!("`{key}` is negative"))) }
 }

@@ -30,7 +30,7 @@ impl Packing {
 }
 
 /// Returns an image as PNG or JPEG, which are all that glTF holds without an extension, with its media type.
-pub(crate) fn portable(image: &Image) -> Result<(Cow<'_, [u8]>, &'static str), String> {
+pub(crate) fn to_png_or_jpeg(image: &Image) -> Result<(Cow<'_, [u8]>, &'static str), String> {
     let bytes = image.bytes().map_err(|error| error.to_string())?;
     match image.media_type() {
         Some(kind @ ("image/png" | "image/jpeg")) => Ok((bytes.into(), kind)),

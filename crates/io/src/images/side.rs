@@ -38,21 +38,30 @@ impl<'a> SideImages<'a> {
         find: impl FnOnce(&Folder) -> io::Result<String>,
         warnings: &mut Warnings,
     ) -> Image {
+        if let Some(image) = self.known.get(path) {
+            return image.clone();
+        }
         let name = path.rsplit('/').next().unwrap_or_default();
-        let mut absent = |reason: String| {
-            self.missing.insert(path.to_owned());
-            Image::deferred(name, Some(path), || Err(reason))
+        let found = match self.folder {
+            None => Err("the model was not read from a file".to_owned()),
+            Some(folder) => match find(folder) {
+                Ok(found) => Ok((folder.clone(), found)),
+                Err(error) => {
+                    warnings.add(format_args!("the texture {path:?} cannot be read: {error}"));
+                    Err(error.to_string())
+                }
+            },
         };
-        let look = || match self.folder.map(|folder| (find(folder), folder.clone())) {
-            None => absent("the model was not read from a file".into()),
-            Some((Ok(found), folder)) => Image::deferred(name, Some(&found.clone()), move || {
+        let image = match found {
+            Ok((folder, found)) => Image::deferred(name, Some(&found.clone()), move || {
                 folder.read(&found).map_err(|error| error.to_string())
             }),
-            Some((Err(error), _)) => {
-                warnings.add(format_args!("the texture {path:?} cannot be read: {error}"));
-                absent(error.to_string())
+            Err(reason) => {
+                self.missing.insert(path.to_owned());
+                Image::deferred(name, Some(path), || Err(reason))
             }
         };
-        self.known.entry(path.to_owned()).or_insert_with(look).clone()
+        self.known.insert(path.to_owned(), image.clone());
+        image
     }
 }

@@ -46,6 +46,62 @@ fn alpha_is_the_opacity_or_else_what_transparency_leaves() {
 }
 
 #[test]
+fn normals_that_are_too_few_are_left_out() {
+    let with_normals = |mapping: &str, lists: &str| {
+        let layer = format!("LayerElementNormal: 0 {{\nMappingInformationType: {mapping:?}\n{lists}\n}}\n");
+        read(LAMP.replace("LayerElementColor", &format!("{layer}LayerElementColor")))
+    };
+    let two = "Normals: *6 { a: 0,0,1,1,0,0 }";
+    let too_few_indices = format!("{two}\nNormalsIndex: *2 {{ a: 0,0 }}");
+    for (mapping, lists) in [("ByPolygonVertex", two), ("ByVertice", two), ("ByPolygonVertex", &too_few_indices)] {
+        let document = with_normals(mapping, lists);
+        let mesh = &document.model().meshes()[0];
+        assert_eq!((mesh.normals.len(), mesh.triangles.len(), document.warnings().len()), (0, 1, 1));
+        assert_warns(document.warnings(), "mesh \"Shade\": there are too few normals");
+    }
+    let enough = with_normals("ByPolygonVertex", &format!("{two}\nNormalsIndex: *3 {{ a: 0,0,0 }}"));
+    assert_eq!((&enough.model().meshes()[0].normals[..], enough.warnings()), (&[Vec3::Z; 3][..], &[][..]));
+}
+
+#[test]
+fn too_few_colours_are_left_out_and_too_few_coordinates_are_filled_up() {
+    let document = read(LAMP.replace("AllSame", "ByVertice").replace("*6 { a: 0,0,1,0,0,1 }", "*4 { a: 0,0,1,0 }"));
+    let mesh = &document.model().meshes()[0];
+    assert_eq!((mesh.vertex_colors.len(), &mesh.uvs[..]), (0, &[Vec2::Y, Vec2::ONE, Vec2::ZERO][..]));
+    assert_warns(document.warnings(), "mesh \"Shade\": there are too few vertex colours");
+    assert_warns(document.warnings(), "mesh \"Shade\": there are too few texture coordinates");
+}
+
+#[test]
+fn too_few_tangents_are_left_out() {
+    for (tangents, kept) in [("*9 { a: 1,0,0,1,0,0,1,0,0 }", 3), ("*3 { a: 1,0,0 }", 0)] {
+        let layers = format!(
+            r#"LayerElementNormal: 0 {{ MappingInformationType: "AllSame"
+              Normals: *3 {{ a: 0,0,1 }} }}
+            LayerElementBinormal: 0 {{ MappingInformationType: "AllSame"
+              Binormals: *3 {{ a: 0,1,0 }} }}
+            LayerElementTangent: 0 {{ MappingInformationType: "ByVertice"
+              Tangents: {tangents} }}
+            Layer: 0 {{
+              LayerElement: {{ Type: "LayerElementUV"
+                TypedIndex: 0 }}
+              LayerElement: {{ Type: "LayerElementBinormal"
+                TypedIndex: 0 }}
+              LayerElement: {{ Type: "LayerElementTangent"
+                TypedIndex: 0 }}
+            }}
+            LayerElementColor"#
+        );
+        let document = read(LAMP.replace("LayerElementColor", &layers));
+        let mesh = &document.model().meshes()[0];
+        assert_eq!((mesh.normals.len(), mesh.tangents.len()), (3, kept));
+        if kept == 0 {
+            assert_warns(document.warnings(), "mesh \"Shade\": there are too few tangents");
+        }
+    }
+}
+
+#[test]
 fn a_node_inherits_being_hidden() {
     assert!(changed("\"Visibility\", \"\", \"A\",1", "\"Visibility\", \"\", \"A\",0").hidden);
     assert!(!read(LAMP).model().meshes()[0].hidden);

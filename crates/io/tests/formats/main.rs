@@ -13,6 +13,8 @@ mod fbx;
 #[cfg(feature = "fbx")]
 mod fbx_looks;
 mod models;
+#[cfg(feature = "graph")]
+mod ron_messages;
 mod support;
 #[cfg(feature = "x")]
 mod x_encodings;

@@ -9,6 +9,8 @@ use crate::bvh::keys::unwrapped;
 
 /// Less than this, in radians or against a length, is rounding.
 const ROUNDING: f32 = 1e-6;
+/// A scale that changes by less than this part of itself counts as constant.
+const SCALE_TOLERANCE: f32 = 1e-4;
 
 /// One bone's offset, and its values in each frame.
 pub(super) struct Track {
@@ -50,7 +52,7 @@ impl Frames {
                 positions[index].push(bone.position);
                 rotations[index].push(bone.rotation);
                 let scale = rest[index].stretch.x_axis.x;
-                loses_scale |= !bone.stretch.abs_diff_eq(Mat3::IDENTITY * scale, 1e-4 * scale.abs());
+                loses_scale |= !bone.stretch.abs_diff_eq(Mat3::IDENTITY * scale, SCALE_TOLERANCE * scale.abs());
             }
         }
         let track = |(bone, (positions, rotations)): (usize, (Vec<Vec3>, Vec<Quat>))| {
@@ -106,7 +108,8 @@ fn angles(own: Option<&EulerChain>, grid: Grid, rotations: &[Quat]) -> (EulerOrd
             (Some(previous), None) => previous.nearest(rotation),
             (None, _) => exact.unwrap_or_else(|| Euler::from_quat(rotation, order)),
         };
-        previous.insert(next).degrees
+        previous = Some(next);
+        next.degrees
     };
     (order, grid.times().zip(rotations).map(angles).collect())
 }

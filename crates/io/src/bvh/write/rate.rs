@@ -1,4 +1,7 @@
 //! The choice of a frame rate.
+//!
+//! It starts from the lowest rate that has a frame on every key, and doubles that until playing the frames follows the
+//! motion within a tolerance, or a limit is reached.
 
 use bunraku_anim::{Interpolation, Motion, RotationChain};
 
@@ -24,6 +27,10 @@ const COMMON_RATES: [f64; 9] = [24.0, 25.0, 30.0, 48.0, 50.0, 60.0, 100.0, 120.0
 
 /// The part of a frame by which a time may miss it and still count as on it.
 const SLACK: f64 = 0.01;
+
+/// The shortest gap between keys is tried as the frame time, unless that makes more frames than this for each key: two
+/// keys that nearly meet are a jump, not a rate.
+const MAX_FRAMES_PER_KEY: f64 = 8.0;
 
 /// Samples a motion at the given rate, or else at the lowest that has a frame on every key and follows the curves.
 pub(super) fn sample(motion: &Motion, rate: Option<f64>, warnings: &mut Warnings) -> Result<Frames, Error> {
@@ -93,11 +100,10 @@ fn steps_on_keys(motion: &Motion) -> Option<usize> {
 
     let length = f64::from(motion.length());
     let is_whole = |frame: f64| (frame - frame.round()).abs() <= SLACK + frame * f64::from(f32::EPSILON);
-    // Keys may leave out frames of a rate of their own, but two that nearly meet do not set one.
     let even = times.len() as f64 + 1.0;
-    let shortest =
-        times.windows(2).map(|pair| f64::from(pair[1] - pair[0])).chain(times.first().map(|&time| time.into()));
-    let at_shortest = Some(length / shortest.fold(length, f64::min)).filter(|&steps| steps <= 8.0 * even);
+    let gaps = times.windows(2).map(|pair| f64::from(pair[1] - pair[0])).chain(times.first().map(|&time| time.into()));
+    let shortest_gap = gaps.fold(length, f64::min);
+    let at_shortest = Some(length / shortest_gap).filter(|&steps| steps <= MAX_FRAMES_PER_KEY * even);
     let at_rates = COMMON_RATES.into_iter().map(|rate| length * rate).chain(at_shortest);
     let at_rates = at_rates.filter(|&steps| is_whole(steps)).map(f64::round);
     let fits = |&steps: &f64| steps >= 1.0 && times.iter().all(|&time| is_whole(f64::from(time) / length * steps));

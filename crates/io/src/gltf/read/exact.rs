@@ -37,8 +37,16 @@ impl MotionReader<'_> {
         check(set_speed(ours, motion), "the speed is ignored");
         check(set_loop_mode(ours, motion), "the loop mode is ignored");
         let mut events = Vec::new();
-        for entry in ours.list("events").map_err(|error| check(Err(error), "the events are left out")).unwrap_or(&[]) {
-            check(event(entry).map(|event| events.push(event)), "an event is left out");
+        match ours.list("events") {
+            Ok(entries) => {
+                for entry in entries {
+                    match event(entry) {
+                        Ok(event) => events.push(event),
+                        Err(error) => check(Err(error), "an event is left out"),
+                    }
+                }
+            }
+            Err(error) => check(Err(error), "the events are left out"),
         }
         // In order, each is added at the end.
         events.sort_by(|first, second| first.time.total_cmp(&second.time));
@@ -70,7 +78,9 @@ impl MotionReader<'_> {
         for (channel, chain) in standard.channels().filter(|(channel, _)| !unkeyed_channels.contains(channel)) {
             *motion.channel_mut(channel)? = chain.clone();
         }
-        chains.iter().try_for_each(|(entry, track)| set_chain(entry, track, &mut motion))?;
+        for (entry, track) in &chains {
+            set_chain(entry, track, &mut motion)?;
+        }
         Ok(motion)
     }
 

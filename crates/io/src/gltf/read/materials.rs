@@ -18,14 +18,14 @@ use crate::warning::Warnings;
 use crate::{Error, ReadOptions};
 
 /// A base colour, and the rest of its material.
-type Look = ([f32; 4], Arc<Material>);
+type MeshMaterial = ([f32; 4], Arc<Material>);
 
 pub(super) struct MaterialReader<'a, 'b> {
     asset: &'a Asset,
     side_images: &'a mut SideImages<'b>,
     allow_outside: bool,
     embedded_bytes: Budget,
-    materials: HashMap<usize, Result<Look, Error>>,
+    materials: HashMap<usize, Result<MeshMaterial, Error>>,
     images: HashMap<usize, Image>,
 }
 
@@ -36,16 +36,16 @@ impl<'a, 'b> MaterialReader<'a, 'b> {
         Self { asset, side_images, allow_outside: options.allow_outside_folder, embedded_bytes, materials, images }
     }
 
-    pub(super) fn of(&mut self, primitive: &Value, warnings: &mut Warnings) -> Result<Option<Look>, Error> {
+    pub(super) fn of(&mut self, primitive: &Value, warnings: &mut Warnings) -> Result<Option<MeshMaterial>, Error> {
         let Some(index) = primitive.whole("material")? else { return Ok(None) };
         if !self.materials.contains_key(&index) {
-            let look = self.read(Place("materials", index), warnings);
-            self.materials.insert(index, look);
+            let material = self.read(Place("materials", index), warnings);
+            self.materials.insert(index, material);
         }
         self.materials[&index].clone().map(Some)
     }
 
-    fn read(&mut self, place: Place, warnings: &mut Warnings) -> Result<Look, Error> {
+    fn read(&mut self, place: Place, warnings: &mut Warnings) -> Result<MeshMaterial, Error> {
         let json = self.asset.json.item(place)?;
         let (pbr, extensions) = (&json["pbrMetallicRoughness"], &json["extensions"]);
         let glossy = &extensions["KHR_materials_pbrSpecularGlossiness"];

@@ -97,10 +97,13 @@ impl MeshReader<'_, '_, '_> {
     /// A morph's channel is still the index of its target.
     fn of_node(&mut self, node: &Value, warnings: &mut Warnings) -> Result<Vec<Part>, Error> {
         let Some(index) = node.whole("mesh")? else { return Ok(Vec::new()) };
-        let skin = match node.whole("skin")?.map(|skin| self.skin(skin, warnings)).transpose()? {
-            Some(None) => return Ok(Vec::new()),
-            skin => skin.flatten(),
-        };
+        let mut skin = None;
+        if let Some(skin_index) = node.whole("skin")? {
+            skin = self.skin(skin_index, warnings)?;
+            if skin.is_none() {
+                return Ok(Vec::new());
+            }
+        }
         let mesh = self.asset.json.item(Place("meshes", index))?;
         let parts = match self.meshes.entry(index) {
             Entry::Occupied(parts) => parts.into_mut(),
@@ -143,7 +146,9 @@ impl MeshReader<'_, '_, '_> {
 
     fn read_skin(&mut self, skin: &Value) -> Result<Skin, Error> {
         let joints = skin.wholes("joints")?;
-        joints.iter().try_for_each(|&joint| self.asset.json.item(Place("nodes", joint)).map(drop))?;
+        for &joint in &joints {
+            self.asset.json.item(Place("nodes", joint))?;
+        }
         let Some(index) = skin.whole("inverseBindMatrices")? else {
             self.primitives.budget.spend(joints.len(), size_of::<Mat4>())?;
             return Ok(Skin::new(joints.into_iter().map(|joint| (joint, Mat4::IDENTITY)))?);
@@ -171,7 +176,7 @@ fn read_parts(
         match reader.read(primitive, warnings) {
             Ok(mut part) => {
                 match materials.of(primitive, warnings) {
-                    Ok(Some(look)) => (part.color, part.material) = look,
+                    Ok(Some(material)) => (part.color, part.material) = material,
                     Ok(None) => {}
                     Err(error) => warnings.add_at(place, format_args!("the material is ignored: {error}")),
                 }

@@ -47,7 +47,7 @@ struct Budget {
 
 impl Budget {
     fn new(what: &'static str, limit: usize) -> Self {
-        // No limit may let a count through whose bytes cannot be counted.
+        // Whatever the limit, the size in bytes of what passes must not overflow.
         Self { what, spent: 0, limit: limit.min(usize::MAX / 4) }
     }
 

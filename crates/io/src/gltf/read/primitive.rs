@@ -29,7 +29,7 @@ pub(super) struct PrimitiveReader<'a> {
     /// By accessor, and whether it holds positions.
     vectors: Cache<(usize, bool), Vec3>,
     uvs: Cache<usize, Vec2>,
-    quads: Cache<usize, Vec4>,
+    vec4s: Cache<usize, Vec4>,
     /// By the accessors of positions and normals, and the number of vertices.
     sparse_morphs: HashMap<([Option<usize>; 2], usize), Morph>,
     /// By accessor, what the Draco data of the primitive that is being read holds.
@@ -42,8 +42,8 @@ pub(super) struct PrimitiveReader<'a> {
 
 impl<'a> PrimitiveReader<'a> {
     pub(super) fn new(asset: &'a Asset, unknown_extensions: HashSet<&'a str>, budget: Budget) -> Self {
-        let (vectors, uvs, quads, sparse_morphs, decoded, triangles, influences) = Default::default();
-        Self { asset, unknown_extensions, budget, vectors, uvs, quads, sparse_morphs, decoded, triangles, influences }
+        let (vectors, uvs, vec4s, sparse_morphs, decoded, triangles, influences) = Default::default();
+        Self { asset, unknown_extensions, budget, vectors, uvs, vec4s, sparse_morphs, decoded, triangles, influences }
     }
 
     /// An error of the kind `Unsupported` concerns this primitive alone. A morph's channel is its target's index.
@@ -63,8 +63,8 @@ impl<'a> PrimitiveReader<'a> {
         mesh.uvs = one_each(self.uvs(attributes, "TEXCOORD_0", warnings)?, "TEXCOORD_0", count)?;
         mesh.influences = self.influences(attributes, count)?;
         mesh.second_uvs = optional(self.uvs(attributes, "TEXCOORD_1", warnings), "TEXCOORD_1", count, warnings)?;
-        mesh.tangents = optional(self.quads(attributes, "TANGENT", warnings), "TANGENT", count, warnings)?;
-        mesh.vertex_colors = optional(self.quads(attributes, "COLOR_0", warnings), "COLOR_0", count, warnings)?;
+        mesh.tangents = optional(self.vec4s(attributes, "TANGENT", warnings), "TANGENT", count, warnings)?;
+        mesh.vertex_colors = optional(self.vec4s(attributes, "COLOR_0", warnings), "COLOR_0", count, warnings)?;
         for (index, target) in primitive.list("targets")?.iter().enumerate() {
             if let Some(morph) = self.sparse_morph(target, count)? {
                 mesh.morphs.push(morph);
@@ -88,8 +88,10 @@ impl<'a> PrimitiveReader<'a> {
         if let Some(name) = extensions::names(primitive).find(|name| self.unknown_extensions.contains(name)) {
             return Err(Error::unsupported(format_args!("they need the extension {name}")));
         }
-        let positions = primitive["attributes"].whole("POSITION")?;
-        positions.map(drop).ok_or_else(|| Error::unsupported("they have no positions"))
+        if primitive["attributes"].whole("POSITION")?.is_none() {
+            return Err(Error::unsupported("they have no positions"));
+        }
+        Ok(())
     }
 
     /// Decodes a primitive's Draco data, unless the file has plain data beside it.
@@ -106,7 +108,7 @@ impl<'a> PrimitiveReader<'a> {
         }
         // Primitives with different Draco data may name the same accessors.
         if !(old.is_empty() && self.decoded.is_empty()) {
-            (self.vectors, self.uvs, self.quads, self.triangles, self.influences) = Default::default();
+            (self.vectors, self.uvs, self.vec4s, self.triangles, self.influences) = Default::default();
         }
         Ok(())
     }
@@ -128,12 +130,13 @@ impl<'a> PrimitiveReader<'a> {
             Some(list) => Accessor::decoded(self.asset, index, width, list)?,
             None => Accessor::new(self.asset, index, width)?,
         };
-        let spent = self.budget.spend(accessor.count(), width * size_of::<f32>());
-        spent.map(|()| accessor).map_err(|error| error.at(Place("accessors", index)))
+        let place = Place("accessors", index);
+        self.budget.spend(accessor.count(), width * size_of::<f32>()).map_err(|error| error.at(place))?;
+        Ok(accessor)
     }
 
-    /// Returns `None` unless the target is sparse and sound; reading it in full then names the fault. It counts against
-    /// the limit as it would in full, which it may be asked for.
+    /// Returns `None` unless the target is sparse and valid; reading it in full then names any fault. It counts against
+    /// the limit at its full size, because a user may ask for it in that form.
     fn sparse_morph(&mut self, target: &Value, count: usize) -> Result<Option<Morph>, Error> {
         let key = ([target.whole("POSITION")?, target.whole("NORMAL")?], count);
         let ([Some(_), normals], _) = key else { return Ok(None) };
@@ -164,23 +167,29 @@ impl<'a> PrimitiveReader<'a> {
     }
 
     /// Reads tangents, or colours, which may come without alpha.
-    fn quads(&mut self, attributes: &Value, name: &str, warnings: &mut Warnings) -> Result<Arc<[Vec4]>, Error> {
+    fn vec4s(&mut self, attributes: &Value, name: &str, warnings: &mut Warnings) -> Result<Arc<[Vec4]>, Error> {
         let Some(index) = attributes.whole(name)? else { return Ok(Arc::default()) };
-        if !self.quads.contains_key(&index) {
+        if !self.vec4s.contains_key(&index) {
             let width = if self.asset.json["accessors"][index]["type"] == "VEC3" { 3 } else { 4 };
-            let quad = |numbers: &[f32]| Vec3::from_slice(numbers).extend(numbers.get(3).copied().unwrap_or(1.0));
-            let quads = self.floats(index, width, false, warnings)?.chunks_exact(width).map(quad).collect();
-            self.quads.insert(index, quads);
+            let to_vec4 = |numbers: &[f32]| Vec3::from_slice(numbers).extend(numbers.get(3).copied().unwrap_or(1.0));
+            let vec4s = self.floats(index, width, false, warnings)?.chunks_exact(width).map(to_vec4).collect();
+            self.vec4s.insert(index, vec4s);
         }
-        Ok(self.quads[&index].clone())
+        Ok(self.vec4s[&index].clone())
     }
 
     /// Exporters often leave NaN in the normals and texture coordinates of collapsed triangles, where it is harmless.
-    fn floats(&mut self, index: usize, width: usize, vital: bool, warnings: &mut Warnings) -> Result<Vec<f32>, Error> {
+    fn floats(
+        &mut self,
+        index: usize,
+        width: usize,
+        is_position: bool,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<f32>, Error> {
         let mut numbers = self.accessor(index, width)?.floats()?;
         if let Some(first) = numbers.iter().position(|number| !number.is_finite()) {
             let place = Place("accessors", index);
-            if vital {
+            if is_position {
                 return Err(Error::invalid(format_args!("position {} is not finite", first / width)).at(place));
             }
             warnings.add_at(place, "numbers that are not finite are read as 0");
@@ -222,7 +231,10 @@ impl<'a> PrimitiveReader<'a> {
         }
         let indices = match accessor {
             Some(index) => self.accessor(index, 1)?.indices()?,
-            None => self.budget.spend(vertices, size_of::<u32>()).map(|()| (0..vertices as u32).collect())?,
+            None => {
+                self.budget.spend(vertices, size_of::<u32>())?;
+                (0..vertices as u32).collect()
+            }
         };
         if let Some(index) = indices.iter().find(|&&index| index as usize >= vertices) {
             return Err(Error::invalid(format_args!("the index {index} is outside the {vertices} vertices")));
@@ -263,13 +275,15 @@ impl<'a> PrimitiveReader<'a> {
             check_count("WEIGHTS", weights.len() / 4, vertices)?;
             lists.push((joints, weights));
         }
-        let each = 4 * lists.len();
+        let per_vertex = 4 * lists.len();
         let influence = |slot: usize| {
-            let ((joints, weights), index) = (&lists[slot % each / 4], slot / each * 4 + slot % 4);
+            let (vertex, set) = (slot / per_vertex, slot % per_vertex / 4);
+            let (joints, weights) = &lists[set];
+            let index = 4 * vertex + slot % 4;
             // The joint of an unused slot may be anything.
             Influence { joint: if weights[index] == 0.0 { 0 } else { joints[index] }, weight: weights[index] }
         };
-        let influences: Arc<[Influence]> = (0..vertices * each).map(influence).collect();
+        let influences: Arc<[Influence]> = (0..vertices * per_vertex).map(influence).collect();
         self.influences.insert(key, influences.clone());
         Ok(influences)
     }

@@ -66,7 +66,8 @@ fn parents(json: &Value, warnings: &mut Warnings) -> Result<Vec<Option<usize>>, 
 
 fn rest(node: &Value, place: Place, warnings: &mut Warnings) -> Result<Transform, Error> {
     let mut rotation = node.floats("rotation")?;
-    if rotation.take_if(|rotation| *rotation == [0.0; 4]).is_some() {
+    if rotation == Some([0.0; 4]) {
+        rotation = None;
         warnings.add_at(place, "the rotation is all zeros, and is read as no rotation");
     }
     let parts = Transform::from_arrays(

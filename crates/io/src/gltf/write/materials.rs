@@ -10,7 +10,7 @@ use super::output::{Output, named};
 use crate::gltf::extensions::{EMISSIVE_STRENGTH, TRANSFORM, UNLIT};
 use crate::gltf::json::{from_float, from_floats, push};
 use crate::gltf::sampler;
-use crate::images::portable;
+use crate::images::to_png_or_jpeg;
 use crate::warning::Warnings;
 
 #[derive(Default)]
@@ -51,10 +51,10 @@ impl MaterialWriter {
         let strength = emissive.max_element().max(1.0);
         json["emissiveFactor"] = from_floats(&(emissive / strength).to_array());
         if strength > 1.0 {
-            output.extend(&mut json, EMISSIVE_STRENGTH, json!({ "emissiveStrength": from_float(strength) }));
+            output.add_extension(&mut json, EMISSIVE_STRENGTH, json!({ "emissiveStrength": from_float(strength) }));
         }
         if material.unlit {
-            output.extend(&mut json, UNLIT, json!({}));
+            output.add_extension(&mut json, UNLIT, json!({}));
         }
         json["doubleSided"] = material.double_sided.into();
         match material.alpha_mode {
@@ -91,15 +91,20 @@ impl MaterialWriter {
                 "rotation": from_float(-along.y.atan2(along.x)),
                 "scale": from_floats(&[along.dot(matrix2.x_axis), along.perp_dot(matrix2.y_axis)]),
             });
-            output.extend(&mut info, TRANSFORM, transform);
+            output.add_extension(&mut info, TRANSFORM, transform);
         }
         Some(info)
     }
 
     fn image(&mut self, output: &mut Output, image: &Image, warnings: &mut Warnings) -> Option<usize> {
         let mut add = || {
-            let warn = |cause| warnings.add(format_args!("a texture is left out: {cause}"));
-            let (bytes, media_type) = portable(image).map_err(warn).ok()?;
+            let (bytes, media_type) = match to_png_or_jpeg(image) {
+                Ok(encoded) => encoded,
+                Err(cause) => {
+                    warnings.add(format_args!("a texture is left out: {cause}"));
+                    return None;
+                }
+            };
             let mut json = named(image.name());
             json["bufferView"] = output.add_view(&bytes, json!({})).into();
             json["mimeType"] = media_type.into();

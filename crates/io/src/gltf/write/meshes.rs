@@ -93,7 +93,7 @@ impl MeshWriter<'_> {
         let node = if group[0].hidden {
             // Hiding the bone would hide all below it too.
             let mut node = named(name);
-            self.output.extend(&mut node, VISIBILITY, json!({ "visible": false }));
+            self.output.add_extension(&mut node, VISIBILITY, json!({ "visible": false }));
             let node = self.output.add_node(node);
             push(&mut self.output.json["nodes"][bone], "children", node);
             node

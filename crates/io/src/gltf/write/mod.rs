@@ -47,7 +47,8 @@ pub(crate) fn write(
 ) -> Result<Vec<u8>, Error> {
     let removal = source.filter(|source| source.has_skeleton_of(model));
     let removal = removal.and_then(|source| Removal::find(source, model.sparse_meshes()));
-    if source.take_if(|_| removal.is_none()).is_some() {
+    if source.is_some() && removal.is_none() {
+        source = None;
         warnings.add("the skeleton or meshes were replaced, so the file's extensions and extras are not kept");
     }
     let removal = removal.unwrap_or_default();

@@ -26,7 +26,9 @@ impl Output {
             json["asset"] = json!({ "version": "2.0", "generator": "bunraku" });
         }
         for list in LISTS {
-            (0..json.list(list)?.len()).try_for_each(|index| json.item(Place(list, index)).map(drop))?;
+            for index in 0..json.list(list)?.len() {
+                json.item(Place(list, index))?;
+            }
         }
         let weights = source.map(|source| source.rig.weights.clone()).unwrap_or_default();
         Ok(Self { added_buffer: json.list("buffers")?.len(), json, added: Vec::new(), weights })
@@ -45,7 +47,7 @@ impl Output {
     }
 
     /// Gives an object an extension, and lists that as used.
-    pub(super) fn extend(&mut self, object: &mut Value, name: &str, extension: Value) {
+    pub(super) fn add_extension(&mut self, object: &mut Value, name: &str, extension: Value) {
         object["extensions"][name] = extension;
         if !self.json.list("extensionsUsed").unwrap_or_default().iter().any(|used| used == name) {
             push(&mut self.json, "extensionsUsed", name);

@@ -59,7 +59,9 @@ fn visit_views(json: &mut Value, mut visit: impl FnMut(&mut Value) -> Result<(),
         visit(view).map_err(locate)?;
         for name in MESHOPT {
             let compressed = view.get_mut("extensions").and_then(|extensions| extensions.get_mut(name));
-            compressed.map(&mut visit).transpose().map_err(locate)?;
+            if let Some(compressed) = compressed {
+                visit(compressed).map_err(locate)?;
+            }
         }
     }
     Ok(())

@@ -99,27 +99,31 @@ impl Resampler<'_> {
     }
 
     /// Returns chains that have keys as one track: as they are if glTF can hold them, and otherwise resampled.
-    fn track<T: Straighten>(&mut self, chains: &[&KeyChain<T>], node: usize) -> Track {
+    fn track<T: Linearize>(&mut self, chains: &[&KeyChain<T>], node: usize) -> Track {
         let length = self.motion.length();
         if fit_as_they_are(chains, length) {
             return Track::from_chains(chains, chains[0].interpolation() == Interpolation::Cubic);
         }
         let moving = || chains.iter().filter(|chain| chain.len() > 1);
         let is_step = moving().count() > 0 && moving().all(|chain| chain.interpolation() == Interpolation::Step);
-        let straighten = |chain: &&KeyChain<T>| match chain.interpolation() {
+        let linearize = |chain: &&KeyChain<T>| match chain.interpolation() {
             Interpolation::Linear => chain.without_jumps(),
             _ if is_step => chain.without_jumps(),
-            _ => {
-                T::straighten(chain).map_err(|error| self.warn(node, error)).unwrap_or_else(|()| chain.without_jumps())
-            }
+            _ => match T::linearize(chain) {
+                Ok(linear) => linear,
+                Err(error) => {
+                    self.warn(node, error);
+                    chain.without_jumps()
+                }
+            },
         };
-        let straight: Vec<KeyChain<T>> = chains.iter().map(straighten).collect();
+        let linear: Vec<KeyChain<T>> = chains.iter().map(linearize).collect();
 
         // Adding zero turns -0.0 into 0.0.
-        let mut times: Vec<f32> = straight.iter().flat_map(times).map(|time| time.clamp(0.0, length) + 0.0).collect();
+        let mut times: Vec<f32> = linear.iter().flat_map(times).map(|time| time.clamp(0.0, length) + 0.0).collect();
         times.sort_by(f32::total_cmp);
         times.dedup();
-        let rows = times.iter().flat_map(|&time| straight.iter().map(move |chain| sample(chain, time).to_array()));
+        let rows = times.iter().flat_map(|&time| linear.iter().map(move |chain| sample(chain, time).to_array()));
         let numbers = rows.flat_map(|row| row.into_iter().take(T::WIDTH)).collect();
         let interpolation = if is_step { Interpolation::Step } else { Interpolation::Linear };
         Track { interpolation, times, numbers, lanes: chains.len(), has_tangents: false }
@@ -148,24 +152,24 @@ fn sample<T: Numbers>(chain: &KeyChain<T>, time: f32) -> Vec4 {
 }
 
 /// Follows a chain with linear keys, within the tolerance for its type.
-trait Straighten: Numbers {
-    fn straighten(chain: &KeyChain<Self>) -> Result<KeyChain<Self>, bunraku_anim::Error>;
+trait Linearize: Numbers {
+    fn linearize(chain: &KeyChain<Self>) -> Result<KeyChain<Self>, bunraku_anim::Error>;
 }
 
-impl Straighten for f32 {
-    fn straighten(chain: &KeyChain<Self>) -> Result<KeyChain<Self>, bunraku_anim::Error> {
+impl Linearize for f32 {
+    fn linearize(chain: &KeyChain<Self>) -> Result<KeyChain<Self>, bunraku_anim::Error> {
         chain.to_linear(tolerance(chain))
     }
 }
 
-impl Straighten for Vec3 {
-    fn straighten(chain: &KeyChain<Self>) -> Result<KeyChain<Self>, bunraku_anim::Error> {
+impl Linearize for Vec3 {
+    fn linearize(chain: &KeyChain<Self>) -> Result<KeyChain<Self>, bunraku_anim::Error> {
         chain.to_linear(tolerance(chain))
     }
 }
 
-impl Straighten for Quat {
-    fn straighten(chain: &KeyChain<Self>) -> Result<KeyChain<Self>, bunraku_anim::Error> {
+impl Linearize for Quat {
+    fn linearize(chain: &KeyChain<Self>) -> Result<KeyChain<Self>, bunraku_anim::Error> {
         chain.to_linear(TOLERANCE_DEGREES)
     }
 }

@@ -30,7 +30,7 @@ impl Removal {
         let json = &source.asset.json;
         let is_possible = |(&node, gone): (&usize, &BTreeSet<usize>)| {
             source.rig.weights[node].is_empty()
-                || mesh_of(json, node).is_some_and(|mesh| !rest(json, mesh, gone).is_empty())
+                || mesh_of(json, node).is_some_and(|mesh| !remaining(json, mesh, gone).is_empty())
         };
         removal.primitives.iter().all(is_possible).then_some(removal)
     }
@@ -42,8 +42,8 @@ impl Removal {
         }
         for (&node, gone) in &self.primitives {
             let Some(mut mesh) = mesh_of(json, node) else { continue };
-            let rest = rest(json, mesh, gone);
-            if rest.is_empty() {
+            let remaining = remaining(json, mesh, gone);
+            if remaining.is_empty() {
                 for key in ["mesh", "skin"] {
                     remove(&mut json["nodes"][node], key);
                 }
@@ -53,7 +53,7 @@ impl Removal {
                 mesh = push(json, "meshes", json["meshes"][mesh].clone());
                 json["nodes"][node]["mesh"] = mesh.into();
             }
-            set_list(&mut json["meshes"][mesh], "primitives", rest);
+            set_list(&mut json["meshes"][mesh], "primitives", remaining);
         }
     }
 }
@@ -63,7 +63,7 @@ fn mesh_of(json: &Value, node: usize) -> Option<usize> {
 }
 
 /// Returns the primitives of a mesh that are not gone.
-fn rest(json: &Value, mesh: usize, gone: &BTreeSet<usize>) -> Vec<Value> {
+fn remaining(json: &Value, mesh: usize, gone: &BTreeSet<usize>) -> Vec<Value> {
     let primitives = json["meshes"][mesh].list("primitives").unwrap_or_default().iter().enumerate();
     primitives.filter(|(number, _)| !gone.contains(number)).map(|(_, primitive)| primitive.clone()).collect()
 }

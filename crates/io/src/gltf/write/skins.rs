@@ -23,12 +23,13 @@ pub(super) struct Joints {
 impl Joints {
     pub(super) fn new(skin: &Skin, meshes: &[&Mesh]) -> Result<Self, Error> {
         // A vertex without weights follows the mesh's bone, which in glTF takes a joint.
-        let is_loose = |mesh: &Mesh, vertex| mesh.influences_on(vertex).iter().all(|influence| influence.weight <= 0.0);
-        let loose = meshes.iter().find(|mesh| (0..mesh.positions.len()).any(|vertex| is_loose(mesh, vertex)));
+        let is_unweighted =
+            |mesh: &Mesh, vertex| mesh.influences_on(vertex).iter().all(|influence| influence.weight <= 0.0);
+        let unweighted = meshes.iter().find(|mesh| (0..mesh.positions.len()).any(|vertex| is_unweighted(mesh, vertex)));
         let given = skin.joints().iter().copied().zip(skin.inverse_binds().iter().copied());
 
         let (mut joints, mut indices, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
-        for (bone, matrix) in given.chain(loose.map(|mesh| (mesh.bone, Mat4::IDENTITY))) {
+        for (bone, matrix) in given.chain(unweighted.map(|mesh| (mesh.bone, Mat4::IDENTITY))) {
             let index = *seen.entry((bone, matrix.to_cols_array().map(f32::to_bits))).or_insert_with(|| {
                 joints.push((bone, matrix));
                 joints.len() - 1

@@ -78,7 +78,9 @@ impl<'a> File<'a> {
             }
             parser.finish_object()
         } else if object.is("Mesh") {
-            parser.read_mesh(object.label, frame, &mut self.materials).map(|mesh| self.meshes.extend(mesh))
+            let mesh = parser.read_mesh(object.label, frame, &mut self.materials)?;
+            self.meshes.extend(mesh);
+            Ok(())
         } else if object.is("Material") {
             parser.read_material(object.label, &mut self.materials).map(drop)
         } else if object.is("AnimTicksPerSecond") {

@@ -9,7 +9,7 @@ use super::parser::Parser;
 use super::tokens::{Label, Member, Tokens};
 use crate::Error;
 use crate::exchange::cursor::Line;
-use crate::exchange::surface::{Corner, Extra, Extras, Look, Surface, Triangle};
+use crate::exchange::surface::{Corner, Extra, Extras, MeshMaterial, Surface, Triangle};
 use crate::images::SideImages;
 use crate::warning::Warnings;
 use crate::x::space::{color_to_linear, mirror_vector};
@@ -68,7 +68,7 @@ pub(super) struct FileMaterial<'a> {
 }
 
 impl FileMaterial<'_> {
-    pub(super) fn to_look(&self, images: &mut SideImages, warnings: &mut Warnings) -> Look {
+    pub(super) fn to_mesh_material(&self, images: &mut SideImages, warnings: &mut Warnings) -> MeshMaterial {
         let mut material = bunraku_anim::Material::default();
         material.name = self.label.name.to_owned();
         material.base_color_texture = self.texture.map(|path| Texture::new(images.named(path, warnings)));
@@ -98,21 +98,20 @@ impl<'a> Parser<'a, '_> {
         let points = self.tokens.list(Tokens::point)?;
         let faces = Faces::read(&mut self.tokens, "vertex", points.len())?;
         let mut declaration = Declaration::default();
-        let (normals, uvs, colors, extras, point_extras, face_materials, materials, joints) = Default::default();
         let mut mesh = FileMesh {
             label,
             line,
             frame,
             points,
             faces,
-            normals,
-            uvs,
-            colors,
-            extras,
-            point_extras,
-            face_materials,
-            materials,
-            joints,
+            normals: Vec::new(),
+            uvs: Vec::new(),
+            colors: Vec::new(),
+            extras: Extras::default(),
+            point_extras: Vec::new(),
+            face_materials: Vec::new(),
+            materials: Vec::new(),
+            joints: Vec::new(),
         };
         while let Some(member) = self.tokens.member()? {
             match member {
@@ -266,14 +265,14 @@ impl FileMesh<'_> {
         &self,
         bone: usize,
         frames: &ByName,
-        materials: &ByName,
-        looks: &[Look],
+        material_names: &ByName,
+        materials: &[MeshMaterial],
         warnings: &mut Warnings,
     ) -> Surface {
-        let look = |material: &Material<'_>| match *material {
-            Material::Own(index) => looks[index].clone(),
-            Material::Reference(name) => match materials.find(name, self.line, warnings) {
-                Some(index) => looks[index].clone(),
+        let resolve = |material: &Material<'_>| match *material {
+            Material::Own(index) => materials[index].clone(),
+            Material::Reference(name) => match material_names.find(name, self.line, warnings) {
+                Some(index) => materials[index].clone(),
                 None => {
                     warnings
                         .add_at(self.line, format_args!("there is no material {name}, so its faces were made white"));
@@ -289,7 +288,7 @@ impl FileMesh<'_> {
             has_normals: !self.normals.is_empty(),
             has_uvs: !self.uvs.is_empty(),
             extras: self.extras.clone(),
-            looks: self.materials.iter().map(look).collect(),
+            materials: self.materials.iter().map(resolve).collect(),
             ..Surface::default()
         };
         for SkinWeights { frame, line, weights, inverse_bind } in &self.joints {

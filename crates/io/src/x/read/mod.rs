@@ -54,18 +54,20 @@ pub(crate) fn read(
     Error::check_limit("bones", file.bones.len(), options.max_bones)?;
     let mut model = Model::new(Skeleton::new(std::mem::take(&mut file.bones))?);
 
-    let materials = ByName::new(file.materials.iter().map(|material| material.label));
-    let looks: Vec<_> = file.materials.iter().map(|material| material.to_look(images, warnings)).collect();
+    let material_names = ByName::new(file.materials.iter().map(|material| material.label));
+    let materials: Vec<_> = file.materials.iter().map(|material| material.to_mesh_material(images, warnings)).collect();
     let mirrors = Mirrors::of(model.skeleton());
     for (mesh, bone) in placed {
         let mesh = &file.meshes[mesh];
         budget.spend::<u8>(mesh.size()).map_err(|error| error.at(mesh.line))?;
-        let mut surface = mesh.to_surface(bone, &frames, &materials, &looks, warnings);
-        if mirrors.mesh(bone, surface.weights.first().map(|(_, first)| surface.joints[first.joint as usize])) {
-            surface.turn_inside_out();
+        let mut surface = mesh.to_surface(bone, &frames, &material_names, &materials, warnings);
+        let first_joint = surface.weights.first().map(|(_, influence)| surface.joints[influence.joint as usize]);
+        if mirrors.mesh(bone, first_joint) {
+            surface.flip_winding();
         }
-        let add = |meshes: Vec<_>| meshes.into_iter().try_for_each(|mesh| Ok(model.add_mesh(mesh)?));
-        surface.into_meshes(&mut budget).and_then(add).map_err(|error| error.at(mesh.line))?;
+        for part in surface.into_meshes(&mut budget).map_err(|error| error.at(mesh.line))? {
+            model.add_mesh(part).map_err(|error| Error::from(error).at(mesh.line))?;
+        }
     }
     file.animations.add_to(&mut model, &frames, &copies, options, warnings)?;
     Ok(model)

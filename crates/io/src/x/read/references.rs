@@ -113,7 +113,7 @@ impl Resolved {
     }
 }
 
-/// `above` has some ancestor of each frame, or a root itself. Each call shortens the way for the next.
+/// Union-find with path halving: `above` has some ancestor of each frame, or for a root the frame itself.
 fn root(above: &mut [usize], mut frame: usize) -> usize {
     while above[frame] != frame {
         above[frame] = above[above[frame]];

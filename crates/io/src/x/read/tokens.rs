@@ -102,7 +102,11 @@ impl<'a> Tokens<'a> {
     }
 
     pub(super) fn accept_close(&mut self) -> bool {
-        self.peek() == Some('}') && !self.take().is_empty()
+        let is_close = self.peek() == Some('}');
+        if is_close {
+            self.take();
+        }
+        is_close
     }
 
     /// Takes the next member of an object, or else the object's closing brace.
@@ -195,15 +199,13 @@ impl<'a> Tokens<'a> {
         let start = self.cursor.rest();
         let mut word = self.take();
         if self.mark == DecimalMark::Comma {
-            if !self
-                .cursor
-                .rest()
-                .strip_prefix(',')
-                .is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()))
-            {
+            let fraction = self.cursor.rest().strip_prefix(',').unwrap_or_default();
+            if !fraction.starts_with(|next: char| next.is_ascii_digit()) {
                 return Err(self.line().expected("a number with a decimal comma, like the others", word));
             }
-            word = &start[..word.len() + self.cursor.take(1).len() + self.word().len()];
+            let comma = self.cursor.take(1);
+            let digits = self.word();
+            word = &start[..word.len() + comma.len() + digits.len()];
         }
         parse_number(word).map(|number| number as f32).ok_or_else(|| self.line().expected("a finite number", word))
     }

@@ -86,7 +86,8 @@ impl<'a> Set<'a> {
 }
 
 fn to_linear(chain: &KeyChain<Vec3>) -> Result<KeyChain<Vec3>, Error> {
-    // Tangents can carry a curve far from its keys.
+    // Tangents can carry a curve far from its keys, so the range takes in a point between each pair. It is off the
+    // middle, where equal tangents would cancel.
     let segments = chain.keys().zip(chain.keys().skip(1));
     let between = segments.filter_map(|(key, next)| chain.sample(key.time + 0.3 * (next.time - key.time)));
     let values = chain.keys().map(|key| key.value).chain(between);

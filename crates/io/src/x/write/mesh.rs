@@ -75,20 +75,20 @@ fn write_material(output: &mut Output, mesh: &Mesh) -> Result<(), Error> {
 fn write_skin(output: &mut Output, mesh: &Mesh, skin: &Skin, frame_names: &[String]) -> Result<(), Error> {
     // Players collapse a vertex that no joint moves, so it gets one more joint: the mesh's own bone.
     let own_joint = skin.joints().len();
-    let shares: Vec<_> = (0..mesh.positions.len()).map(|vertex| shares_of(mesh, vertex, own_joint)).collect();
+    let by_vertex: Vec<_> = (0..mesh.positions.len()).map(|vertex| vertex_weights(mesh, vertex, own_joint)).collect();
     let mut by_joint: BTreeMap<usize, Vec<(usize, f32)>> = BTreeMap::new();
-    for (vertex, shares) in shares.iter().enumerate() {
-        for &(joint, weight) in shares.iter() {
+    for (vertex, weights) in by_vertex.iter().enumerate() {
+        for &(joint, weight) in weights {
             by_joint.entry(joint).or_default().push((vertex, weight));
         }
     }
     let joints_on_face = |triangle: &[u32; 3]| {
-        let joints = triangle.iter().flat_map(|&vertex| &shares[vertex as usize]).map(|&(joint, _)| joint);
+        let joints = triangle.iter().flat_map(|&vertex| &by_vertex[vertex as usize]).map(|&(joint, _)| joint);
         joints.collect::<BTreeSet<usize>>().len()
     };
 
     output.open("XSkinMeshHeader {");
-    output.line(format_args!("{};", shares.iter().map(Vec::len).max().unwrap_or(0)));
+    output.line(format_args!("{};", by_vertex.iter().map(Vec::len).max().unwrap_or(0)));
     output.line(format_args!("{};", mesh.triangles.iter().map(joints_on_face).max().unwrap_or(0)));
     output.line(format_args!("{};", by_joint.len()));
     output.close();
@@ -104,7 +104,7 @@ fn write_skin(output: &mut Output, mesh: &Mesh, skin: &Skin, frame_names: &[Stri
 }
 
 /// Returns the joints that move a vertex, each once, with weights that add up to one.
-fn shares_of(mesh: &Mesh, vertex: usize, own_joint: usize) -> Vec<(usize, f32)> {
+fn vertex_weights(mesh: &Mesh, vertex: usize, own_joint: usize) -> Vec<(usize, f32)> {
     let mut weights: BTreeMap<usize, f64> = BTreeMap::new();
     for influence in mesh.influences_on(vertex).iter().filter(|influence| influence.weight > 0.0) {
         *weights.entry(influence.joint as usize).or_default() += f64::from(influence.weight);

@@ -99,7 +99,8 @@ fn write_frames(
     warnings: &mut Warnings,
 ) -> Result<(), Error> {
     let mut meshes: Vec<&Mesh> = model.sparse_meshes().iter().filter(|mesh| !mesh.triangles.is_empty()).collect();
-    if meshes.extract_if(.., |mesh| mesh.hidden).count() > 0 {
+    if meshes.iter().any(|mesh| mesh.hidden) {
+        meshes.retain(|mesh| !mesh.hidden);
         warnings.add("DirectX .x cannot hide a mesh, so the hidden ones are left out");
     }
     if meshes.iter().any(|mesh| mesh.material.textures().next().is_some()) {

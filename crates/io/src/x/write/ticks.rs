@@ -21,7 +21,7 @@ impl TickRate {
                 let nearest = (time * f64::from(*rate)).round() / f64::from(*rate);
                 (nearest - time).abs() <= MAX_SHIFT.max(time * f64::from(f32::EPSILON))
             };
-            stops(chain, length).all(|(time, jumps)| !jumps && is_on_tick(time.into()))
+            key_times(chain, length).all(|(time, jumps)| !jumps && is_on_tick(time.into()))
         };
         Self(RATES.into_iter().find(suits).unwrap_or(RATES[RATES.len() - 1]))
     }
@@ -34,7 +34,7 @@ impl TickRate {
     /// Returns a chain's keys from tick 0 to the end. The chain must be linear, with its jumps as shortest ramps.
     pub(super) fn keys<T: KeyValue>(self, chain: &KeyChain<T>, rest: T, length: f32) -> Vec<(u32, T)> {
         let mut keys: Vec<(u32, T)> = vec![(0, chain.sample(0.0).unwrap_or(rest))];
-        for (time, jumps) in stops(chain, length) {
+        for (time, jumps) in key_times(chain, length) {
             let mut tick = (f64::from(time) * f64::from(self.0)).round() as u32;
             // The new value is reached by the key's own time, and the old one holds until a tick before.
             tick -= u32::from(jumps && (f64::from(tick) / f64::from(self.0)) as f32 > time);
@@ -50,7 +50,7 @@ impl TickRate {
 }
 
 /// Returns the times after 0 that need a key, up to the end, each with whether the value jumps there.
-fn stops<T: KeyValue>(chain: &KeyChain<T>, length: f32) -> impl Iterator<Item = (f32, bool)> {
+fn key_times<T: KeyValue>(chain: &KeyChain<T>, length: f32) -> impl Iterator<Item = (f32, bool)> {
     let times = chain.keys().map(|key| key.time);
     let earlier = std::iter::once(f32::MIN).chain(times.clone());
     let keys = times.zip(earlier).map(|(time, earlier)| (time, earlier.next_up() == time));

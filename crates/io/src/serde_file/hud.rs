@@ -1,9 +1,11 @@
+//! A HUD's file, and reloading it when it changes.
+
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use bunraku_layout::{Hud, HudSpec};
 
-use super::{open_written, parse};
+use super::{open_ron_or_json, parse};
 use crate::Error;
 
 /// Reads a HUD's file: RON if its name ends in `.ron`, and otherwise JSON. It needs the feature `hud`.
@@ -19,8 +21,9 @@ use crate::Error;
 /// # Errors
 ///
 /// As [`open_graph`](crate::open_graph).
+#[doc(alias = "load_hud")]
 pub fn open_hud(path: impl AsRef<Path>) -> Result<HudSpec, Error> {
-    open_written(path.as_ref())
+    open_ron_or_json(path.as_ref())
 }
 
 /// As [`open_hud`], for a file that is in memory. The name tells its format, and is given in errors.
@@ -61,7 +64,8 @@ impl HudFile {
     /// As [`open_hud`] and [`Hud::load`]. The HUD is then as it was.
     pub fn load(path: impl AsRef<Path>, hud: &mut Hud) -> Result<Self, Error> {
         let file = Self { path: path.as_ref().into(), stamp: stamp(path.as_ref()) };
-        file.read_into(hud).map(|()| file)
+        file.read_into(hud)?;
+        Ok(file)
     }
 
     /// Loads the file again if it has been saved since it was last read, and returns whether it did. A file that is
@@ -76,7 +80,8 @@ impl HudFile {
             return Ok(false);
         }
         self.stamp = stamp;
-        self.read_into(hud).map(|()| true)
+        self.read_into(hud)?;
+        Ok(true)
     }
 
     fn read_into(&self, hud: &mut Hud) -> Result<(), Error> {

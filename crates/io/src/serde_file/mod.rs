@@ -30,8 +30,9 @@ const MAX_BYTES: usize = 4 << 20;
 /// # Errors
 ///
 /// If the file cannot be read, is over 4 MiB, is damaged or of a later version, or has a field that is not known.
+#[doc(alias = "load_graph")]
 pub fn open_graph(path: impl AsRef<Path>) -> Result<GraphSpec, Error> {
-    open_written(path.as_ref())
+    open_ron_or_json(path.as_ref())
 }
 
 /// As [`open_graph`], for a file that is in memory. The name tells its format, and is given in errors.
@@ -43,8 +44,9 @@ pub fn graph_from_bytes(bytes: &[u8], name: impl AsRef<Path>) -> Result<GraphSpe
     parse(bytes, name.as_ref()).map_err(|error| error.in_file(name.as_ref()))
 }
 
+/// Reads any serde type as [`open_graph`] does. The command line reads its scripts and bone maps with it.
 #[doc(hidden)]
-pub fn open_written<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
+pub fn open_ron_or_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
     let bytes = files::read(path, MAX_BYTES).map_err(Error::from_io);
     bytes.and_then(|bytes| parse(&bytes, path)).map_err(|error| error.in_file(path))
 }
@@ -60,9 +62,11 @@ fn parse<T: DeserializeOwned>(bytes: &[u8], name: &Path) -> Result<T, Error> {
     }
     if name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        let mut ron = ron::Deserializer::from_str_with_options(&text, &options).map_err(ron_error)?;
-        let value = deserialize(&mut ron).map_err(|(place, error)| within(ron_error(ron.span_error(error)), place))?;
-        ron.end().map_err(|error| ron_error(ron.span_error(error)))?;
+        let mut ron =
+            ron::Deserializer::from_str_with_options(&text, &options).map_err(|error| ron_error(&error, &text))?;
+        let value =
+            deserialize(&mut ron).map_err(|(place, error)| within(ron_error(&ron.span_error(error), &text), place))?;
+        ron.end().map_err(|error| ron_error(&ron.span_error(error), &text))?;
         Ok(value)
     } else {
         let mut json = serde_json::Deserializer::from_str(&text);
@@ -72,7 +76,7 @@ fn parse<T: DeserializeOwned>(bytes: &[u8], name: &Path) -> Result<T, Error> {
     }
 }
 
-/// The error comes with the way to its field, unless that is the whole file.
+/// The error comes with the path to its field, unless that is the whole file.
 fn deserialize<'de, T: DeserializeOwned, D: Deserializer<'de>>(from: D) -> Result<T, (Option<String>, D::Error)> {
     serde_path_to_error::deserialize(Suggesting(from)).map_err(|error| {
         let mut segments = error.path().iter();
@@ -93,10 +97,31 @@ fn json_error(error: &serde_json::Error, text: &str) -> Error {
     Error::invalid(error)
 }
 
-fn ron_error(error: ron::error::SpannedError) -> Error {
-    Error::invalid(format_args!("{} at line {} column {}", error.code, error.span.start.line, error.span.start.col))
+/// For a choice or a field's name in quotes, as JSON has them, the parser says only that it expected an identifier.
+fn ron_error(error: &ron::error::SpannedError, text: &str) -> Error {
+    let (start, end) = (&error.span.start, &error.span.end);
+    if matches!(error.code, ron::Error::ExpectedIdentifier)
+        && let Some(name) = quoted_at(text, end.line, end.col)
+    {
+        return Error::invalid(format_args!(
+            "write {name:?} without quotes at line {} column {}; in RON a choice or a field's name has none",
+            end.line, end.col
+        ));
+    }
+    Error::invalid(format_args!("{} at line {} column {}", error.code, start.line, start.col))
+}
+
+/// Returns the string whose opening quote is at a line and a column, which count characters from 1.
+fn quoted_at(text: &str, line: usize, column: usize) -> Option<&str> {
+    let line = text.lines().nth(line.checked_sub(1)?)?;
+    let (start, _) = line.char_indices().nth(column.checked_sub(1)?)?;
+    let (quoted, _) = line[start..].strip_prefix('"')?.split_once('"')?;
+    Some(quoted)
 }
 
 fn within(error: Error, place: Option<String>) -> Error {
-    place.into_iter().fold(error, Error::at)
+    match place {
+        Some(place) => error.at(place),
+        None => error,
+    }
 }
