@@ -136,7 +136,7 @@ impl Patchable for BoneChains {
             (RotationChain::Euler(chain), RotationPatch::Euler(patch)) => chain.degrees.apply(patch),
             (RotationChain::Quaternion(chain), RotationPatch::Quaternion(patch)) => chain.apply(patch),
             (chain, RotationPatch::Whole(whole)) => *chain = *whole,
-            _ => debug_assert!(false, "a patch is applied to the motion that it was made from"),
+            _ => unreachable!("a patch is applied to the motion that it was made from"),
         }
     }
 }
