@@ -4,6 +4,7 @@
 //! limbs meet, and the fingers from the hands.
 
 mod body;
+mod chains;
 mod fingers;
 mod hierarchy;
 mod labels;

@@ -32,6 +32,11 @@ impl<'a> Rig<'a> {
         self.skeleton.bones()[bone].parent
     }
 
+    /// Returns the children that have children of their own.
+    pub(super) fn branches(&self, bone: usize) -> impl Iterator<Item = usize> {
+        self.skeleton.children(bone).filter(|&child| self.skeleton.children(child).len() > 0)
+    }
+
     /// Returns how sure it is that a bone moves the mesh: by its weights, by its name, or not at all.
     pub(super) fn deform_rank(&self, bone: usize) -> usize {
         match self.skeleton.bones()[bone].role {

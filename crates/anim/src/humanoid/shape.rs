@@ -8,17 +8,14 @@ use std::ops::Range;
 use bunraku_math::glam::Vec3;
 
 use super::body::{Body, SAME_DIRECTION};
+use super::chains::{MAX_CHAIN, chain_pairs};
 use super::rig::{MAX_CANDIDATES, Rig};
 use super::tree::hangs_from;
 
-/// The most bones of a chain that are looked at, and the most pairs of chains.
-const MAX_CHAIN: usize = 12;
-const MAX_PAIRS: usize = 64;
-/// Partners' bones differ in length by less than this share of their chain.
-const SAME_LENGTH: f32 = 0.03;
 /// The least distance between the first joints of two legs, and of two arms, as a share of the limb's length. Bones
 /// that begin nearer to each other are hip connectors or collar bones.
-const MIN_WIDTHS: [f32; 2] = [0.08, 0.3];
+const MIN_HIP_WIDTH: f32 = 0.08;
+const MIN_SHOULDER_WIDTH: f32 = 0.3;
 /// A twist bone lies within the angle of this cosine, 12°, of its limb, and makes the run this much less likely.
 const STRAIGHT: f32 = 0.978;
 const TWIST_ODDS: f32 = 0.85;
@@ -28,6 +25,8 @@ const TRUNK: Range<f32> = 0.2..4.0;
 const MIN_FACING: f32 = 0.01;
 /// A last bone that ends a longer run than this share of the trunk marks the top of the head.
 const SKULL: f32 = 0.28;
+/// A bone with this many branches is a wrist.
+const MIN_FINGERS: usize = 3;
 
 /// The same limb on both sides: three joints, and the one after if there is any.
 #[derive(Clone, Copy)]
@@ -39,26 +38,18 @@ struct Limbs {
     has_fingers: bool,
 }
 
+impl Limbs {
+    /// Returns the three joints of one side, and the one after.
+    fn with_next(&self, side: usize) -> [Option<usize>; 4] {
+        let [first, middle, end] = self.bones[side].map(Some);
+        [first, middle, end, self.next[side]]
+    }
+}
+
 impl Rig<'_> {
     /// Returns the limbs, and whether the front could be told.
     pub(super) fn shaped_limbs(&self) -> Option<(Body, bool)> {
-        let pairs = self.chain_pairs();
-        let [legs, arms] =
-            MIN_WIDTHS.map(|width| pairs.iter().filter_map(|pair| self.limbs(pair, width)).collect::<Vec<_>>());
-        let figures = legs.iter().flat_map(|legs| arms.iter().map(move |arms| (*legs, *arms)));
-        let rank = |(legs, arms): &(Limbs, Limbs)| {
-            [legs, arms]
-                .iter()
-                .flat_map(|limbs| limbs.bones.as_flattened())
-                .map(|&bone| self.deform_rank(bone))
-                .sum::<usize>()
-        };
-        // Fingers tell arms from legs, wings and locks of hair.
-        let evidence = |figure: &(Limbs, Limbs)| (figure.1.has_fingers && !figure.0.has_fingers, rank(figure));
-        let (mut legs, mut arms) = figures.filter(|(legs, arms)| self.stands(legs, arms)).max_by(|a, b| {
-            evidence(a).cmp(&evidence(b)).then((a.0.score + a.1.score).total_cmp(&(b.0.score + b.1.score)))
-        })?;
-
+        let (mut legs, mut arms) = self.legs_and_arms()?;
         let up = (self.centre(&arms, 0) - self.centre(&legs, 0)).normalize();
         let front = self.front(&legs, up);
         // Without a sign of the front, it is that of glTF, or of Blender when z is up.
@@ -70,19 +61,11 @@ impl Rig<'_> {
                 limbs.next.reverse();
             }
         }
-        let leg = |side: usize| [0, 1, 2, 3].map(|joint| legs.bones[side].get(joint).copied().or(legs.next[side]));
-        let collar = |side: usize| {
-            let [own, other] = [side, 1 - side].map(|side| arms.bones[side][0]);
-            self.skeleton
-                .ancestors(own)
-                .take_while(|&bone| !hangs_from(self.skeleton, other, bone))
-                .take(MAX_CHAIN)
-                .last()
-        };
+        let [left_arm, right_arm] = arms.bones.map(|arm| arm[0]);
         let body = Body {
             arms: arms.bones.map(|arm| arm.map(Some)),
-            legs: [0, 1].map(leg),
-            clavicles: [0, 1].map(collar),
+            legs: [legs.with_next(0), legs.with_next(1)],
+            clavicles: [self.collar_bone(left_arm, right_arm), self.collar_bone(right_arm, left_arm)],
             ..Body::default()
         };
         Some((body, front.is_some()))
@@ -92,99 +75,94 @@ impl Rig<'_> {
     pub(super) fn shaped_head(&self, body: &Body) -> Option<usize> {
         let (chest, arms) = (body.chest?, [body.arms[0][0]?, body.arms[1][0]?]);
         let trunk = self.middle(arms.map(Some))? - self.middle([body.legs[0][0], body.legs[1][0]])?;
-        let is_arm = |bone: usize| arms.iter().filter(|&&arm| hangs_from(self.skeleton, arm, bone)).count() == 1;
-        let mut column = vec![chest];
-        while let Some(&last) = column.last().filter(|_| column.len() < MAX_CHAIN) {
-            let offset = |child: usize| self.joint(child) - self.joint(last);
-            let rises = |&child: &usize| {
-                offset(child).normalize().dot(trunk.normalize()) > SAME_DIRECTION
-                    && self.deform_rank(child) >= self.deform_rank(chest)
-            };
-            let children: Vec<usize> =
-                self.skeleton.children(last).take(MAX_CANDIDATES).filter(|&child| !is_arm(child)).collect();
-            let next = children.iter().copied().filter(rises).max_by_key(|&child| self.skeleton.children(child).len());
-            let Some(next) = next.filter(|_| last == chest || children.len() == 1) else { break };
-            let is_top = (self.deform_rank(next) == 0 || column.len() > 2)
-                && self.skeleton.children(next).len() == 0
-                && offset(next).length() > SKULL * trunk.length();
-            if is_top && last != chest {
+        let carries_one_arm =
+            |bone: usize| hangs_from(self.skeleton, arms[0], bone) != hangs_from(self.skeleton, arms[1], bone);
+        let mut head = chest;
+        for depth in 1..MAX_CHAIN {
+            let children = self.skeleton.children(head).take(MAX_CANDIDATES);
+            let children: Vec<usize> = children.filter(|&child| !carries_one_arm(child)).collect();
+            if head != chest && children.len() != 1 {
                 break;
             }
-            column.push(next);
+            let rises = |&child: &usize| {
+                let direction = (self.joint(child) - self.joint(head)).normalize();
+                direction.dot(trunk.normalize()) > SAME_DIRECTION && self.deform_rank(child) >= self.deform_rank(chest)
+            };
+            let next = children.into_iter().filter(rises).max_by_key(|&child| self.skeleton.children(child).len());
+            let Some(next) = next else { break };
+
+            let is_past_a_neck = depth > 2;
+            let marks_the_top = (self.deform_rank(next) == 0 || is_past_a_neck)
+                && self.skeleton.children(next).len() == 0
+                && self.distance(next, head) > SKULL * trunk.length();
+            if marks_the_top && head != chest {
+                break;
+            }
+            head = next;
         }
-        column.pop().filter(|&head| head != chest)
+        (head != chest).then_some(head)
     }
 
-    /// Returns the longest pairs of like chains that begin side by side.
-    fn chain_pairs(&self) -> Vec<[Vec<usize>; 2]> {
-        let count = self.skeleton.bones().len();
-        let (mut reach, mut next) = (vec![0.0_f32; count], vec![None; count]);
-        for bone in self.skeleton.parents_first().rev() {
-            if let Some(parent) = self.parent(bone)
-                && reach[bone] + self.distance(bone, parent) > reach[parent]
-            {
-                (reach[parent], next[parent]) = (reach[bone] + self.distance(bone, parent), Some(bone));
+    /// Returns the two pairs of limbs that make the likeliest standing figure.
+    fn legs_and_arms(&self) -> Option<(Limbs, Limbs)> {
+        let pairs = chain_pairs(self);
+        let all_legs: Vec<Limbs> = pairs.iter().filter_map(|pair| self.limbs(pair, MIN_HIP_WIDTH)).collect();
+        let all_arms: Vec<Limbs> = pairs.iter().filter_map(|pair| self.limbs(pair, MIN_SHOULDER_WIDTH)).collect();
+        let mut figures = Vec::new();
+        for legs in &all_legs {
+            for arms in &all_arms {
+                if self.stands(legs, arms) {
+                    figures.push((*legs, *arms));
+                }
             }
         }
-        let chain = |start: usize| std::iter::successors(Some(start), |&bone| next[bone]).take(MAX_CHAIN);
-        let lengths = |start: usize| chain(start).zip(chain(start).skip(1)).map(|(from, to)| self.distance(from, to));
-        let are_alike = |one: usize, other: usize| {
-            lengths(one).zip(lengths(other)).take(3).all(|(a, b)| (a - b).abs() < SAME_LENGTH * reach[one])
-        };
 
-        let roots = self.skeleton.parents_first().take_while(|&bone| self.parent(bone).is_none()).collect();
-        let families = (0..count).map(|bone| self.skeleton.children(bone).collect::<Vec<usize>>());
-        let mut pairs = Vec::new();
-        for mut siblings in families.chain([roots]) {
-            siblings.retain(|&bone| chain(bone).nth(2).is_some());
-            siblings.sort_by(|&a, &b| reach[b].total_cmp(&reach[a]));
-            siblings.truncate(MAX_CANDIDATES);
-            for (index, &one) in siblings.iter().enumerate() {
-                pairs.extend(
-                    siblings[..index].iter().filter(|&&other| are_alike(one, other)).map(|&other| [other, one]),
-                );
-            }
-        }
-        pairs.sort_by(|a, b| {
-            (self.deform_rank(b[0]) + self.deform_rank(b[1]))
-                .cmp(&(self.deform_rank(a[0]) + self.deform_rank(a[1])))
-                .then(reach[b[0]].total_cmp(&reach[a[0]]))
-        });
-        pairs.iter().take(MAX_PAIRS).map(|pair| pair.map(|start| chain(start).collect())).collect()
+        let rank = |limbs: &Limbs| limbs.bones.as_flattened().iter().map(|&bone| self.deform_rank(bone)).sum::<usize>();
+        // Fingers tell arms from legs, wings and locks of hair.
+        let evidence = |(legs, arms): &(Limbs, Limbs)| (arms.has_fingers && !legs.has_fingers, rank(legs) + rank(arms));
+        let score = |(legs, arms): &(Limbs, Limbs)| legs.score + arms.score;
+        figures.into_iter().max_by(|a, b| evidence(a).cmp(&evidence(b)).then(score(a).total_cmp(&score(b))))
+    }
+
+    /// Returns the highest bone above an arm that does not carry the other arm too.
+    fn collar_bone(&self, arm: usize, other_arm: usize) -> Option<usize> {
+        let ancestors = self.skeleton.ancestors(arm).take(MAX_CHAIN);
+        ancestors.take_while(|&bone| !hangs_from(self.skeleton, other_arm, bone)).last()
     }
 
     /// Picks the three joints of a limb from a pair of chains. The last is no farther than where fingers branch.
     fn limbs(&self, chains: &[Vec<usize>; 2], min_width: f32) -> Option<Limbs> {
         let chain = &chains[0][..chains[0].len().min(chains[1].len())];
-        let branches =
-            |bone: usize| self.skeleton.children(bone).filter(|&child| self.skeleton.children(child).len() > 0).count();
-        let wrist = (2..chain.len()).find(|&joint| branches(chain[joint]) > 2).unwrap_or(chain.len() - 1);
-        let run = |from: usize, to: usize| {
-            let line = self.joint(chain[to]) - self.joint(chain[from]);
-            let in_line = |pair: &[usize]| {
-                (self.joint(pair[1]) - self.joint(pair[0]))
-                    .try_normalize()
-                    .is_none_or(|offset| offset.dot(line.normalize()) > STRAIGHT)
-            };
-            Some(line.length()).filter(|_| chain[from..=to].windows(2).all(in_line))
+        let wrist = (2..chain.len()).find(|&joint| self.branches(chain[joint]).count() >= MIN_FINGERS);
+        let mut best: Option<Limbs> = None;
+        for end in 2..=wrist.unwrap_or(chain.len() - 1) {
+            for middle in 1..end {
+                let Some(lower) = self.straight_length(&chain[middle..=end]) else { continue };
+                for first in 0..middle {
+                    let Some(upper) = self.straight_length(&chain[first..=middle]) else { continue };
+                    let twist_bones = end - first - 2;
+                    let score = (upper.min(lower) - (upper - lower).abs() / 2.0) * TWIST_ODDS.powi(twist_bones as i32);
+                    let length = upper + lower;
+                    let is_apart = self.distance(chains[0][first], chains[1][first]) > min_width * length;
+                    if is_apart && score > 0.0 && best.is_none_or(|best| score >= best.score) {
+                        let bones = chains.each_ref().map(|chain| [chain[first], chain[middle], chain[end]]);
+                        let next = chains.each_ref().map(|chain| chain.get(end + 1).copied());
+                        best = Some(Limbs { bones, next, length, score, has_fingers: wrist.is_some() });
+                    }
+                }
+            }
+        }
+        best
+    }
+
+    /// Returns the distance from the first joint to the last, if all lie in a line.
+    fn straight_length(&self, run: &[usize]) -> Option<f32> {
+        let line = self.joint(*run.last()?) - self.joint(run[0]);
+        let is_in_line = |pair: &[usize]| {
+            let direction = (self.joint(pair[1]) - self.joint(pair[0])).try_normalize();
+            direction.is_none_or(|direction| direction.dot(line.normalize()) > STRAIGHT)
         };
-        let triples = (2..=wrist)
-            .flat_map(|end| (1..end).flat_map(move |middle| (0..middle).map(move |first| [first, middle, end])));
-        let limbs = triples.filter_map(|joints @ [first, middle, end]| {
-            let (upper, lower) = (run(first, middle)?, run(middle, end)?);
-            let score = (upper.min(lower) - (upper - lower).abs() / 2.0) * TWIST_ODDS.powi((end - first - 2) as i32);
-            let bones = chains.each_ref().map(|chain| joints.map(|joint| chain[joint]));
-            let next = chains.each_ref().map(|chain| chain.get(end + 1).copied());
-            let is_apart = self.distance(bones[0][0], bones[1][0]) > min_width * (upper + lower);
-            (is_apart && score > 0.0).then_some(Limbs {
-                bones,
-                next,
-                length: upper + lower,
-                score,
-                has_fingers: branches(chain[wrist]) > 2,
-            })
-        });
-        limbs.max_by(|a, b| a.score.total_cmp(&b.score))
+        run.windows(2).all(is_in_line).then(|| line.length())
     }
 
     /// Returns whether the two pairs lie as the legs and the arms of a standing figure do.
@@ -200,12 +178,14 @@ impl Rig<'_> {
 
     /// Toes stand out in front of the shins, and knees in front of the line from hip to ankle.
     fn front(&self, legs: &Limbs, up: Vec3) -> Option<Vec3> {
-        let (across, mut ahead) = (self.across(legs), 0.0);
+        let across = self.across(legs);
+        let mut ahead = 0.0;
         for (bones, toe) in legs.bones.iter().zip(legs.next) {
             let [hip, knee, ankle] = bones.map(|bone| self.joint(bone));
             ahead += (knee - hip).dot(across.cross(hip - ankle).normalize_or_zero());
-            ahead +=
-                toe.map_or(0.0, |toe| (self.joint(toe) - ankle).dot(across.cross(knee - ankle).normalize_or_zero()));
+            if let Some(toe) = toe {
+                ahead += (self.joint(toe) - ankle).dot(across.cross(knee - ankle).normalize_or_zero());
+            }
         }
         (ahead.abs() > MIN_FACING * legs.length).then(|| across.cross(up) * ahead)
     }

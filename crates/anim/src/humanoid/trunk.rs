@@ -43,7 +43,7 @@ impl<'a> Column<'a> {
         bones.sort_by(|&a, &b| column.height(a).total_cmp(&column.height(b)));
         bones.dedup_by(|a, b| rig.joint(*a) == rig.joint(*b));
         column.bones = bones;
-        Some(column).filter(|column| column.bones.len() > 1)
+        (column.bones.len() > 1).then_some(column)
     }
 
     fn height(&self, bone: usize) -> f32 {
@@ -82,14 +82,30 @@ impl<'a> Column<'a> {
             rig.deform_rank(lowest) > rig.deform_rank(bone)
                 && rig.distance(lowest, bone) < SAME_PLACE * self.axis.length()
         };
-        if let Some(fork) = fork.filter(|&fork| self.holds(fork) || rig.is_named(fork, Word::Hip, None)) {
-            let is_beside = |legs: usize| legs != fork && is_outranked(legs) && !hangs_from(rig.skeleton, legs, lowest);
-            return (legs.is_some_and(is_beside) && !rig.is_named(fork, Word::Hip, None)).then_some(lowest);
+        if let Some(fork) = fork {
+            if rig.is_named(fork, Word::Hip, None) {
+                return None;
+            }
+            if self.holds(fork) {
+                let legs = legs?;
+                let is_beside_the_spine = legs != fork && !hangs_from(rig.skeleton, legs, lowest);
+                return (is_beside_the_spine && is_outranked(legs)).then_some(lowest);
+            }
+        }
+        if legs.is_some_and(|legs| !is_outranked(legs)) {
+            return legs;
         }
         // The spine may begin with a bone of another name, such as Auto-Rig Pro's `root.x`.
         let is_in_trunk = |&bone: &usize| self.holds(bone) && rig.deform_rank(bone) >= rig.deform_rank(lowest).max(1);
         let first = rig.skeleton.ancestors(lowest).take_while(is_in_trunk).last().unwrap_or(lowest);
-        legs.filter(|&legs| !is_outranked(legs)).or(Some(first).filter(|&first| self.height(first) < AT_HIPS))
+        (self.height(first) < AT_HIPS).then_some(first)
+    }
+
+    /// Returns the top bone, if it lies above the shoulders, does not hang from the chest, and is no neck.
+    fn loose_head(&self, chest: usize) -> Option<usize> {
+        let top = *self.bones.last()?;
+        let is_loose = self.height(top) > 1.0 && !hangs_from(self.rig.skeleton, top, chest);
+        (is_loose && !self.rig.is_named(top, Word::Neck, None)).then_some(top)
     }
 
     /// Returns the bones that lie strictly between two heights.
@@ -103,49 +119,61 @@ impl Rig<'_> {
     /// Finds what `body` lacks of its trunk.
     pub(super) fn find_trunk(&self, body: &mut Body) {
         let column = Column::find(self, body);
-        let fork_of = |one: Option<usize>, other: Option<usize>| common_ancestor(self.skeleton, one?, other?);
+        let column = column.as_ref();
         let [left_arm, right_arm, left_leg, right_leg] = body.limbs();
+        let legs = self.fork(left_leg, right_leg);
 
-        // A Biped's arms hang from its neck.
-        let arms = fork_of(left_arm, right_arm);
-        let arms =
-            arms.and_then(|fork| lineage(self.skeleton, fork).find(|&bone| !self.is_named(bone, Word::Neck, None)));
-        body.chest = body.chest.or_else(|| column.as_ref()?.chest(arms)).or(arms);
-
-        let legs = fork_of(left_leg, right_leg);
-        let whole = if body.chest.is_some() {
-            fork_of(legs, body.chest).map(|fork| self.above_first_spine(fork))
-        } else {
-            legs
-        };
-        body.hips = body.hips.or_else(|| column.as_ref()?.hips(whole, legs)).or(whole).or(legs);
-        body.hips = body.hips.or_else(|| self.bones_named(Word::Hip, None).next());
-        let is_pelvis = |&legs: &usize| {
-            let is_below_hips = body.hips.is_some_and(|hips| hips != legs && hangs_from(self.skeleton, legs, hips));
-            is_below_hips && body.chest.is_some_and(|chest| !hangs_from(self.skeleton, chest, legs))
-        };
-        body.pelvis = body.pelvis.or(legs.filter(is_pelvis));
-
-        body.head = body.head.or_else(|| self.head(body.chest.or(body.hips)?)).or_else(|| {
-            let (column, chest) = (column.as_ref()?, body.chest?);
-            let is_loose_head = |&bone: &usize| column.height(bone) > 1.0 && !hangs_from(self.skeleton, bone, chest);
-            column.bones.last().copied().filter(is_loose_head).filter(|&bone| !self.is_named(bone, Word::Neck, None))
-        });
-        let list = |low: Option<usize>, high: Option<usize>| {
-            let (low, high) = (low?, high?);
-            between(self.skeleton, low, high).or_else(|| Some(column.as_ref()?.between(low, high)))
-        };
-        body.spine = list(body.hips, body.chest).unwrap_or_default();
-        body.neck = list(body.chest, body.head).unwrap_or_default();
+        body.chest = body.chest.or_else(|| self.chest(column, self.fork(left_arm, right_arm)));
+        body.hips = body.hips.or_else(|| self.hips(column, legs, body.chest));
+        body.pelvis = body.pelvis.or_else(|| self.pelvis(legs?, body.hips?, body.chest?));
+        body.head = body.head.or_else(|| self.head(body.chest.or(body.hips)?));
+        body.head = body.head.or_else(|| column?.loose_head(body.chest?));
+        body.spine = self.bones_between(column, body.hips, body.chest);
+        body.neck = self.bones_between(column, body.chest, body.head);
         body.root = body.root.or_else(|| self.root(body.hips?, body.legs[0][1]));
+    }
+
+    /// Returns the lowest bone that carries both.
+    fn fork(&self, one: Option<usize>, other: Option<usize>) -> Option<usize> {
+        common_ancestor(self.skeleton, one?, other?)
+    }
+
+    /// `arms` carries both arms. A Biped's hang from its neck.
+    fn chest(&self, column: Option<&Column>, arms: Option<usize>) -> Option<usize> {
+        let is_no_neck = |&bone: &usize| !self.is_named(bone, Word::Neck, None);
+        let fork = arms.and_then(|arms| lineage(self.skeleton, arms).find(is_no_neck));
+        column.and_then(|column| column.chest(fork)).or(fork)
+    }
+
+    /// `legs` carries both legs.
+    fn hips(&self, column: Option<&Column>, legs: Option<usize>, chest: Option<usize>) -> Option<usize> {
+        let fork = match chest {
+            Some(_) => self.fork(legs, chest).map(|fork| self.above_first_spine(fork)),
+            None => legs,
+        };
+        let by_position = column.and_then(|column| column.hips(fork, legs));
+        by_position.or(fork).or(legs).or_else(|| self.bones_named(Word::Hip, None).next())
+    }
+
+    /// A pelvis is a bone below the hips that carries the legs, and not the chest.
+    fn pelvis(&self, legs: usize, hips: usize, chest: usize) -> Option<usize> {
+        let is_below_hips = legs != hips && hangs_from(self.skeleton, legs, hips);
+        (is_below_hips && !hangs_from(self.skeleton, chest, legs)).then_some(legs)
+    }
+
+    /// Returns the bones between two in the tree or, if the one does not hang from the other, by height.
+    fn bones_between(&self, column: Option<&Column>, low: Option<usize>, high: Option<usize>) -> Vec<usize> {
+        let (Some(low), Some(high)) = (low, high) else { return Vec::new() };
+        let by_height = || column.map(|column| column.between(low, high));
+        between(self.skeleton, low, high).or_else(by_height).unwrap_or_default()
     }
 
     /// A Biped's legs hang from its first spine bone.
     fn above_first_spine(&self, fork: usize) -> usize {
-        let hips = self
-            .parent(fork)
-            .filter(|&parent| self.is_named(fork, Word::Spine, None) && self.is_named(parent, Word::Hip, None));
-        hips.unwrap_or(fork)
+        match self.parent(fork) {
+            Some(parent) if self.is_named(fork, Word::Spine, None) && self.is_named(parent, Word::Hip, None) => parent,
+            _ => fork,
+        }
     }
 
     /// In Rigify the head is the last bone of the spine.
@@ -160,10 +188,10 @@ impl Rig<'_> {
 
     /// Without the name, a bone counts if it is nearer to the origin than to the hips, and farther off than the knee.
     fn root(&self, hips: usize, knee: Option<usize>) -> Option<usize> {
-        let named = self.skeleton.ancestors(hips).find(|&bone| self.is_named(bone, Word::Root, None));
-        named.or_else(|| {
-            let thigh = self.distance(knee?, hips);
-            self.skeleton.ancestors(hips).find(|&bone| self.distance(bone, hips) > self.joint(bone).length().max(thigh))
-        })
+        if let Some(named) = self.skeleton.ancestors(hips).find(|&bone| self.is_named(bone, Word::Root, None)) {
+            return Some(named);
+        }
+        let thigh = self.distance(knee?, hips);
+        self.skeleton.ancestors(hips).find(|&bone| self.distance(bone, hips) > self.joint(bone).length().max(thigh))
     }
 }

@@ -35,7 +35,7 @@ impl Motion {
     ///
     /// # Errors
     ///
-    /// If the factor is not positive and finite, or a time would pass 1e9 seconds.
+    /// If the factor is not positive and finite, a key lies before 0, or a time would pass 1e9 seconds.
     #[doc(alias = "retime")]
     pub fn scale_time(&mut self, factor: f32) -> Result<(), Error> {
         if !(factor > 0.0 && factor.is_normal()) {
