@@ -38,7 +38,8 @@ impl Hierarchy {
         let is_loose = carriers.iter().zip(rig.skeleton.bones()).any(|(carrier, bone)| *carrier != bone.parent);
         let mut is_follower = vec![false; carriers.len()];
         for (follower, leader) in followers(rig, body, &carriers) {
-            (carriers[follower], is_follower[follower]) = (Some(leader), true);
+            carriers[follower] = Some(leader);
+            is_follower[follower] = true;
         }
         let mut hierarchy = Self { order: in_order(&carriers), carriers, is_follower };
         if is_loose {
@@ -56,13 +57,13 @@ impl Hierarchy {
         }
         for bone in std::mem::take(&mut self.order) {
             is_carried[bone] |= self.carriers[bone].is_some_and(|carrier| is_carried[carrier]);
-            if !(is_carried[bone] || is_above[bone])
-                && rig.deform_rank(bone) > 0
-                && let Some(part) = rig
-                    .part_containing(body, bone)
-                    .filter(|&part| is_carried[part] && self.lineage(part).all(|other| other != bone))
-            {
-                (self.carriers[bone], is_carried[bone]) = (Some(part), true);
+            if is_carried[bone] || is_above[bone] || rig.deform_rank(bone) == 0 {
+                continue;
+            }
+            let Some(part) = rig.part_containing(body, bone) else { continue };
+            if is_carried[part] && self.lineage(part).all(|other| other != bone) {
+                self.carriers[bone] = Some(part);
+                is_carried[bone] = true;
             }
         }
         self.order = in_order(&self.carriers);

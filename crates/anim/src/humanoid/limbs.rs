@@ -34,15 +34,13 @@ impl Rig<'_> {
             None => (arms, [None; 2]),
         };
         let sides = if self.has_sides_exchanged(arms[0][0], legs) { [1, 0] } else { [0, 1] };
-        (
-            Body {
-                arms: sides.map(|side| arms[side]),
-                legs: sides.map(|side| legs[side]),
-                clavicles: sides.map(|side| clavicles[side]),
-                ..Body::default()
-            },
-            sides,
-        )
+        let body = Body {
+            arms: sides.map(|side| arms[side]),
+            legs: sides.map(|side| legs[side]),
+            clavicles: sides.map(|side| clavicles[side]),
+            ..Body::default()
+        };
+        (body, sides)
     }
 
     /// `Arm` and `Shoulder` may name a collar bone, as in `arm0` to `arm3`.

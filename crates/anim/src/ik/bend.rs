@@ -8,6 +8,8 @@ use bunraku_math::glam::{Quat, Vec2, Vec3A};
 const CIRCLE_TOLERANCE: f32 = 2e-5;
 /// So many halvings take a half turn below the precision of `f32`.
 const BISECTIONS: u32 = 28;
+/// Slopes are taken over this many radians, in `f64`.
+const SLOPE_STEP: f64 = 1e-6;
 
 /// An angle from 0 to a half turn, by its cosine and sine.
 #[derive(Clone, Copy)]
@@ -71,7 +73,8 @@ impl Bend {
         let extreme = |sign: f64| {
             let best = angles.clone().max_by(|&a, &b| (sign * excess(a)).total_cmp(&(sign * excess(b)))).unwrap_or(0.0);
             let margin = PI / f64::from(PARTS);
-            bisect((best - margin).max(0.0), (best + margin).min(PI), |at| sign * (excess(at + 1e-6) - excess(at)))
+            let slope = |angle: f64| sign * (excess(angle + SLOPE_STEP) - excess(angle));
+            bisect((best - margin).max(0.0), (best + margin).min(PI), slope)
         };
         let found = Vec2::from_angle(bisect(extreme(1.0), extreme(-1.0), excess) as f32);
         Angle { cosine: found.x, sine: found.y }

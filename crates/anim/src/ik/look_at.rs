@@ -21,6 +21,8 @@ const SETTLED: f32 = 2e-4;
 const MAX_PASSES: usize = 12;
 /// Directions whose angle has a smaller sine than this are in line.
 const IN_LINE: f32 = 1e-3;
+/// A turn is fully shared among the joints when fewer radians than this are left, which is rounding.
+const LEFT_OVER: f32 = 1e-6;
 
 /// One joint of a [`LookAt`]. The limits are on the turn that is added to the pose.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -260,7 +262,7 @@ impl LookAt {
                 let taken: f32 = self.joints.iter().map(|joint| limit(joint).min(joint.share * each)).sum();
                 let has_room = self.joints.iter().filter(|joint| joint.share * each < limit(joint));
                 let shares: f32 = has_room.map(|joint| joint.share).sum();
-                if shares == 0.0 || size - taken < 1e-6 {
+                if shares == 0.0 || size - taken < LEFT_OVER {
                     break;
                 }
                 each += (size - taken) / shares;

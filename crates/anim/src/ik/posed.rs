@@ -10,6 +10,13 @@ use crate::Pose;
 use crate::pose::Space;
 use crate::pose::turn::turn_between_units;
 
+/// A length below this share of another is rounding, as `f32` has seven digits.
+const NEGLIGIBLE: f32 = 1e-6;
+/// A vector at a smaller sine than this to a line is to no side of it but for rounding.
+const IN_LINE: f32 = 1e-5;
+/// Scales a vector whose squared length overflows to one whose does not.
+const SHRINK: f32 = 1e-20;
+
 // Sines of the angle at the middle joint.
 /// Below this a limb is straight, and does not tell which way it bends.
 pub(super) const STRAIGHT: f32 = 0.01;
@@ -132,7 +139,7 @@ impl Posed {
     /// Returns the direction of the part of `vector` that is off the straight line.
     fn off_line(&self, vector: Vec3A) -> Option<Vec3A> {
         let off = vector.reject_from_normalized(self.straight);
-        off.try_normalize().filter(|_| off.length_squared() > 1e-10 * vector.length_squared())
+        if off.length_squared() > IN_LINE * IN_LINE * vector.length_squared() { off.try_normalize() } else { None }
     }
 
     /// Returns the turns of the upper and the middle bone in model space, as quaternions of any length. The middle
@@ -148,7 +155,7 @@ impl Posed {
         let (length, side) = (lengths[0] + lengths[1], self.side_to_keep(side, pole));
         let softened = soften(distance, length, softening);
 
-        let present = if self.angle.sine > 1e-5 {
+        let present = if self.angle.sine > IN_LINE {
             self.sideways / self.angle.sine
         } else {
             self.straight.any_orthonormal_vector()
@@ -167,9 +174,9 @@ impl Posed {
 
         // A limb that is folded flat, or a target on the joint, gives no direction to swing from or to.
         let (end, mut swing) = (bend.end(angle), Quat::IDENTITY);
-        let (reach, least) = (end.length(), 1e-6 * length);
+        let (reach, least) = (end.length(), NEGLIGIBLE * length);
         if reach > least && distance > least {
-            let axis = if distance.is_finite() { target / distance } else { (target * 1e-20).normalize() };
+            let axis = if distance.is_finite() { target / distance } else { (target * SHRINK).normalize() };
             swing = turn_between_units(end / reach, axis);
             if let Some(pole) = pole {
                 let joint_side = axis.cross(swing * bend.straight.cross(bend.across));
@@ -214,7 +221,7 @@ pub(super) fn kept_lean(present: f32, new: f32) -> f32 {
 
 /// Returns the turn about `axis` that brings `from`, which is square to it, to the side of `to`.
 fn twist(axis: Vec3A, from: Vec3A, to: Vec3A) -> Quat {
-    if to.reject_from_normalized(axis).length() <= 1e-6 * to.length() {
+    if to.reject_from_normalized(axis).length() <= NEGLIGIBLE * to.length() {
         return Quat::IDENTITY;
     }
     Quat::from_axis_angle(axis.into(), from.cross(to).dot(axis).atan2(from.dot(to)))

@@ -12,6 +12,10 @@ use crate::Error;
 const FREE_DEGREES: f32 = 270.0;
 /// The weight of a cone joint's twist against its swing. It is low so that a tail bends before it twists.
 const TWIST_WEIGHT: f32 = 0.3;
+/// Angles that differ by less than this are the same but for rounding.
+const ROUNDING: f32 = 1e-6;
+/// A swing is at the cone's rim from this share of the limit, both squared.
+const AT_RIM: f32 = 0.9999;
 
 /// How far a joint of a [`ChainIk`](crate::ChainIk) may turn from its rest rotation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,9 +127,9 @@ impl Joint {
     pub(super) fn freedoms(&self, angles: Vec4) -> [Freedom; 3] {
         let swing = Vec3A::from_vec4(angles);
         let (square, is_hinge) = (swing.length_squared(), self.max_swing == 0.0);
-        let out = if square > 1e-12 { swing / square.sqrt() } else { self.axis.any_orthonormal_vector() };
+        let out = if square > ROUNDING * ROUNDING { swing / square.sqrt() } else { self.axis.any_orthonormal_vector() };
         let (around, scale) = (self.axis.cross(out), (1.0 + square) / 4.0);
-        let is_at_rim = square >= 0.9999 * self.max_swing * self.max_swing;
+        let is_at_rim = square >= AT_RIM * self.max_swing * self.max_swing;
         [
             Freedom { change: (out * scale).extend(0.0), spin: out, is_stopped: [is_hinge, is_at_rim] },
             Freedom {
@@ -136,7 +140,7 @@ impl Joint {
             Freedom {
                 change: Vec4::W * (self.twist_weight * (1.0 + angles.w * angles.w) / 4.0),
                 spin: turn(swing) * self.axis * self.twist_weight,
-                is_stopped: [angles.w <= self.twists[0] + 1e-6, angles.w >= self.twists[1] - 1e-6],
+                is_stopped: [angles.w <= self.twists[0] + ROUNDING, angles.w >= self.twists[1] - ROUNDING],
             },
         ]
     }
