@@ -2,6 +2,9 @@ use bunraku_math::glam::Vec3;
 
 use super::{KeyChain, Motion};
 
+/// A bone that is scaled to nothing has this gain, so that dividing by it is safe.
+const MIN_GAIN: f32 = 1e-12;
+
 /// Each bone's lever arm: how much an error in its own space is magnified in model space.
 pub(crate) struct Levers {
     /// For each bone, the most that its space is scaled.
@@ -22,7 +25,7 @@ impl Levers {
         for bone in skeleton.parents_first() {
             let chain = motion.bone(bone).map(|chains| &chains.scale);
             let own = largest(chain, bones[bone].rest.scale, |scale| scale.abs().max_element());
-            gain[bone] = (own * bones[bone].parent.map_or(1.0, |parent| gain[parent])).max(1e-12);
+            gain[bone] = (own * bones[bone].parent.map_or(1.0, |parent| gain[parent])).max(MIN_GAIN);
         }
 
         let mut reach = vec![shell; bones.len()];

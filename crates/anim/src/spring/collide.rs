@@ -5,6 +5,8 @@
 
 use bunraku_math::glam::{Affine3A, Vec3A};
 
+/// Axes whose angle has a smaller squared sine than this are parallel.
+const PARALLEL: f32 = 1e-6;
 /// Leaving one collider may enter another, or another part of the same capsule.
 const MAX_PASSES: usize = 8;
 /// A tail is put outside by this part of the radius or of its bone, whichever is less, so that rounding does not find
@@ -64,7 +66,7 @@ impl Cone {
         let [own, others] = [self.cosine - between * other.cosine, other.cosine - between * self.cosine];
         let middle = (self.axis * own + other.axis * others) / square;
         let height = ((1.0 - middle.length_squared()) / square).sqrt();
-        (square > 1e-6 && height.is_finite()).then(|| middle + normal * height.copysign(normal.dot(direction)))
+        (square > PARALLEL && height.is_finite()).then(|| middle + normal * height.copysign(normal.dot(direction)))
     }
 }
 

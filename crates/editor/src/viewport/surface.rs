@@ -149,6 +149,7 @@ fn rasterize([a, b, c]: [Vec2; 3], [width, height]: [usize; 2], mut visit: impl 
             Vec3::new((c - b).perp_dot(start - b), (a - c).perp_dot(start - c), (b - a).perp_dot(start - a)) / area;
         for x in low.x as usize..(high.x as usize).min(width) {
             let weights = first + across * (x as f32 - low.x);
+            // Rounding must not open cracks between triangles.
             if weights.min_element() >= -1e-5 {
                 visit([x, y], weights);
             }

@@ -7,6 +7,13 @@ use bunraku_math::glam::{Quat, Vec3, Vec4};
 
 use crate::rows::unit_rotation;
 
+/// A dot product of unit quaternions that is nearer to zero than this may have the wrong sign in `f32`.
+const UNSURE_SIGN: f32 = 1e-5;
+/// Below this many radians, an arc is its chord in `f32`.
+const SMALL_ANGLE: f32 = 1e-4;
+/// A quaternion counts as at least this long, so that a spline through zero has a finite slope.
+const MIN_LENGTH: f32 = 1e-6;
+
 /// What a [`KeyChain`](crate::KeyChain) can hold: `f32`, `Vec3` or `Quat`. It cannot be implemented elsewhere.
 pub trait KeyValue: Measure + Send + Sync + 'static {}
 
@@ -107,7 +114,7 @@ impl Interpolate for Quat {
     fn aligned(self, other: Self) -> Self {
         // Keys half a turn apart have a dot product so small that f32 rounding can change its sign.
         let dot = self.dot(other);
-        let opposite = if dot.abs() > 1e-5 { dot < 0.0 } else { self.as_dquat().dot(other.as_dquat()) < 0.0 };
+        let opposite = if dot.abs() > UNSURE_SIGN { dot < 0.0 } else { self.as_dquat().dot(other.as_dquat()) < 0.0 };
         if opposite { -self } else { self }
     }
 
@@ -191,14 +198,14 @@ impl Measure for Quat {
 
     fn line_slope(self, next: Self, fraction: f32) -> Self {
         let angle = 0.5 * self.distance(next).to_radians();
-        if angle < 1e-4 {
+        if angle < SMALL_ANGLE {
             return next - self;
         }
         (next * (fraction * angle).cos() - self * ((1.0 - fraction) * angle).cos()) * (angle / angle.sin())
     }
 
     fn normalised_slope(self, slope: Self) -> Self {
-        let length = self.length().max(1e-6);
+        let length = self.length().max(MIN_LENGTH);
         let unit = self / length;
         (slope - unit * unit.dot(slope)) / length
     }
