@@ -1,5 +1,10 @@
 //! Morph weights, textures, and skins that are past Bevy's limits.
 
+use std::sync::{Arc, Mutex};
+
+use bevy::asset::LoadContext;
+use bevy::gltf::extensions::{ErasedGltfExtensionHandler, GltfExtensionHandler, GltfExtensionHandlers};
+use bevy::gltf::{GltfMaterial, gltf};
 use bevy::mesh::VertexAttributeValues;
 use bevy::mesh::morph::MorphWeights;
 use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
@@ -135,6 +140,27 @@ fn skins_that_would_make_bevy_panic_are_drawn() {
     }
 }
 
+/// Holds each material's base colour texture, as a renderer would. Bevy frees those that nothing holds.
+#[derive(Clone, Default)]
+struct HeldTextures(Arc<Mutex<Vec<Handle<Image>>>>);
+
+impl GltfExtensionHandler for HeldTextures {
+    fn dyn_clone(&self) -> Box<dyn ErasedGltfExtensionHandler> {
+        Box::new(self.clone())
+    }
+
+    fn on_material(
+        &mut self,
+        _: &mut LoadContext,
+        _: &gltf::Material,
+        _: Handle<GltfMaterial>,
+        material: &GltfMaterial,
+        _: &str,
+    ) {
+        self.0.lock().unwrap().extend(material.base_color_texture.clone());
+    }
+}
+
 #[test]
 fn a_texture_is_found_by_the_end_of_its_authors_path_and_a_missing_one_is_logged() {
     let x = |texture: &str| {
@@ -147,9 +173,12 @@ fn a_texture_is_found_by_the_end_of_its_authors_path_and_a_missing_one_is_logged
     // A TGA of 3 by 1 pixels.
     let tga = [&[0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 1, 0, 24, 0][..], &[200; 9]].concat();
     let mut game = Game::new();
+    let held = HeldTextures::default();
+    bevy::tasks::block_on(game.world().resource::<GltfExtensionHandlers>().0.write()).push(Box::new(held.clone()));
     game.save("models/maps/bricks.tga", tga);
     game.start(Character::new(game.file("models/wall.x", x(r"C:\\work\\maps\\bricks.tga"))));
-    assert!(game.world().resource::<Assets<Image>>().iter().any(|(_, image)| image.size() == UVec2::new(3, 1)));
+    let texture = held.0.lock().unwrap()[0].id();
+    assert_eq!(game.world().resource::<Assets<Image>>().get(texture).unwrap().size(), UVec2::new(3, 1));
 
     game.start(Character::new(game.file("models/bare.x", x("gone.tga"))));
     assert_eq!(game.all::<Mesh3d>().len(), 2);
